@@ -1,0 +1,56 @@
+import { ApiError } from './api-error.js';
+
+export type FieldPath = readonly (string | number)[];
+
+export interface FieldProblem {
+  readonly path: FieldPath;
+  /** Completes a sentence that starts with the field, such as "must be an array". It never repeats the value. */
+  readonly problem: string;
+}
+
+const MAX_PROBLEMS_SHOWN: number = 10;
+const MAX_NAME_SHOWN: number = 100;
+
+/** Input that breaks a rule, with each field and cause. */
+export class InvalidInput extends ApiError {
+  readonly problems: readonly FieldProblem[];
+
+  constructor(
+    problems: readonly FieldProblem[],
+    readonly source: 'body' | 'query' | 'path' = 'body',
+  ) {
+    const shown: FieldProblem[] = problems.slice(0, MAX_PROBLEMS_SHOWN);
+    super(400, 'invalid_request', shown.map((each) => `${fieldName(each.path) || source} ${each.problem}`).join('; '));
+    this.problems = shown;
+  }
+
+  static at(path: FieldPath, problem: string): InvalidInput {
+    return new InvalidInput([{ path, problem }]);
+  }
+
+  /** The same problems, seen from a document that holds the checked value at `parent`. */
+  under(parent: FieldPath): InvalidInput {
+    return new InvalidInput(
+      this.problems.map(({ path, problem }) => ({ path: [...parent, ...path], problem })),
+      this.source,
+    );
+  }
+}
+
+export function fieldName(path: FieldPath): string {
+  return path
+    .map((step, index) => {
+      if (typeof step === 'number') return `[${step}]`;
+      return `${index === 0 ? '' : '.'}${step.slice(0, MAX_NAME_SHOWN).toWellFormed()}`;
+    })
+    .join('');
+}
+
+/** Runs a check of one part of a document, and reports what it finds under that part's path. */
+export function within<Result>(parent: FieldPath, check: () => Result): Result {
+  try {
+    return check();
+  } catch (error: unknown) {
+    throw error instanceof InvalidInput ? error.under(parent) : error;
+  }
+}
