@@ -1,0 +1,71 @@
+import type { Checkpoint } from './checkpoint.js';
+import { NgramIndex } from './ngram-index.js';
+import type { Recipe } from './plan.js';
+import { fitRegression, predict, type Regression } from './regression.js';
+import { isEncodable } from './text.js';
+import type { VectorCache } from './vector-cache.js';
+import { dot, softmax } from './vectors.js';
+
+/** Turns a difference in cosine into a difference in log-odds, where no examples can. */
+const TEMPERATURE: number = 0.05;
+
+export interface Sample {
+  readonly text: string;
+  /** Absent when the encoder cannot read the text, or is not used. */
+  readonly vector?: Float32Array;
+}
+
+/** All that has been learned about one question. */
+export interface Head {
+  readonly samples: readonly Sample[];
+  readonly spelling: NgramIndex | undefined;
+  readonly regression?: Regression;
+  readonly temperature: number;
+}
+
+export async function fitHead(recipe: Recipe, cache: VectorCache, checkpoint: Checkpoint): Promise<Head> {
+  const { method, features, groups } = recipe;
+  const texts: string[] = groups.flat();
+  const encodable: string[] = features === 'spelling' ? [] : texts.filter(isEncodable);
+  const vectors: Map<string, Float32Array> = await cache.vectorsOf(encodable, checkpoint);
+  const head: Head = {
+    samples: texts.map((text) => ({ text, vector: vectors.get(text) })),
+    spelling: features === 'meaning' ? undefined : await NgramIndex.of(texts, checkpoint),
+    // With both features, a similarity is the sum of two cosines.
+    temperature: features === 'both' ? 2 * TEMPERATURE : TEMPERATURE,
+  };
+  if (method === 'similarity only') return head;
+
+  const similarities: Float32Array[] = [];
+  for (const sample of head.samples) {
+    similarities.push(compare(head, sample));
+    await checkpoint();
+  }
+  const labels: number[] = groups.flatMap((group, label) => group.map(() => label));
+  return { ...head, regression: await fitRegression(similarities, labels, checkpoint) };
+}
+
+/** The probability of each outcome, or undefined if the text has nothing in common with any of them. */
+export function classify(head: Head, sample: Sample): number[] | undefined {
+  const similarities: Float32Array = compare(head, sample);
+  if (similarities.every((similarity) => similarity === 0)) return undefined;
+  if (head.regression !== undefined) return predict(head.regression, similarities);
+  return softmax(Array.from(similarities, (similarity) => similarity / head.temperature));
+}
+
+export function estimateBytes({ samples, spelling, regression }: Head): number {
+  const weightBytes: number = (regression?.weights.length ?? 0) * Float32Array.BYTES_PER_ELEMENT;
+  return samples.reduce(
+    (sum, { text, vector }) => sum + 2 * text.length + (vector?.byteLength ?? 0) + weightBytes,
+    spelling?.bytes ?? 0,
+  );
+}
+
+/** The dot product with each of the head's samples, as if meaning and spelling were joined into one vector. */
+function compare({ samples, spelling }: Head, { text, vector }: Sample): Float32Array {
+  const similarities: Float32Array = spelling?.similarities(text) ?? new Float32Array(samples.length);
+  for (const [index, other] of samples.entries()) {
+    if (vector !== undefined && other.vector !== undefined) similarities[index]! += dot(vector, other.vector);
+  }
+  return similarities;
+}
