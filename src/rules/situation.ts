@@ -1,0 +1,60 @@
+import type { RuntimeTarget, Use } from './chain.js';
+
+export type CannotRun = 'pending_sync' | 'needs_review' | 'daemon_offline' | 'unsupported' | 'access_revoked';
+export type BindingStatus = 'ready' | 'paused' | CannotRun;
+export type Trigger = 'decision' | 'mention' | 'all' | 'off';
+
+export const CANNOT_RUN: readonly CannotRun[] = [
+  'pending_sync',
+  'needs_review',
+  'daemon_offline',
+  'unsupported',
+  'access_revoked',
+];
+export const BINDING_STATUSES: readonly BindingStatus[] = ['ready', 'paused', ...CANNOT_RUN];
+export const TRIGGERS: readonly Trigger[] = ['decision', 'mention', 'all', 'off'];
+
+/** All that is known of one event and its binding, apart from the rules and the answers. */
+export interface Situation {
+  readonly status: BindingStatus;
+  /** Channel: the agent behind the gate, and what wakes it (by default, the decision). */
+  readonly agent?: string;
+  readonly trigger?: Trigger;
+  /** Chat: whether this is a one-to-one conversation. */
+  readonly direct?: boolean;
+  /** Chat: the agents that the message addresses. For a shared bot, only its own. */
+  readonly mentions?: readonly string[];
+  /** Chat: the agents that already have the thread, its owner first. */
+  readonly thread?: { readonly agents: readonly string[] };
+  /** Shared bot: who takes what nobody else is named for. */
+  readonly defaultAgent?: string;
+  /** Repository: the watchers that would get the event if there were no decision. */
+  readonly candidates?: readonly string[];
+  /** Runtime: what the session already runs on, or what was picked for it by hand. */
+  readonly session?: RuntimeTarget;
+  /** Agents or models that cannot take work. */
+  readonly down?: readonly string[];
+}
+
+/** The agents that a message is already meant for. */
+export function addressed({ thread, mentions = [] }: Situation): string[] {
+  return [...(thread?.agents ?? []), ...mentions];
+}
+
+/** Who gets an event that no answer decides. */
+export function usualAgents(use: Use, situation: Situation): readonly string[] {
+  switch (use) {
+    case 'channel':
+      return listed(situation.agent);
+    case 'shared_bot':
+      return addressed(situation).length > 0 ? addressed(situation) : listed(situation.defaultAgent);
+    case 'repository':
+      return situation.candidates ?? [];
+    case 'runtime':
+      return [];
+  }
+}
+
+export function listed(name: string | undefined): string[] {
+  return name === undefined ? [] : [name];
+}

@@ -1,0 +1,18 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { simulate } from '../../src/rules/simulation/simulate.js';
+
+const shared = process.env.VERDICT_SHARED_DIR;
+if (shared === undefined) throw new Error('Set VERDICT_SHARED_DIR to the folder that holds data/rule-cases.json');
+
+const { cases } = JSON.parse(readFileSync(join(shared, 'data', 'rule-cases.json'), 'utf8')) as {
+  cases: { name: string; expected: object }[];
+};
+
+it('reads every case', () => {
+  expect(cases).toHaveLength(106);
+});
+
+it.each(cases.map(({ name, expected, ...body }) => [name, body, expected] as const))('%s', (_name, body, expected) => {
+  expect(simulate(body)).toMatchObject(expected);
+});
