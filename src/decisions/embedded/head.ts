@@ -1,6 +1,6 @@
 import type { Checkpoint } from './checkpoint.js';
 import { NgramIndex } from './ngram-index.js';
-import type { Recipe } from './plan.js';
+import { ENOUGH_EXAMPLES, type Recipe } from './plan.js';
 import { fitRegression, predict, type Regression } from './regression.js';
 import { isEncodable } from './text.js';
 import type { VectorCache } from './vector-cache.js';
@@ -21,6 +21,8 @@ export interface Head {
   readonly spelling: NgramIndex | undefined;
   readonly regression?: Regression;
   readonly temperature: number;
+  /** Taken from each outcome's logit. */
+  readonly handicaps: readonly number[];
 }
 
 export async function fitHead(recipe: Recipe, cache: VectorCache, checkpoint: Checkpoint): Promise<Head> {
@@ -33,6 +35,8 @@ export async function fitHead(recipe: Recipe, cache: VectorCache, checkpoint: Ch
     spelling: features === 'meaning' ? undefined : await NgramIndex.of(texts, checkpoint),
     // With both features, a similarity is the sum of two cosines.
     temperature: features === 'both' ? 2 * TEMPERATURE : TEMPERATURE,
+    // A new text is more like the mean of many texts than like any one, so an outcome with few would seldom win.
+    handicaps: groups.map((group) => Math.log(Math.min(group.length, ENOUGH_EXAMPLES))),
   };
   if (method === 'similarity only') return head;
 
@@ -49,8 +53,11 @@ export async function fitHead(recipe: Recipe, cache: VectorCache, checkpoint: Ch
 export function classify(head: Head, sample: Sample): number[] | undefined {
   const similarities: Float32Array = compare(head, sample);
   if (similarities.every((similarity) => similarity === 0)) return undefined;
-  if (head.regression !== undefined) return predict(head.regression, similarities);
-  return softmax(Array.from(similarities, (similarity) => similarity / head.temperature));
+  const logits: number[] =
+    head.regression === undefined
+      ? Array.from(similarities, (similarity) => similarity / head.temperature)
+      : predict(head.regression, similarities);
+  return softmax(logits.map((logit, outcome) => logit - head.handicaps[outcome]!));
 }
 
 export function estimateBytes({ samples, spelling, regression }: Head): number {

@@ -14,7 +14,7 @@ export interface Recipe {
 
 export type Plan = (Recipe & { readonly advice?: string }) | { readonly method: 'refused'; readonly advice: string };
 
-const ENOUGH_EXAMPLES: number = 10;
+export const ENOUGH_EXAMPLES: number = 10;
 
 export const ADVICE = {
   emptyText: 'The state holds no text. Send some, as a string or in currentMessage.text.',

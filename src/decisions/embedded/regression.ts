@@ -7,7 +7,9 @@ import { dot, softmax } from './vectors.js';
 const INVERSE_PENALTY: number = 30;
 /** The fit ends when every example's probabilities are this close to what the optimum asks of them. */
 const TOLERANCE: number = 0.002;
-const MAX_PASSES: number = 50;
+const MAX_PASSES: number = 30;
+/** Bounds the largest fits, to four passes. A count, unlike a clock, gives the same model on every machine. */
+const MAX_MULTIPLICATIONS: number = 4e9;
 const STEP_HALVINGS: number = 12;
 
 export interface Regression {
@@ -33,7 +35,8 @@ export async function fitRegression(
 
   // An example's weights are its cost times (its label − these probabilities), so all weights start at zero.
   const beliefs: number[][] = labels.map((label) => sizes.map((_size, each) => Number(each === label)));
-  for (let pass: number = 0; pass < MAX_PASSES; pass++) {
+  const passes: number = Math.min(MAX_PASSES, MAX_MULTIPLICATIONS / (sizes.length * labels.length ** 2));
+  for (let pass: number = 0; pass < passes; pass++) {
     let worstGap: number = 0;
     for (const example of shuffledIndexes(labels.length, pass)) {
       worstGap = Math.max(worstGap, improve(model, example, similarities[example]!, beliefs[example]!));
@@ -44,9 +47,9 @@ export async function fitRegression(
   return model;
 }
 
-/** The probability of each class, from a text's similarity with each example. */
+/** The logit of each class, from a text's similarity with each example. */
 export function predict(model: Regression, similarities: Float32Array): number[] {
-  return softmax(logitsOf(model, centre(model, similarities)));
+  return logitsOf(model, centre(model, similarities));
 }
 
 /** Moves one example's belief towards the model's prediction, and returns how far apart they were. */
