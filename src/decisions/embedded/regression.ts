@@ -7,7 +7,7 @@ import { dot, softmax } from './vectors.js';
 const INVERSE_PENALTY: number = 30;
 /** The fit ends when every example's probabilities are this close to what the optimum asks of them. */
 const TOLERANCE: number = 0.002;
-const MAX_PASSES: number = 30;
+const MAX_PASSES: number = 50;
 /** Bounds the largest fits, to four passes. A count, unlike a clock, gives the same model on every machine. */
 const MAX_MULTIPLICATIONS: number = 4e9;
 const STEP_HALVINGS: number = 12;

@@ -1,0 +1,54 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { EmbeddedModel } from '../../src/decisions/embedded/embedded-model.js';
+import { choice, requestOf, yesNo } from '../embedded/fixtures.js';
+
+const shared = process.env.VERDICT_SHARED_DIR;
+if (shared === undefined) throw new Error('Set VERDICT_SHARED_DIR to the folder that holds data/labelled');
+
+const read = (file) => readFileSync(join(shared, 'data', 'labelled', file), 'utf8');
+const definitions = JSON.parse(read('questions.json'));
+const TIMEOUT_MS = 180_000;
+
+function rowsOf(set, split) {
+  const lines = read(`${set}.jsonl`).trim().split('\n');
+  return lines.map((line) => JSON.parse(line)).filter((row) => row.split === split);
+}
+
+const model = new EmbeddedModel();
+afterAll(() => model.onApplicationShutdown());
+
+async function ask(state, question) {
+  const { answers } = await model.answer(requestOf(state, { question }), AbortSignal.timeout(30_000));
+  return answers.get('question');
+}
+
+/** A refusal counts as wrong. */
+async function accuracy(rows, question) {
+  let right = 0;
+  for (const { text, label } of rows) {
+    const answer = await ask(text, question);
+    if (answer?.type === 'choice' && answer.choice === label) right++;
+    if (answer?.type === 'noul' && answer.noul >= 0.5 === label) right++;
+  }
+  return right / rows.length;
+}
+
+it('gets 80% of support intents with no examples', { timeout: TIMEOUT_MS }, async () => {
+  const rows = rowsOf('support-intent', 'test');
+  expect(rows).toHaveLength(400);
+  expect(await accuracy(rows, choice(definitions['support-intent'].options))).toBeGreaterThanOrEqual(0.8);
+});
+
+it('gets 90% of comment spam with 50 examples for each answer', { timeout: TIMEOUT_MS }, async () => {
+  const side = (label) => ({
+    description: definitions['comment-spam'].options[String(label)],
+    examples: rowsOf('comment-spam', 'train')
+      .filter((row) => row.label === label)
+      .slice(0, 50)
+      .map((row) => row.text),
+  });
+  const rows = rowsOf('comment-spam', 'test');
+  expect(rows).toHaveLength(500);
+  expect(await accuracy(rows, yesNo({ true: side(true), false: side(false) }))).toBeGreaterThanOrEqual(0.9);
+});
