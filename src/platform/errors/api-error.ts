@@ -2,12 +2,15 @@ export interface ApiErrorOptions {
   /** Whether the same request may succeed later. */
   readonly retryable?: boolean;
   readonly retryAfterSeconds?: number;
+  /** Further fields for the body of a management error. */
+  readonly details?: object;
 }
 
 /** A failure that the caller is meant to read. Its message never holds a secret or a provider's words. */
 export class ApiError extends Error {
   readonly retryable: boolean;
   readonly retryAfterSeconds: number | undefined;
+  readonly details: object | undefined;
 
   constructor(
     readonly status: number,
@@ -18,6 +21,7 @@ export class ApiError extends Error {
     super(message);
     this.retryable = options.retryable ?? false;
     this.retryAfterSeconds = options.retryAfterSeconds;
+    this.details = options.details;
   }
 }
 

@@ -37,6 +37,23 @@ export class InvalidInput extends ApiError {
   }
 }
 
+/** A resource that cannot be saved. Its routes answer 400, where other bad input gets 422. */
+export class InvalidResource extends InvalidInput {
+  constructor(kind: string, { problems }: InvalidInput) {
+    super(problems);
+    this.message = `Invalid ${kind} resource: ${this.message}`;
+  }
+}
+
+/** Runs the saving of a resource, and reports bad input as that resource's. */
+export async function savingResource<Result>(kind: string, save: () => Promise<Result>): Promise<Result> {
+  try {
+    return await save();
+  } catch (error: unknown) {
+    throw error instanceof InvalidInput ? new InvalidResource(kind, error) : error;
+  }
+}
+
 export function fieldName(path: FieldPath): string {
   return path
     .map((step, index) => {

@@ -1,0 +1,47 @@
+import { join } from 'node:path';
+import { type DataSourceOptions, DefaultNamingStrategy } from 'typeorm';
+import { ensureDataFolder } from '../settings/secret-keys.js';
+import { type Settings, usesMysql } from '../settings/settings.js';
+import { MIGRATIONS } from './migrations/index.js';
+
+export type EntityClass<Entity = object> = new () => Entity;
+
+class SnakeCaseColumns extends DefaultNamingStrategy {
+  override columnName(property: string, customName: string | undefined): string {
+    return customName ?? property.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+  }
+}
+
+export function dataSourceOptions(settings: Settings, entities: readonly EntityClass[]): DataSourceOptions {
+  const shared: Pick<DataSourceOptions, 'entities' | 'migrations' | 'namingStrategy'> = {
+    entities: [...entities],
+    migrations: [...MIGRATIONS],
+    namingStrategy: new SnakeCaseColumns(),
+  };
+  if (usesMysql(settings)) {
+    return {
+      ...shared,
+      type: 'mysql',
+      // mysql2 reads the address itself, so that its options, such as `ssl`, work in the query string.
+      extra: { uri: settings.DATABASE_URL },
+      database: decodeURIComponent(new URL(settings.DATABASE_URL!).pathname.slice(1)),
+      charset: 'utf8mb4_bin',
+      timezone: 'Z',
+      bigNumberStrings: false,
+      trace: false,
+    };
+  }
+  return {
+    ...shared,
+    type: 'better-sqlite3',
+    database: sqliteFile(settings),
+    enableWAL: true,
+    statementCacheSize: 500,
+  };
+}
+
+function sqliteFile({ DATABASE_URL, VERDICT_DATA_DIR }: Settings): string {
+  if (DATABASE_URL !== undefined) return DATABASE_URL.replace(/^sqlite:(\/\/)?/, '');
+  ensureDataFolder(VERDICT_DATA_DIR);
+  return join(VERDICT_DATA_DIR, 'verdict.sqlite');
+}

@@ -1,0 +1,116 @@
+import type { OnApplicationShutdown } from '@nestjs/common';
+import { Mutex } from 'async-mutex';
+import { DataSource, type DataSourceOptions, type EntityManager, QueryFailedError } from 'typeorm';
+import { type Settings, StartupError } from '../settings/settings.js';
+import { dataSourceOptions, type EntityClass } from './data-source-options.js';
+
+export type { EntityClass };
+
+/** `save` and `remove` are left out: they open transactions of their own, and hide a read before each write. */
+export type Transaction = Omit<EntityManager, 'save' | 'remove' | 'transaction'>;
+export type Reader = Omit<Transaction, 'insert' | 'update' | 'upsert' | 'delete' | 'increment' | 'decrement'>;
+
+const DEADLOCK_ATTEMPTS: number = 3;
+
+/**
+ * Reads go through `read` or `query`, and every write through `write`. TypeORM gives SQLite one connection, on which
+ * concurrent transactions would mix, so writes take turns there and reads use a second connection.
+ */
+export class Database implements OnApplicationShutdown {
+  private readonly sqliteWrites: Mutex = new Mutex();
+
+  private constructor(
+    private readonly writer: DataSource,
+    private readonly reader: DataSource,
+  ) {}
+
+  /** Connects, and brings the schema up to date. */
+  static async open(settings: Settings, entities: readonly EntityClass[]): Promise<Database> {
+    const options: DataSourceOptions = dataSourceOptions(settings, entities);
+    const writer: DataSource = await new DataSource(options).initialize().catch((error: NodeJS.ErrnoException) => {
+      const setting: string = settings.DATABASE_URL === undefined ? 'VERDICT_DATA_DIR' : 'DATABASE_URL';
+      throw new StartupError(`The database of ${setting} cannot be opened: ${error.message || error.code}`);
+    });
+    await writer.runMigrations({ transaction: 'each' });
+
+    if (options.type !== 'better-sqlite3') return new Database(writer, writer);
+    return new Database(writer, await new DataSource({ ...options, readonly: true }).initialize());
+  }
+
+  get dialect(): 'sqlite' | 'mysql' {
+    return this.writer.options.type === 'mysql' ? 'mysql' : 'sqlite';
+  }
+
+  get read(): Reader {
+    return this.reader.manager;
+  }
+
+  /** Plain SQL with `?` parameters, for the reads that every request makes. */
+  query<Row>(sql: string, parameters: unknown[] = []): Promise<Row[]> {
+    return this.reader.query(sql, parameters);
+  }
+
+  /**
+   * Runs `work` in a transaction. It must wait for nothing but the database, must not call `write` again, and may be
+   * run anew after a deadlock.
+   */
+  write<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
+    if (this.dialect === 'mysql') return this.writeMysql(work, DEADLOCK_ATTEMPTS);
+    return this.sqliteWrites.runExclusive(() => this.writeSqlite(work));
+  }
+
+  /** Runs `work` as `write` would, then rolls it back. */
+  async rehearse<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
+    const rollBack: Error = new Error('rehearsed');
+    let result!: Result;
+    await this.write(async (transaction) => {
+      result = await work(transaction);
+      throw rollBack;
+    }).catch((error: unknown) => {
+      if (error !== rollBack) throw error;
+    });
+    return result;
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await this.sqliteWrites.waitForUnlock();
+    for (const source of new Set([this.reader, this.writer])) {
+      if (source.isInitialized) await source.destroy();
+    }
+  }
+
+  private async writeSqlite<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
+    // IMMEDIATE waits for another process's lock now. A deferred transaction would fail on meeting it later.
+    await this.writer.query('BEGIN IMMEDIATE');
+    try {
+      const result: Result = await work(this.writer.manager);
+      await this.writer.query('COMMIT');
+      return result;
+    } catch (error: unknown) {
+      // After some failures, such as a full disk, SQLite has rolled back already.
+      await this.writer.query('ROLLBACK').catch(() => undefined);
+      throw error;
+    }
+  }
+
+  private async writeMysql<Result>(
+    work: (transaction: Transaction) => Promise<Result>,
+    attempts: number,
+  ): Promise<Result> {
+    try {
+      // A check made under a row lock must see what the lock's last holder committed.
+      return await this.writer.transaction('READ COMMITTED', work);
+    } catch (error: unknown) {
+      if (attempts > 1 && driverCode(error) === 'ER_LOCK_DEADLOCK') return this.writeMysql(work, attempts - 1);
+      throw error;
+    }
+  }
+}
+
+export function isDuplicateKey(error: unknown): boolean {
+  return ['ER_DUP_ENTRY', 'SQLITE_CONSTRAINT_UNIQUE', 'SQLITE_CONSTRAINT_PRIMARYKEY'].includes(driverCode(error) ?? '');
+}
+
+function driverCode(error: unknown): string | undefined {
+  return error instanceof QueryFailedError ? (error.driverError as NodeJS.ErrnoException).code : undefined;
+}

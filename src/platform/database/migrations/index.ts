@@ -1,0 +1,6 @@
+import type { MigrationInterface } from 'typeorm';
+import { Identity1798000000001 } from './identity.js';
+import { Models1798000000002 } from './models.js';
+
+/** TypeORM runs them in the order of the number that ends each name. */
+export const MIGRATIONS: readonly (new () => MigrationInterface)[] = [Identity1798000000001, Models1798000000002];

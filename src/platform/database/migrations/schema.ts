@@ -1,0 +1,106 @@
+import { type QueryRunner, Table, type TableColumnOptions, type TableForeignKeyOptions } from 'typeorm';
+
+// Released migrations depend on what this builds: add to it, and change nothing.
+
+type Columns = Record<string, Column>;
+
+interface Column extends Omit<TableColumnOptions, 'name'> {
+  readonly references?: { readonly table: string; readonly onDelete: 'RESTRICT' | 'CASCADE' };
+}
+
+interface Keys {
+  readonly primary?: string[];
+  readonly unique?: string[][];
+  readonly indexes?: string[][];
+}
+
+/** Describes a table once, for SQLite and for MySQL. */
+export class Schema {
+  private readonly mysql: boolean;
+
+  constructor(private readonly runner: QueryRunner) {
+    this.mysql = runner.dataSource.options.type === 'mysql';
+  }
+
+  /** Never reused, even after a delete. */
+  id(): Column {
+    return { ...this.whole(), isPrimary: true, isGenerated: true, generationStrategy: 'increment' };
+  }
+
+  reference(table: string, onDelete: 'RESTRICT' | 'CASCADE' = 'RESTRICT'): Column {
+    return { ...this.whole(), references: { table, onDelete } };
+  }
+
+  whole(): Column {
+    return { type: this.mysql ? 'bigint' : 'integer' };
+  }
+
+  decimal(): Column {
+    return { type: 'double' };
+  }
+
+  flag(): Column {
+    return { type: this.mysql ? 'tinyint' : 'boolean' };
+  }
+
+  time(): Column {
+    return this.mysql ? { type: 'datetime', precision: 3 } : { type: 'datetime' };
+  }
+
+  text(length: number): Column {
+    return { type: 'varchar', length: String(length), ...this.exactUnicode() };
+  }
+
+  /** Up to 16 MiB. MySQL's own `json` type would reorder keys. */
+  longText(): Column {
+    return { type: this.mysql ? 'mediumtext' : 'text', ...this.exactUnicode() };
+  }
+
+  nullable(column: Column): Column {
+    return { ...column, isNullable: true };
+  }
+
+  /** MySQL cannot roll a table back, so a migration that was interrupted must be able to pass over those it made. */
+  async createTable(
+    name: string,
+    columns: Columns,
+    { primary = [], unique = [], indexes = [] }: Keys = {},
+  ): Promise<void> {
+    const table: Table = new Table({
+      name,
+      columns: Object.entries(columns).map(([column, options]) => ({
+        name: column,
+        isPrimary: primary.includes(column),
+        ...options,
+      })),
+      foreignKeys: foreignKeys(columns),
+      indices: [
+        ...unique.map((columnNames) => ({ columnNames, isUnique: true })),
+        ...indexes.map((columnNames) => ({ columnNames })),
+      ],
+    });
+    await this.runner.createTable(table, true);
+  }
+
+  async dropTables(...names: string[]): Promise<void> {
+    for (const name of names) await this.runner.query(`DROP TABLE ${name}`);
+  }
+
+  /** MySQL's default collations would match `Alice` to `alice` and `Álice`, which SQLite does not. */
+  private exactUnicode(): Partial<Column> {
+    return this.mysql ? { charset: 'utf8mb4', collation: 'utf8mb4_bin' } : {};
+  }
+}
+
+function foreignKeys(columns: Columns): TableForeignKeyOptions[] {
+  return Object.entries(columns).flatMap(([column, { references }]) =>
+    references === undefined
+      ? []
+      : {
+          columnNames: [column],
+          referencedTableName: references.table,
+          referencedColumnNames: ['id'],
+          onDelete: references.onDelete,
+        },
+  );
+}

@@ -1,0 +1,84 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { createParamDecorator, type ExecutionContext, Param, type Type } from '@nestjs/common';
+import { ApiBody, ApiConsumes, ApiQuery } from '@nestjs/swagger';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { ApiError } from '../errors/api-error.js';
+import { InvalidInput } from '../errors/invalid-input.js';
+import type { JsonObject } from '../json/json-text.js';
+import { parseDto, parseQuery, type UnknownFields } from '../validation/parse-dto.js';
+import { readBody, readJsonBody, requireMediaType } from './request-body.js';
+
+const FORM: string = 'application/x-www-form-urlencoded';
+
+/** A handler's parameter, taken from the request and described in OpenAPI by `docs`. */
+export function requestParameter(
+  take: (request: FastifyRequest, reply: FastifyReply) => unknown,
+  ...docs: MethodDecorator[]
+): ParameterDecorator {
+  const describe: ParameterDecorator = (target, key) => {
+    for (const doc of docs) doc(target, key!, Object.getOwnPropertyDescriptor(target, key!)!);
+  };
+  const factory = (_data: unknown, context: ExecutionContext): unknown =>
+    take(context.getArgByIndex(0), context.getArgByIndex(1));
+  return createParamDecorator(factory, [describe])();
+}
+
+export function JsonBody(dto: Type<object>, unknownFields?: UnknownFields): ParameterDecorator {
+  return requestParameter(
+    async ({ raw }) => parseDto(dto, (await readJsonBody(raw)).value, unknownFields),
+    ApiBody({ type: dto }),
+  );
+}
+
+/** The body as a `JsonText`, for routes that must keep it as written. `documentedAs` checks nothing. */
+export function JsonTextBody(documentedAs: Type<object>): ParameterDecorator {
+  return requestParameter(({ raw }) => readJsonBody(raw), ApiBody({ type: documentedAs }));
+}
+
+export function FormBody(dto: Type<object>): ParameterDecorator {
+  return requestParameter(
+    async ({ raw }) => parseDto(dto, await readForm(raw), 'ignore'),
+    ApiBody({ type: dto }),
+    ApiConsumes(FORM),
+  );
+}
+
+export function QueryOf(dto: Type<object>): ParameterDecorator {
+  return requestParameter(({ query }) => parseQuery(dto, query as JsonObject), ApiQuery({ type: dto }));
+}
+
+export function IdParam(name: string): ParameterDecorator {
+  const transform = (text: unknown): number => {
+    if (/^\d{1,15}$/.test(String(text))) return Number(text);
+    throw new InvalidInput([{ path: [name], problem: 'must be a whole number' }], 'path');
+  };
+  return Param(name, { transform });
+}
+
+export function RequestId(): ParameterDecorator {
+  return requestParameter(({ id }) => id);
+}
+
+export function ClientAddress(): ParameterDecorator {
+  return requestParameter(({ ip }) => ip);
+}
+
+/** An `AbortSignal` that fires when the caller goes away before it has its answer. */
+export function Hangup(): ParameterDecorator {
+  return requestParameter((_request, reply) => hangupSignal(reply.raw));
+}
+
+export function hangupSignal(response: ServerResponse): AbortSignal {
+  const controller: AbortController = new AbortController();
+  const onClose = (): void => {
+    if (!response.writableEnded) controller.abort(new ApiError(499, 'caller_gone', 'The caller closed the connection'));
+  };
+  if (response.destroyed) onClose();
+  else response.once('close', onClose);
+  return controller.signal;
+}
+
+async function readForm(request: IncomingMessage): Promise<JsonObject> {
+  requireMediaType(request, FORM);
+  return Object.fromEntries(new URLSearchParams((await readBody(request)).toString()));
+}

@@ -1,0 +1,49 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { stringifyJson } from '../json/json-text.js';
+import { StartupError } from '../settings/settings.js';
+import type { VerdictRouteConfig } from './api-controller.js';
+
+const NO_BODY: Readonly<Record<string, undefined>> = {
+  'content-type': undefined,
+  'content-length': undefined,
+  'transfer-encoding': undefined,
+};
+
+const REPLY_HEADERS: Readonly<Record<string, string>> = {
+  'cache-control': 'no-store',
+  'x-content-type-options': 'nosniff',
+};
+
+/** Prepares each request to one of Verdict's routes, in its own server and in a host app alike. */
+@Injectable()
+export class RoutePreparation implements OnModuleInit {
+  constructor(private readonly host: HttpAdapterHost) {}
+
+  onModuleInit(): void {
+    const { httpAdapter } = this.host;
+    // Commands that need only the services start no server.
+    if (!httpAdapter) return;
+    if (httpAdapter.getType() !== 'fastify') throw new StartupError('Verdict needs a Nest app on the FastifyAdapter');
+
+    httpAdapter.getInstance<FastifyInstance>().addHook('onRequest', (request, reply, done) => {
+      if ((request.routeOptions.config as VerdictRouteConfig).verdict) prepare(request, reply);
+      done();
+    });
+  }
+}
+
+function prepare(request: FastifyRequest, reply: FastifyReply): void {
+  request.id = randomUUID().replaceAll('-', '');
+  // Fastify would buffer and parse the body before any guard has run. Hidden from it, the body is read by the route,
+  // for a known caller only and as its exact bytes. `request.raw.headers` keeps the truth.
+  request.headers = NO_BODY;
+  reply.headers(REPLY_HEADERS).header('x-request-id', request.id);
+  reply.serializer((payload: unknown) => {
+    if (typeof payload === 'string') return payload;
+    reply.type('application/json; charset=utf-8');
+    return stringifyJson(payload);
+  });
+}

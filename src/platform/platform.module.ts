@@ -1,0 +1,41 @@
+import { type DynamicModule, Module } from '@nestjs/common';
+import { type ConfigFactoryKeyHost, ConfigModule, registerAs } from '@nestjs/config';
+import { Database, type EntityClass } from './database/database.js';
+import { HealthController } from './health/health.controller.js';
+import { RoutePreparation } from './http/route-preparation.js';
+import { AddressPolicy } from './outbound/address-policy.js';
+import { OutboundClient } from './outbound/outbound-client.js';
+import { SecretKeys } from './settings/secret-keys.js';
+import { type Environment, loadSettings, Settings } from './settings/settings.js';
+
+/** The variables that the server was started with, which a public model's key may name. */
+export const ENVIRONMENT: unique symbol = Symbol('ENVIRONMENT');
+
+@Module({})
+export class PlatformModule {
+  static forRoot(environment: Environment, entities: readonly EntityClass[]): DynamicModule {
+    const config: (() => Settings) & ConfigFactoryKeyHost<Settings> = registerAs('verdict', () =>
+      loadSettings(environment),
+    );
+    return {
+      module: PlatformModule,
+      global: true,
+      imports: [ConfigModule.forFeature(config)],
+      controllers: [HealthController],
+      providers: [
+        { provide: ENVIRONMENT, useValue: environment },
+        { provide: Settings, useExisting: config.KEY },
+        {
+          provide: Database,
+          inject: [Settings],
+          useFactory: (settings: Settings) => Database.open(settings, entities),
+        },
+        SecretKeys,
+        AddressPolicy,
+        OutboundClient,
+        RoutePreparation,
+      ],
+      exports: [ENVIRONMENT, Settings, SecretKeys, Database, AddressPolicy, OutboundClient],
+    };
+  }
+}

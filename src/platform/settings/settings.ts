@@ -1,0 +1,97 @@
+import { plainToInstance } from 'class-transformer';
+import { validateSync } from 'class-validator';
+import {
+  ChoiceSetting,
+  isAddressOrRange,
+  isDatabaseUrl,
+  isHostAndPort,
+  isHttpUrl,
+  isOrigin,
+  ListSetting,
+  TextSetting,
+  WholeSetting,
+} from './setting-rules.js';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** Something that the operator must put right. The server prints its message and stops. */
+export class StartupError extends Error {}
+
+const MIN_SECRET_KEY_LENGTH: number = 32;
+const isSecretKey = (text: string): boolean => text.length >= MIN_SECRET_KEY_LENGTH;
+
+/** Every setting, under the name of its environment variable. */
+export class Settings {
+  @TextSetting('a host name or an IP address', (text) => isAddressOrRange(text) || /^[\w.-]+$/.test(text))
+  readonly HOST: string = '127.0.0.1';
+
+  @WholeSetting(0, 65_535)
+  readonly PORT: number = 8000;
+
+  @TextSetting('an http or https address', isHttpUrl)
+  readonly VERDICT_PUBLIC_URL?: string;
+
+  @ListSetting('IP addresses or CIDR ranges', isAddressOrRange)
+  readonly VERDICT_TRUSTED_PROXIES: readonly string[] = [];
+
+  @TextSetting('a folder')
+  readonly VERDICT_DATA_DIR: string = '.verdict';
+
+  @TextSetting('mysql://user:password@host:port/database, or sqlite: and the path of a file', isDatabaseUrl)
+  readonly DATABASE_URL?: string;
+
+  @TextSetting(`at least ${MIN_SECRET_KEY_LENGTH} characters long`, isSecretKey)
+  readonly VERDICT_SECRET_KEY?: string;
+
+  @ListSetting(`keys of at least ${MIN_SECRET_KEY_LENGTH} characters`, isSecretKey)
+  readonly VERDICT_PREVIOUS_SECRET_KEYS: readonly string[] = [];
+
+  @TextSetting('6 to 256 characters long', (text) => text.length >= 6 && text.length <= 256)
+  readonly VERDICT_ADMIN_PASSWORD?: string;
+
+  @ListSetting('host or host:port', isHostAndPort)
+  readonly VERDICT_TRUSTED_HOSTS: readonly string[] = [];
+
+  @TextSetting('an http or https address', isHttpUrl)
+  readonly VERDICT_OUTBOUND_PROXY?: string;
+
+  @ListSetting('host, host:port or .domain', isHostAndPort)
+  readonly VERDICT_OUTBOUND_PROXY_BYPASS: readonly string[] = [];
+
+  @TextSetting('the path of a module')
+  readonly VERDICT_CREDENTIAL_RESOLVER?: string;
+
+  @ListSetting('origins, such as https://api.example.com', isOrigin)
+  readonly VERDICT_RESOLVER_ORIGINS: readonly string[] = [];
+
+  @ListSetting('variable names, in which * stands for any text', (text) => /^[\w*]+$/.test(text))
+  readonly VERDICT_KEY_VARIABLES: readonly string[] = ['*_API_KEY'];
+
+  @WholeSetting(1, 600_000)
+  readonly VERDICT_DECISION_TIMEOUT_MS: number = 30_000;
+
+  @ChoiceSetting(['on', 'off'])
+  readonly VERDICT_EMBEDDED_MODEL: 'on' | 'off' = 'on';
+
+  @ChoiceSetting(['debug', 'info', 'warn', 'error', 'silent'])
+  readonly VERDICT_LOG_LEVEL: string = 'info';
+}
+
+export function loadSettings(environment: Environment): Settings {
+  // Compose files and shells write an unset variable as an empty one.
+  const given: Environment = Object.fromEntries(Object.entries(environment).filter(([, value]) => value));
+  const settings: Settings = plainToInstance(Settings, given, {
+    excludeExtraneousValues: true,
+    exposeDefaultValues: true,
+  });
+  const problems: string[] = validateSync(settings).flatMap((error) => Object.values(error.constraints ?? {}));
+  if (usesMysql(settings) && settings.VERDICT_SECRET_KEY === undefined) {
+    problems.push('VERDICT_SECRET_KEY must be set with MySQL, so that every server on the database shares it');
+  }
+  if (problems.length > 0) throw new StartupError(problems.join('\n'));
+  return settings;
+}
+
+export function usesMysql(settings: Settings): boolean {
+  return settings.DATABASE_URL?.startsWith('mysql:') ?? false;
+}
