@@ -1,0 +1,23 @@
+import { Module } from '@nestjs/common';
+import { AuthModule } from '../auth/auth.module.js';
+import { TeamsModule } from '../teams/teams.module.js';
+import { AdminUsersController } from './admin-users.controller.js';
+import { ApiKeysController } from './api-keys.controller.js';
+import { GroupsController } from './groups.controller.js';
+import { LoginController } from './login.controller.js';
+import { MembersController } from './members.controller.js';
+import { UsersController } from './users.controller.js';
+
+/** The routes of `teams` and `auth`. They live apart because the first is below the guard that they need. */
+@Module({
+  imports: [TeamsModule, AuthModule],
+  controllers: [
+    LoginController,
+    UsersController,
+    AdminUsersController,
+    ApiKeysController,
+    GroupsController,
+    MembersController,
+  ],
+})
+export class AccountsModule {}

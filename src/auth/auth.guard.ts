@@ -1,0 +1,42 @@
+import { applyDecorators, type CanActivate, type ExecutionContext, Injectable, UseGuards } from '@nestjs/common';
+import { ApiBearerAuth } from '@nestjs/swagger';
+import type { FastifyRequest } from 'fastify';
+import { forbidden } from '../platform/errors/api-error.js';
+import { requestParameter } from '../platform/http/parameters.js';
+import type { User } from '../teams/user.entity.js';
+import { AuthenticationService } from './authentication.service.js';
+
+interface AuthenticatedRequest extends FastifyRequest {
+  verdictUser?: User;
+}
+
+@Injectable()
+export class AuthGuard implements CanActivate {
+  constructor(private readonly authentication: AuthenticationService) {}
+
+  async canActivate(context: ExecutionContext): Promise<boolean> {
+    const request: AuthenticatedRequest = context.getArgByIndex(0);
+    request.verdictUser = await this.authentication.authenticate(request.raw.headers);
+    return true;
+  }
+}
+
+@Injectable()
+class AdminGuard implements CanActivate {
+  canActivate(context: ExecutionContext): boolean {
+    if (context.getArgByIndex<AuthenticatedRequest>(0).verdictUser?.role === 'admin') return true;
+    throw forbidden('Permission denied. Admin access required.');
+  }
+}
+
+export function Authenticated(): ClassDecorator & MethodDecorator {
+  return applyDecorators(UseGuards(AuthGuard), ApiBearerAuth());
+}
+
+export function AdminOnly(): ClassDecorator & MethodDecorator {
+  return applyDecorators(UseGuards(AuthGuard, AdminGuard), ApiBearerAuth());
+}
+
+export function CurrentUser(): ParameterDecorator {
+  return requestParameter((request: AuthenticatedRequest) => request.verdictUser);
+}

@@ -1,0 +1,16 @@
+import { Module } from '@nestjs/common';
+import { TeamsModule } from '../teams/teams.module.js';
+import { ApiKeysService } from './api-keys.service.js';
+import { AuthenticationService } from './authentication.service.js';
+import { FirstAdmin } from './first-admin.js';
+import { HostUsers } from './host-authenticator.js';
+import { LoginLimiter } from './login-limiter.js';
+import { LoginTokens } from './login-tokens.js';
+import { LoginService } from './login.service.js';
+
+@Module({
+  imports: [TeamsModule],
+  providers: [AuthenticationService, HostUsers, LoginService, LoginLimiter, LoginTokens, ApiKeysService, FirstAdmin],
+  exports: [AuthenticationService, LoginService, ApiKeysService],
+})
+export class AuthModule {}

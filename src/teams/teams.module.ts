@@ -1,0 +1,12 @@
+import { Module } from '@nestjs/common';
+import { MembersService } from './members.service.js';
+import { NamespacesService } from './namespaces.service.js';
+import { TeamContents } from './team-contents.js';
+import { TeamsService } from './teams.service.js';
+import { UsersService } from './users.service.js';
+
+@Module({
+  providers: [UsersService, NamespacesService, TeamsService, MembersService, TeamContents],
+  exports: [UsersService, NamespacesService, TeamsService, MembersService, TeamContents],
+})
+export class TeamsModule {}
