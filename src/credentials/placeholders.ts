@@ -1,0 +1,21 @@
+import type { User } from '../teams/user.entity.js';
+
+const PLACEHOLDER: RegExp = /\$\{([^${}]*)\}/g;
+
+export type Lookup = (name: string) => string | undefined;
+
+/** One pass: what is filled in is never searched for placeholders of its own. A name with no value stays as it is. */
+export function fill(template: string, lookup: Lookup): string {
+  return template.replace(PLACEHOLDER, (whole, name: string) => lookup(name.trim()) ?? whole);
+}
+
+export function hasPlaceholder(text: string): boolean {
+  return text.includes('${');
+}
+
+/** The value of `user.id`, `user.name` or `user.user_name`, each of which may also be under `task_data.`. */
+export function callerValue(name: string, { id, userName }: Pick<User, 'id' | 'userName'>): string | undefined {
+  const field: string | undefined = /^(?:task_data\.)?user\.(id|name|user_name)$/.exec(name)?.[1];
+  if (field === undefined) return undefined;
+  return field === 'id' ? String(id) : userName;
+}
