@@ -3,9 +3,9 @@ import type { JsonKind, JsonText } from '../platform/json/json-text.js';
 import { type DecisionRequest, type Question, QUESTION_TYPES } from './question.js';
 
 export const MAX_QUESTIONS: number = 20;
-const MAX_OPTIONS: number = 255;
-const MIN_LEVELS: number = 2;
-const MAX_LEVELS: number = 10;
+export const MAX_OPTIONS: number = 255;
+export const MIN_LEVELS: number = 2;
+export const MAX_LEVELS: number = 10;
 
 const CONTENT_KINDS: readonly JsonKind[] = ['string', 'object', 'array'];
 const QUESTION_FIELDS: readonly string[] = ['type', 'instructions', 'criteria'];

@@ -1,11 +1,8 @@
 import type { QuestionShape } from '../../decisions/question.js';
+import { MAX_LEVELS, MAX_OPTIONS, MIN_LEVELS } from '../../decisions/request-validator.js';
 import { within } from '../../platform/errors/invalid-input.js';
 import * as read from '../readers.js';
 import type { Reader } from '../readers.js';
-
-const MAX_OPTIONS: number = 255;
-const MIN_LEVELS: number = 2;
-const MAX_LEVELS: number = 10;
 
 const type: Reader<string> = read.oneOf(['boolean', 'noul', 'choice', 'score']);
 

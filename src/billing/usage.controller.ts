@@ -1,0 +1,30 @@
+import { Get, Param } from '@nestjs/common';
+import { Authenticated, CurrentUser } from '../auth/auth.guard.js';
+import { ApiController, Operation } from '../platform/http/api-controller.js';
+import { QueryOf } from '../platform/http/parameters.js';
+import { type Page, PageDto } from '../platform/validation/paging.js';
+import { NamespacesService } from '../teams/namespaces.service.js';
+import type { User } from '../teams/user.entity.js';
+import { UsageTotalsService } from './usage-totals.service.js';
+import { toUsageTotalDto, UsageQuery, UsageTotalDto } from './usage.dto.js';
+
+@ApiController('api/v1/namespaces/:namespace/usage', 'Billing')
+@Authenticated()
+export class UsageController {
+  constructor(
+    private readonly namespaces: NamespacesService,
+    private readonly totals: UsageTotalsService,
+  ) {}
+
+  @Get()
+  @Operation('Usage by day, user and model, newest first', PageDto(UsageTotalDto))
+  async list(
+    @CurrentUser() user: User,
+    @Param('namespace') namespace: string,
+    @QueryOf(UsageQuery) query: UsageQuery,
+  ): Promise<Page<UsageTotalDto>> {
+    const { id } = await this.namespaces.require(user, namespace, 'read');
+    const { total, items } = await this.totals.list(id, query);
+    return { total, items: items.map(toUsageTotalDto) };
+  }
+}

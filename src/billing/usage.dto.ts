@@ -1,0 +1,30 @@
+import { ApiProperty } from '@nestjs/swagger';
+import { Text } from '../platform/validation/fields.js';
+import { PageQuery } from '../platform/validation/paging.js';
+import type { UsageTotalEntity } from './usage-total.entity.js';
+
+function Day(): PropertyDecorator {
+  const pattern: RegExp = /^\d{4}-\d{2}-\d{2}$/;
+  return Text({ max: 10, optional: true, format: { pattern, problem: 'must be a day, written as 2026-01-31' } });
+}
+
+export class UsageQuery extends PageQuery {
+  @Day() from: string = '0000-01-01';
+  @Day() to: string = '9999-12-31';
+}
+
+export class UsageTotalDto {
+  @ApiProperty({ description: 'In UTC' }) day!: string;
+  @ApiProperty() userId!: number;
+  @ApiProperty({ description: 'The catalog id' }) model!: string;
+  @ApiProperty() modelName!: string;
+  @ApiProperty({ description: 'Failed ones included' }) executions!: number;
+  @ApiProperty() failures!: number;
+  @ApiProperty() inputTokens!: number;
+  @ApiProperty() outputTokens!: number;
+}
+
+export function toUsageTotalDto(total: UsageTotalEntity): UsageTotalDto {
+  const { day, userId, catalogId: model, modelName, executions, failures, inputTokens, outputTokens } = total;
+  return { day, userId, model, modelName, executions, failures, inputTokens, outputTokens };
+}
