@@ -1,0 +1,47 @@
+import { Delete, Get, HttpStatus, Post, Put } from '@nestjs/common';
+import { AdminOnly } from '../../auth/auth.guard.js';
+import { ApiController, Operation } from '../../platform/http/api-controller.js';
+import { IdParam, JsonBody, QueryOf } from '../../platform/http/parameters.js';
+import { type Page, PageDto } from '../../platform/validation/paging.js';
+import {
+  PublicModelDto,
+  PublicModelListQuery,
+  PublishModelDto,
+  toPublicModelDto,
+  UpdatePublicModelDto,
+} from './public-model.dto.js';
+import { PublicModelsService } from './public-models.service.js';
+
+@ApiController('api/admin/public-models', 'Admin')
+@AdminOnly()
+export class PublicModelsController {
+  constructor(private readonly models: PublicModelsService) {}
+
+  @Get()
+  @Operation('List public models, inactive ones too', PageDto(PublicModelDto))
+  async list(@QueryOf(PublicModelListQuery) query: PublicModelListQuery): Promise<Page<PublicModelDto>> {
+    const { total, items } = await this.models.list(query);
+    return { total, items: items.map(toPublicModelDto) };
+  }
+
+  @Post()
+  @Operation('Publish a model', PublicModelDto, HttpStatus.CREATED)
+  async publish(@JsonBody(PublishModelDto, 'ignore') body: PublishModelDto): Promise<PublicModelDto> {
+    return toPublicModelDto(await this.models.publish(body));
+  }
+
+  @Put(':id')
+  @Operation('Change a public model', PublicModelDto)
+  async update(
+    @IdParam('id') id: number,
+    @JsonBody(UpdatePublicModelDto, 'ignore') body: UpdatePublicModelDto,
+  ): Promise<PublicModelDto> {
+    return toPublicModelDto(await this.models.update(id, body));
+  }
+
+  @Delete(':id')
+  @Operation('Delete a public model')
+  delete(@IdParam('id') id: number): Promise<void> {
+    return this.models.delete(id);
+  }
+}
