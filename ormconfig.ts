@@ -1,0 +1,9 @@
+// For TypeORM's command line, after a build: npx typeorm migration:show -d dist/data-source.js
+// The server applies the migrations itself at start. Never use `schema:sync` or `migration:generate`: the entities
+// leave out what differs between SQLite and MySQL, so both would undo it.
+import { DataSource } from 'typeorm';
+import { ENTITIES } from './src/entities.js';
+import { dataSourceOptions } from './src/platform/database/data-source-options.js';
+import { loadSettings } from './src/platform/settings/settings.js';
+
+export default new DataSource(dataSourceOptions(loadSettings(process.env), ENTITIES));

@@ -1,0 +1,20 @@
+import { ApiKeyEntity } from './auth/api-key.entity.js';
+import { UsageTotalEntity } from './billing/usage-total.entity.js';
+import { ModelEntity } from './catalog/model.entity.js';
+import { MilestoneEntity } from './models/public/embedded-publication.js';
+import type { EntityClass } from './platform/database/database.js';
+import { NamespaceEntity } from './teams/namespace.entity.js';
+import { TeamAncestorEntity, TeamEntity, TeamMemberEntity } from './teams/team.entity.js';
+import { UserEntity } from './teams/user.entity.js';
+
+export const ENTITIES: readonly EntityClass[] = [
+  NamespaceEntity,
+  UserEntity,
+  ApiKeyEntity,
+  TeamEntity,
+  TeamAncestorEntity,
+  TeamMemberEntity,
+  ModelEntity,
+  MilestoneEntity,
+  UsageTotalEntity,
+];

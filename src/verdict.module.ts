@@ -1,0 +1,31 @@
+import { type DynamicModule, Module, type ModuleMetadata, type Provider } from '@nestjs/common';
+import { AccountsModule } from './accounts/accounts.module.js';
+import { ENTITIES } from './entities.js';
+import { ModelsModule } from './models/models.module.js';
+import { PlatformModule } from './platform/platform.module.js';
+import type { Environment } from './platform/settings/settings.js';
+
+export interface VerdictOptions {
+  /** The settings, by their variables' names. By default, `process.env`. */
+  readonly env?: Environment;
+  /** A host app's `CREDENTIAL_RESOLVER` and `AUTHENTICATOR`. */
+  readonly providers?: Provider[];
+  /** The modules that those providers depend on. */
+  readonly imports?: ModuleMetadata['imports'];
+}
+
+@Module({})
+class HostProvidersModule {}
+
+@Module({ imports: [AccountsModule, ModelsModule] })
+export class VerdictModule {
+  static forRoot({ env = process.env, providers = [], imports = [] }: VerdictOptions = {}): DynamicModule {
+    return {
+      module: VerdictModule,
+      imports: [
+        PlatformModule.forRoot(env, ENTITIES),
+        { module: HostProvidersModule, global: true, imports, providers, exports: providers },
+      ],
+    };
+  }
+}
