@@ -14,7 +14,8 @@ const DEADLOCK_ATTEMPTS: number = 3;
 
 /**
  * Reads go through `read` or `query`, and every write through `write`. TypeORM gives SQLite one connection, on which
- * concurrent transactions would mix, so writes take turns there and reads use a second connection.
+ * concurrent transactions would mix, so writes take turns there and reads use a second connection. On MySQL reads
+ * have a pool of their own, so that writers waiting for a lock cannot starve the read that its holder is making.
  */
 export class Database implements OnApplicationShutdown {
   private readonly sqliteWrites: Mutex = new Mutex();
@@ -33,8 +34,8 @@ export class Database implements OnApplicationShutdown {
     });
     await writer.runMigrations({ transaction: 'each' });
 
-    if (options.type !== 'better-sqlite3') return new Database(writer, writer);
-    return new Database(writer, await new DataSource({ ...options, readonly: true }).initialize());
+    const readOptions: DataSourceOptions = options.type === 'better-sqlite3' ? { ...options, readonly: true } : options;
+    return new Database(writer, await new DataSource(readOptions).initialize());
   }
 
   get dialect(): 'sqlite' | 'mysql' {
@@ -74,7 +75,7 @@ export class Database implements OnApplicationShutdown {
 
   async onApplicationShutdown(): Promise<void> {
     await this.sqliteWrites.waitForUnlock();
-    for (const source of new Set([this.reader, this.writer])) {
+    for (const source of [this.reader, this.writer]) {
       if (source.isInitialized) await source.destroy();
     }
   }
