@@ -38,5 +38,10 @@ export function AdminOnly(): ClassDecorator & MethodDecorator {
 }
 
 export function CurrentUser(): ParameterDecorator {
-  return requestParameter((request: AuthenticatedRequest) => request.verdictUser);
+  return requestParameter(userOf);
+}
+
+/** The caller, on a route behind the guard. */
+export function userOf(request: AuthenticatedRequest): User {
+  return request.verdictUser!;
 }

@@ -10,8 +10,8 @@ export class DetailErrorFilter extends ErrorFilter {
   protected body(error: ApiError, _requestId: string, reply: FastifyReply): object {
     if (!(error instanceof InvalidInput)) return detailBody(error);
 
-    const errors: object[] = error.problems.map(({ path, problem }) => ({
-      type: 'value_error',
+    const errors: object[] = error.problems.map(({ path, problem, type = 'value_error' }) => ({
+      type,
       loc: [error.source, ...path],
       msg: problem,
     }));

@@ -6,6 +6,8 @@ export interface FieldProblem {
   readonly path: FieldPath;
   /** Completes a sentence that starts with the field, such as "must be an array". It never repeats the value. */
   readonly problem: string;
+  /** For a client that must tell this problem from others. */
+  readonly type?: 'reference_not_found';
 }
 
 const MAX_PROBLEMS_SHOWN: number = 10;
@@ -31,7 +33,7 @@ export class InvalidInput extends ApiError {
   /** The same problems, seen from a document that holds the checked value at `parent`. */
   under(parent: FieldPath): InvalidInput {
     return new InvalidInput(
-      this.problems.map(({ path, problem }) => ({ path: [...parent, ...path], problem })),
+      this.problems.map((each) => ({ ...each, path: [...parent, ...each.path] })),
       this.source,
     );
   }

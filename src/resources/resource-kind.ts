@@ -1,0 +1,57 @@
+import type { SecretFields } from '../credentials/stored-secrets.js';
+import type { Transaction } from '../platform/database/database.js';
+import type { JsonText } from '../platform/json/json-text.js';
+import type { Namespace } from '../teams/namespaces.service.js';
+import type { User } from '../teams/user.entity.js';
+import type { Resource } from './resource.entity.js';
+
+/** A user, in a namespace that they belong to. */
+export interface Member {
+  readonly user: User;
+  readonly namespace: Namespace;
+}
+
+/** A save under way. It holds the namespace's lock, so what it reads there stays true until it is stored. */
+export interface Saving<Stored extends Resource> extends Member {
+  readonly transaction: Transaction;
+  readonly name: string;
+  readonly spec: JsonText;
+  readonly before?: Stored;
+}
+
+export interface Accepted<Stored extends Resource> {
+  readonly spec: Stored['spec'];
+  readonly state: Stored['state'];
+  /** Where in the spec the author's secrets are. */
+  readonly secrets?: SecretFields;
+  /** The ids of the resources that it uses. */
+  readonly references?: readonly number[];
+}
+
+export interface Presented {
+  readonly spec?: object;
+  readonly status: object;
+}
+
+/** All that sets one kind of resource apart. The envelope, the routes and the role checks are shared. */
+export interface ResourceKind<Stored extends Resource = Resource> {
+  readonly name: string;
+  /** Whether only a namespace's Owner may create, change or delete one. */
+  readonly isOwnersOnly?: boolean;
+  /** Whether one that is in use cannot be deleted. */
+  readonly isKeptWhileUsed?: boolean;
+  /** If given, each gets a bearer token that starts so, shown once. */
+  readonly tokenPrefix?: string;
+  /** Secrets that the server makes for each, by name. They are shown once, and kept sealed. */
+  readonly generatedSecrets?: Readonly<Record<string, () => string>>;
+
+  /** Checks a spec. The paths in what it throws start inside the spec. */
+  accept(saving: Saving<Stored>): Promise<Accepted<Stored>>;
+  /** Runs in the transaction that stored it. */
+  afterSave?(saving: Saving<Stored>, stored: Stored): Promise<void>;
+  /** Runs in the transaction that deletes it. */
+  beforeDelete?(transaction: Transaction, stored: Stored, member: Member): Promise<void>;
+  /** Its status, computed now. */
+  present(stored: Stored, member: Member): Promise<Presented>;
+  isVisibleTo?(stored: Stored, member: Member): boolean;
+}

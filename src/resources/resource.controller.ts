@@ -1,0 +1,123 @@
+import { Delete, Get, HttpStatus, Inject, Param, Post, Put, type Type } from '@nestjs/common';
+import { Authenticated } from '../auth/auth.guard.js';
+import { DeletedDto, toDeletedDto } from '../models/model.dto.js';
+import { savingResource } from '../platform/errors/invalid-input.js';
+import { ApiController, Operation } from '../platform/http/api-controller.js';
+import { JsonTextBody, QueryOf } from '../platform/http/parameters.js';
+import { JsonText } from '../platform/json/json-text.js';
+import { pageOf } from '../platform/validation/paging.js';
+import { SaveOptions } from '../platform/validation/save-options.js';
+import type { ResourceKind } from './resource-kind.js';
+import { resourceView } from './resource-view.js';
+import {
+  API_VERSION,
+  type EnvelopeDto,
+  named,
+  type ResourceList,
+  ResourceListQuery,
+  type ResourceSchemas,
+} from './resource.dto.js';
+import type { Resource } from './resource.entity.js';
+import { type Found, ResourcesService, type Scope } from './resources.service.js';
+import { CurrentScope, NAMESPACED } from './scope.decorator.js';
+
+export interface ResourceRoutes<Stored extends Resource> {
+  readonly kind: Type<ResourceKind<Stored>>;
+  readonly plural: string;
+  readonly tag: string;
+  readonly schemas: ResourceSchemas;
+}
+
+/** The five routes of one kind of resource. */
+export function resourceController<Stored extends Resource>({
+  kind,
+  plural,
+  tag,
+  schemas,
+}: ResourceRoutes<Stored>): Type {
+  @ApiController(`${NAMESPACED}/${plural}`, tag)
+  @Authenticated()
+  class ResourceController {
+    constructor(
+      private readonly resources: ResourcesService,
+      @Inject(kind) private readonly kind: ResourceKind<Stored>,
+    ) {}
+
+    @Get()
+    @Operation(`List ${plural}, by name`, schemas.list)
+    async list(
+      @CurrentScope() scope: Scope,
+      @QueryOf(ResourceListQuery) query: ResourceListQuery,
+    ): Promise<ResourceList> {
+      const { total, items: found } = pageOf(await this.resources.list(this.kind, scope), query);
+      const items: EnvelopeDto[] = [];
+      for (const each of found) items.push(await resourceView(this.kind, each));
+      return { apiVersion: API_VERSION, kind: `${this.kind.name}List`, total, items };
+    }
+
+    @Post()
+    @Operation('Create one', schemas.resource, HttpStatus.CREATED)
+    create(
+      @CurrentScope() scope: Scope,
+      @JsonTextBody(schemas.resource) body: JsonText,
+      @QueryOf(SaveOptions) options: SaveOptions,
+    ): Promise<EnvelopeDto> {
+      return this.saved(() => this.resources.create(this.kind, scope, body, options), options);
+    }
+
+    @Get(':name')
+    @Operation('Read one. Its secrets read as ***', schemas.resource)
+    async get(@CurrentScope() scope: Scope, @Param('name') name: string): Promise<EnvelopeDto> {
+      return resourceView(this.kind, await this.resources.get(this.kind, scope, name));
+    }
+
+    @Put(':name')
+    @Operation('Replace one', schemas.resource)
+    replace(
+      @CurrentScope() scope: Scope,
+      @Param('name') name: string,
+      @JsonTextBody(schemas.resource) body: JsonText,
+      @QueryOf(SaveOptions) options: SaveOptions,
+    ): Promise<EnvelopeDto> {
+      return this.saved(() => this.resources.replace(this.kind, scope, name, body, options), options);
+    }
+
+    @Delete(':name')
+    @Operation('Delete one', DeletedDto)
+    async delete(@CurrentScope() scope: Scope, @Param('name') name: string): Promise<DeletedDto> {
+      await this.resources.delete(this.kind, scope, name);
+      return toDeletedDto(name);
+    }
+
+    private async saved(save: () => Promise<Found<Stored>>, { dryRun }: SaveOptions): Promise<EnvelopeDto> {
+      const found: Found<Stored> = await savingResource(this.kind.name, save);
+      // A dry run's secrets would open nothing.
+      return resourceView(this.kind, dryRun ? { ...found, shownOnce: undefined } : found);
+    }
+  }
+  return named(ResourceController, `${kind.name}Controller`);
+}
+
+/** The route that replaces the secrets that the server made, for a kind that has any. */
+export function secretsController<Stored extends Resource>({
+  kind,
+  plural,
+  tag,
+  schemas,
+}: ResourceRoutes<Stored>): Type {
+  @ApiController(`${NAMESPACED}/${plural}`, tag)
+  @Authenticated()
+  class SecretsController {
+    constructor(
+      private readonly resources: ResourcesService,
+      @Inject(kind) private readonly kind: ResourceKind<Stored>,
+    ) {}
+
+    @Post(':name/renew-secrets')
+    @Operation('Replace the secrets that the server made, and show the new ones once', schemas.resource)
+    async renew(@CurrentScope() scope: Scope, @Param('name') name: string): Promise<EnvelopeDto> {
+      return resourceView(this.kind, await this.resources.renewSecrets(this.kind, scope, name));
+    }
+  }
+  return named(SecretsController, `${kind.name}SecretsController`);
+}

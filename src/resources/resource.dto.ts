@@ -1,0 +1,87 @@
+import type { Type } from '@nestjs/common';
+import { ApiProperty } from '@nestjs/swagger';
+import type { JsonObject } from '../platform/json/json-text.js';
+import { CheckedLater, FreeForm, Nested, OneOf, Text, type TextFormat, Whole } from '../platform/validation/fields.js';
+import { PageQuery } from '../platform/validation/paging.js';
+
+export const API_VERSION: string = 'verdict/v1';
+export const MAX_NAME_LENGTH: number = 120;
+export const MAX_RESOURCES_OF_A_KIND: number = 1000;
+
+/** A name of only dots would be read as a step in the resource's own address. */
+export const RESOURCE_NAME: TextFormat = {
+  pattern: /^(?!\s|\.+$)\P{Cc}*(?<!\s)$/u,
+  problem: 'must not start or end with a space, hold control characters or be only dots',
+};
+
+export class ResourceListQuery extends PageQuery {
+  @Whole({ min: 1, max: MAX_RESOURCES_OF_A_KIND, optional: true }) override limit: number = MAX_RESOURCES_OF_A_KIND;
+}
+
+export class MetadataDto {
+  @Text({ max: MAX_NAME_LENGTH, format: RESOURCE_NAME, optional: true, description: 'Required, to create' })
+  name?: string;
+  @Text({ max: 100, optional: true, description: 'The address outranks it' }) namespace?: string;
+  @Text({ min: 0, max: 200, optional: true }) displayName?: string;
+  @FreeForm({ optional: true }) labels?: JsonObject;
+  @CheckedLater({ type: String }, { optional: true, description: 'If it is sent, a stale write fails with 409' })
+  resourceVersion?: unknown;
+}
+
+export class EnvelopeDto {
+  @OneOf([API_VERSION], { optional: true }) apiVersion?: string;
+  @Text({ max: 100, optional: true }) kind?: string;
+  @Nested(MetadataDto, { optional: true }) metadata: MetadataDto = new MetadataDto();
+  @FreeForm({ optional: true }) spec?: object;
+  @FreeForm({ optional: true, description: 'Computed by the server, and ignored when sent' }) status?: object;
+}
+
+export class StatusDto {
+  @ApiProperty() createdAt!: Date;
+  @ApiProperty() updatedAt!: Date;
+  @ApiProperty({
+    required: false,
+    type: Object,
+    additionalProperties: { type: 'string' },
+    description: 'Secrets that the server made. Only the reply that made them shows them',
+  })
+  secrets?: Readonly<Record<string, string>>;
+}
+
+export class UseDto {
+  @ApiProperty() kind!: string;
+  @ApiProperty() name!: string;
+}
+
+export interface ResourceList {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly total: number;
+  readonly items: EnvelopeDto[];
+}
+
+export interface ResourceSchemas {
+  readonly resource: Type<EnvelopeDto>;
+  readonly list: Type<ResourceList>;
+}
+
+/** The OpenAPI schemas of one kind. */
+export function resourceSchemas(kind: string, spec: Type<object>, status: Type<object>): ResourceSchemas {
+  class KindDto extends EnvelopeDto {
+    @ApiProperty({ enum: [kind], required: false }) override kind?: string;
+    @ApiProperty({ type: spec, required: true, additionalProperties: undefined }) override spec?: object;
+    @ApiProperty({ type: status, required: false, readOnly: true, additionalProperties: undefined })
+    override status?: object;
+  }
+  class KindListDto implements ResourceList {
+    @ApiProperty() apiVersion!: string;
+    @ApiProperty() kind!: string;
+    @ApiProperty() total!: number;
+    @ApiProperty({ type: [KindDto] }) items!: EnvelopeDto[];
+  }
+  return { resource: named(KindDto, `${kind}Dto`), list: named(KindListDto, `${kind}ListDto`) };
+}
+
+export function named<Class extends Type>(type: Class, name: string): Class {
+  return Object.defineProperty(type, 'name', { value: name });
+}

@@ -1,0 +1,181 @@
+import { Injectable } from '@nestjs/common';
+import type { Transaction } from '../platform/database/database.js';
+import { ApiError, badRequest, conflict, notFound } from '../platform/errors/api-error.js';
+import { InvalidInput } from '../platform/errors/invalid-input.js';
+import type { JsonText } from '../platform/json/json-text.js';
+import type { SaveOptions } from '../platform/validation/save-options.js';
+import { type Namespace, NamespacesService } from '../teams/namespaces.service.js';
+import { type Action, roleAllows } from '../teams/roles.js';
+import { TeamContents } from '../teams/team-contents.js';
+import type { User } from '../teams/user.entity.js';
+import { parseEnvelope } from './envelope.js';
+import type { Member, ResourceKind } from './resource-kind.js';
+import { type KindOf, ResourceStore } from './resource-store.js';
+import { ResourceWriter, type Saved } from './resource-writer.js';
+import { MAX_RESOURCES_OF_A_KIND, type UseDto } from './resource.dto.js';
+import { type Resource, ResourceEntity } from './resource.entity.js';
+
+/** The caller, and the namespace that the address names. */
+export interface Scope {
+  readonly user: User;
+  readonly namespace: string;
+}
+
+export type Found<Stored extends Resource = Resource> = Saved<Stored> & Member;
+
+/** Workbench resources as users reach them: by role, and only those that they may see. */
+@Injectable()
+export class ResourcesService {
+  constructor(
+    private readonly namespaces: NamespacesService,
+    private readonly store: ResourceStore,
+    private readonly writer: ResourceWriter,
+    contents: TeamContents,
+  ) {
+    contents.register('decisions or other resources', (reader, namespaceId) =>
+      reader.existsBy(ResourceEntity, { namespaceId }),
+    );
+  }
+
+  async member({ user, namespace }: Scope, action: Action): Promise<Member> {
+    return { user, namespace: await this.namespaces.require(user, namespace, action) };
+  }
+
+  async list<Stored extends Resource>(
+    kind: KindOf<Stored>,
+    { user, namespace: name }: Scope,
+  ): Promise<Found<Stored>[]> {
+    const namespace: Namespace | undefined = await this.namespaces.find(user, name);
+    if (namespace === undefined || !roleAllows(namespace.role, 'read')) return [];
+    return (await this.store.all(kind, namespace.id))
+      .filter((resource) => kind.isVisibleTo?.(resource, { user, namespace }) ?? true)
+      .map((resource) => ({ resource, user, namespace }));
+  }
+
+  async get<Stored extends Resource>(
+    kind: KindOf<Stored>,
+    scope: Scope,
+    name: string,
+    action: Action = 'read',
+  ): Promise<Found<Stored>> {
+    const member: Member = await this.member(scope, action);
+    return { ...member, resource: await this.visible(kind, member, name) };
+  }
+
+  create<Stored extends Resource>(
+    kind: ResourceKind<Stored>,
+    scope: Scope,
+    body: JsonText,
+    options?: SaveOptions,
+  ): Promise<Found<Stored>> {
+    return this.change(
+      kind,
+      scope,
+      'create',
+      (transaction, member) => this.insert(kind, transaction, member, body),
+      options,
+    );
+  }
+
+  /** Creates a resource as one part of a larger change, which has checked that the member may. */
+  async insert<Stored extends Resource>(
+    kind: ResourceKind<Stored>,
+    transaction: Transaction,
+    member: Member,
+    body: JsonText,
+  ): Promise<Found<Stored>> {
+    const { metadata, spec } = parseEnvelope(kind.name, body);
+    const { name } = metadata;
+    if (name === undefined) throw InvalidInput.at(['metadata', 'name'], 'is required');
+    if (await this.store.find(kind, member.namespace.id, name)) throw conflict(`${kind.name} '${name}' already exists`);
+    if (
+      (await transaction.countBy(ResourceEntity, { namespaceId: member.namespace.id, kind: kind.name })) >=
+      MAX_RESOURCES_OF_A_KIND
+    ) {
+      throw badRequest(`A namespace may hold at most ${MAX_RESOURCES_OF_A_KIND} resources of the kind ${kind.name}`);
+    }
+    return { ...member, ...(await this.writer.save(kind, { ...member, transaction, name, spec }, metadata)) };
+  }
+
+  replace<Stored extends Resource>(
+    kind: ResourceKind<Stored>,
+    scope: Scope,
+    name: string,
+    body: JsonText,
+    options?: SaveOptions,
+  ): Promise<Found<Stored>> {
+    const work = async (transaction: Transaction, member: Member): Promise<Found<Stored>> => {
+      const before: Stored = await this.visible(kind, member, name);
+      const { metadata, spec } = parseEnvelope(kind.name, body);
+      if (metadata.resourceVersion !== undefined && metadata.resourceVersion !== String(before.revision)) {
+        throw conflict(
+          `${kind.name} '${name}' has changed since it was read: its resourceVersion is now ${before.revision}`,
+        );
+      }
+      return { ...member, ...(await this.writer.save(kind, { ...member, transaction, name, spec, before }, metadata)) };
+    };
+    return this.change(kind, scope, 'update', work, options);
+  }
+
+  /** Saves a resource with a spec that `edit` derives from the stored one, as an ordinary save by the caller. */
+  edit<Stored extends Resource>(
+    kind: ResourceKind<Stored>,
+    scope: Scope,
+    name: string,
+    edit: (before: Stored, member: Member) => Promise<JsonText> | JsonText,
+  ): Promise<Found<Stored>> {
+    return this.change(kind, scope, 'update', async (transaction, member) => {
+      const before: Stored = await this.visible(kind, member, name);
+      const spec: JsonText = await edit(before, member);
+      const metadata: object = { displayName: before.displayName, labels: before.labels };
+      return { ...member, ...(await this.writer.save(kind, { ...member, transaction, name, spec, before }, metadata)) };
+    });
+  }
+
+  renewSecrets<Stored extends Resource>(
+    kind: ResourceKind<Stored>,
+    scope: Scope,
+    name: string,
+  ): Promise<Found<Stored>> {
+    return this.change(kind, scope, 'create', async (transaction, member) => ({
+      ...member,
+      ...(await this.writer.issueSecrets(kind, transaction, await this.visible(kind, member, name))),
+    }));
+  }
+
+  delete<Stored extends Resource>(kind: ResourceKind<Stored>, scope: Scope, name: string): Promise<void> {
+    return this.change(kind, scope, 'delete', async (transaction, member) => {
+      const resource: Stored = await this.visible(kind, member, name);
+      const usedBy: UseDto[] = kind.isKeptWhileUsed ? await this.store.usesOf(resource) : [];
+      if (usedBy.length > 0) {
+        const users: string = usedBy.map((use) => `${use.kind} '${use.name}'`).join(', ');
+        throw new ApiError(409, 'conflict', `${kind.name} '${name}' is used by ${users}`, { details: { usedBy } });
+      }
+      await kind.beforeDelete?.(transaction, resource, member);
+      await transaction.delete(ResourceEntity, resource.id);
+    });
+  }
+
+  private change<Result>(
+    { isOwnersOnly }: Pick<ResourceKind, 'isOwnersOnly'>,
+    { user, namespace: name }: Scope,
+    action: Action,
+    work: (transaction: Transaction, member: Member) => Promise<Result>,
+    options?: SaveOptions,
+  ): Promise<Result> {
+    const needed: Action = isOwnersOnly ? 'administer' : action;
+    return this.namespaces.change(
+      user,
+      name,
+      needed,
+      (transaction, namespace) => work(transaction, { user, namespace }),
+      options,
+    );
+  }
+
+  private async visible<Stored extends Resource>(kind: KindOf<Stored>, member: Member, name: string): Promise<Stored> {
+    const resource: Stored | undefined = await this.store.find(kind, member.namespace.id, name);
+    if (resource !== undefined && (kind.isVisibleTo?.(resource, member) ?? true)) return resource;
+    throw notFound(`${kind.name} not found`);
+  }
+}
