@@ -1,0 +1,72 @@
+import { Injectable } from '@nestjs/common';
+import type { Model } from '../catalog/model.entity.js';
+import type { SealedCredential } from '../credentials/credentials.service.js';
+import { NamespacesService } from '../teams/namespaces.service.js';
+import type { User } from '../teams/user.entity.js';
+import { UsersService } from '../teams/users.service.js';
+import type { Payment } from './decision.dto.js';
+import {
+  type Decision,
+  type DecisionContent,
+  questionOf,
+  type RevokedDecision,
+  type RunnableDecision,
+} from './decision.js';
+import { ModelChoice } from './model-choice.js';
+import { ProviderKeyKind } from './provider-keys/provider-key.kind.js';
+
+/** Something other than a decision's current version, run on one user's own access. */
+export interface Variant extends DecisionContent {
+  readonly version: number | null;
+  readonly runnerId: number;
+}
+
+const REPAIR: string = 'Save it again as someone who may use its model, or choose another';
+
+/** A decision runs with the access of whoever last saved it, which is read afresh for every run. */
+@Injectable()
+export class DecisionAccess {
+  constructor(
+    private readonly users: UsersService,
+    private readonly namespaces: NamespacesService,
+    private readonly models: ModelChoice,
+    private readonly providerKeys: ProviderKeyKind,
+  ) {}
+
+  async prepare(
+    decision: Decision,
+    variant: Variant = { ...decision.state, runnerId: decision.savedByUserId },
+  ): Promise<RunnableDecision | RevokedDecision> {
+    const revoked = (cause: string): RevokedDecision => ({
+      status: 'access_revoked',
+      decision,
+      message: `${cause}. ${REPAIR}`,
+    });
+
+    const runner: User | undefined = await this.users.findActive(variant.runnerId);
+    if (runner === undefined) return revoked('Whoever last saved it has been deactivated');
+    if (!(await this.namespaces.findById(runner, decision.namespaceId)))
+      return revoked('Whoever last saved it has left the team');
+    const model: Model | undefined = await this.models.follow(runner, variant.model);
+    if (model === undefined)
+      return revoked(`The model '${variant.model.name}' is gone, or closed to whoever last saved it`);
+
+    const ownKey: SealedCredential | undefined = await this.providerKeys.credentialFor(decision.namespaceId, model);
+    const payment: Payment = paymentFor(model, ownKey);
+    return {
+      status: 'ready',
+      decision,
+      version: variant.version,
+      question: questionOf(variant),
+      model,
+      runner,
+      ownKey,
+      payment,
+    };
+  }
+}
+
+function paymentFor({ document }: Model, ownKey: SealedCredential | undefined): Payment {
+  if (ownKey !== undefined) return 'provider_key';
+  return document.spec.price ? 'balance' : 'none';
+}

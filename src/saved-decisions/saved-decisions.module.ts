@@ -1,0 +1,32 @@
+import { Module } from '@nestjs/common';
+import { CatalogModule } from '../catalog/catalog.module.js';
+import { CredentialsModule } from '../credentials/credentials.module.js';
+import { DecisionsModule } from '../decisions/decisions.module.js';
+import { resourceController } from '../resources/resource.controller.js';
+import { resourceSchemas } from '../resources/resource.dto.js';
+import { ResourcesModule } from '../resources/resources.module.js';
+import { DecisionAccess } from './decision-access.js';
+import { DECISION_SCHEMAS } from './decision.dto.js';
+import { DecisionKind } from './decision.kind.js';
+import { ModelChoice } from './model-choice.js';
+import { ProviderKeySpecDto, ProviderKeyStatusDto } from './provider-keys/provider-key.dto.js';
+import { ProviderKeyKind } from './provider-keys/provider-key.kind.js';
+import { VersionsController } from './versions/versions.controller.js';
+import { VersionsService } from './versions/versions.service.js';
+
+@Module({
+  imports: [CredentialsModule, CatalogModule, DecisionsModule, ResourcesModule],
+  controllers: [
+    resourceController({ kind: DecisionKind, plural: 'decisions', tag: 'Decisions', schemas: DECISION_SCHEMAS }),
+    VersionsController,
+    resourceController({
+      kind: ProviderKeyKind,
+      plural: 'provider-keys',
+      tag: 'Provider keys',
+      schemas: resourceSchemas('ProviderKey', ProviderKeySpecDto, ProviderKeyStatusDto),
+    }),
+  ],
+  providers: [DecisionKind, DecisionAccess, ModelChoice, VersionsService, ProviderKeyKind],
+  exports: [DecisionKind, DecisionAccess, ModelChoice, VersionsService],
+})
+export class SavedDecisionsModule {}
