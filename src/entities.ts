@@ -1,8 +1,15 @@
 import { ApiKeyEntity } from './auth/api-key.entity.js';
 import { UsageTotalEntity } from './billing/usage-total.entity.js';
 import { ModelEntity } from './catalog/model.entity.js';
+import {
+  EvaluationEntity,
+  EvaluationStepEntity,
+  HistorySettingsEntity,
+} from './evaluations/history/evaluation.entity.js';
 import { MilestoneEntity } from './models/public/embedded-publication.js';
 import type { EntityClass } from './platform/database/database.js';
+import { ResourceEntity, ResourceReferenceEntity } from './resources/resource.entity.js';
+import { DecisionVersionEntity } from './saved-decisions/versions/decision-version.entity.js';
 import { NamespaceEntity } from './teams/namespace.entity.js';
 import { TeamAncestorEntity, TeamEntity, TeamMemberEntity } from './teams/team.entity.js';
 import { UserEntity } from './teams/user.entity.js';
@@ -17,4 +24,10 @@ export const ENTITIES: readonly EntityClass[] = [
   ModelEntity,
   MilestoneEntity,
   UsageTotalEntity,
+  ResourceEntity,
+  ResourceReferenceEntity,
+  DecisionVersionEntity,
+  EvaluationEntity,
+  EvaluationStepEntity,
+  HistorySettingsEntity,
 ];

@@ -1,6 +1,8 @@
 import { type DynamicModule, Module, type ModuleMetadata, type Provider } from '@nestjs/common';
 import { AccountsModule } from './accounts/accounts.module.js';
+import { AgentsModule } from './agents/agents.module.js';
 import { ENTITIES } from './entities.js';
+import { EvaluationsModule } from './evaluations/evaluations.module.js';
 import { ModelsModule } from './models/models.module.js';
 import { PlatformModule } from './platform/platform.module.js';
 import type { Environment } from './platform/settings/settings.js';
@@ -17,7 +19,7 @@ export interface VerdictOptions {
 @Module({})
 class HostProvidersModule {}
 
-@Module({ imports: [AccountsModule, ModelsModule] })
+@Module({ imports: [AccountsModule, ModelsModule, EvaluationsModule, AgentsModule] })
 export class VerdictModule {
   static forRoot({ env = process.env, providers = [], imports = [] }: VerdictOptions = {}): DynamicModule {
     return {

@@ -2,7 +2,16 @@ import { ApiProperty } from '@nestjs/swagger';
 import { MODEL_TYPES, type ModelDocument, modelTypeOf } from '../catalog/model-document.js';
 import type { Model } from '../catalog/model.entity.js';
 import type { JsonObject } from '../platform/json/json-text.js';
-import { CheckedLater, Flag, FreeForm, NAME_FORMAT, Nested, OneOf, Text } from '../platform/validation/fields.js';
+import {
+  CheckedLater,
+  Flag,
+  FreeForm,
+  NAME_FORMAT,
+  Nested,
+  OneOf,
+  Text,
+  Whole,
+} from '../platform/validation/fields.js';
 
 export const MODEL_API_VERSION: string = 'agent.wecode.io/v1';
 
@@ -30,6 +39,8 @@ export class ModelSpecDto {
   @Text({ min: 0, max: 100, optional: true }) apiFormat?: string;
   @Flag({ optional: true, description: 'A decision model is in the catalog only if this is true' })
   isWeworkAvailable?: boolean;
+  @Whole({ min: 1000, max: 1_000_000, optional: true, description: 'The size that saved decisions fit a request into' })
+  contextBytes?: number;
   @Flag({ optional: true }) isCustomConfig?: boolean;
   @Flag({ optional: true }) isAdvanced?: boolean;
   @Flag({ optional: true, description: 'Public models only' }) isVisible?: boolean;

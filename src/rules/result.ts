@@ -4,7 +4,15 @@ import type { QuestionShape } from '../decisions/question.js';
 import type { UsableAnswer } from './condition.js';
 
 export type UnavailableReason =
-  'timeout' | 'capacity' | 'credentials' | 'unsupported_input' | 'invalid_response' | 'provider' | 'refused';
+  | 'timeout'
+  | 'capacity'
+  | 'credentials'
+  | 'unsupported_input'
+  | 'invalid_response'
+  | 'provider'
+  | 'refused'
+  | 'insufficient_balance'
+  | 'access_revoked';
 
 /** No answer. A type of its own, so that no condition can take it for "no". */
 export interface Unavailable {

@@ -70,6 +70,12 @@ export class Settings {
   @WholeSetting(1, 600_000)
   readonly VERDICT_DECISION_TIMEOUT_MS: number = 30_000;
 
+  @WholeSetting(1, 600_000)
+  readonly VERDICT_EVALUATION_TIMEOUT_MS: number = 5000;
+
+  @WholeSetting(1, 3650)
+  readonly VERDICT_RETENTION_DAYS: number = 30;
+
   @ChoiceSetting(['on', 'off'])
   readonly VERDICT_EMBEDDED_MODEL: 'on' | 'off' = 'on';
 

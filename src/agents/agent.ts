@@ -1,0 +1,10 @@
+import type { KindOf } from '../resources/resource-store.js';
+import type { Resource } from '../resources/resource.entity.js';
+import type { AgentSpecDto } from './agent.dto.js';
+
+export type Agent = Resource<AgentSpecDto>;
+
+export const AGENTS: KindOf<Agent> = { name: 'Agent' };
+export const AGENT_TOKEN_PREFIX: string = 'va_';
+/** The name of the generated secret that signs its deliveries. */
+export const SIGNING_SECRET: string = 'signingSecret';

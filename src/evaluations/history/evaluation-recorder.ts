@@ -1,0 +1,84 @@
+import { Injectable } from '@nestjs/common';
+import type { QueryDeepPartialEntity } from 'typeorm';
+import type { Transaction } from '../../platform/database/database.js';
+import { insertRow } from '../../platform/database/rows.js';
+import { objectOrEmpty } from '../../platform/json/json-text.js';
+import type { Verdict } from '../../rules/verdict.js';
+import { isRestricted } from '../../saved-decisions/decision.js';
+import type { Asked } from '../evaluator.js';
+import {
+  type Evaluation,
+  EvaluationEntity,
+  type EvaluationOutcome,
+  EvaluationStepEntity,
+  type Source,
+} from './evaluation.entity.js';
+import { HistorySettingsService } from './history-settings.service.js';
+
+export interface NewEvaluation {
+  readonly namespaceId: number;
+  readonly source: Source;
+  readonly binding?: string;
+  readonly askedBy?: string;
+  readonly outcome: EvaluationOutcome;
+  readonly reason?: string;
+  readonly verdict?: Verdict;
+  /** Absent when no model was asked. */
+  readonly asked?: Asked;
+  /** What the list shows the first line of. By default, the subject's title or the message. */
+  readonly title?: string;
+}
+
+@Injectable()
+export class EvaluationRecorder {
+  constructor(private readonly settings: HistorySettingsService) {}
+
+  /** Takes the caller's transaction, so that an evaluation and what follows from it are stored together or not at all. */
+  async record(transaction: Transaction, made: NewEvaluation): Promise<Evaluation> {
+    const { namespaceId, asked } = made;
+    const { keepsText } = await this.settings.of(namespaceId, transaction);
+    const { state: _state, ...context } = asked?.context ?? { state: undefined };
+    const evaluation: EvaluationEntity = await insertRow(transaction, EvaluationEntity, {
+      namespaceId,
+      source: made.source,
+      binding: made.binding ?? null,
+      askedBy: made.askedBy ?? null,
+      outcome: made.outcome,
+      reason: made.reason ?? null,
+      title: keepsText ? firstLine(made.title ?? headlineOf(asked?.state.value)) : null,
+      latencyMs: asked?.latencyMs ?? 0,
+      costNanos: asked === undefined ? 0 : (asked.costNanos ?? null),
+      createdAt: new Date(),
+      detail: { verdict: made.verdict, context: 'fits' in context ? context : undefined },
+      input: keepsText ? (asked?.state.text ?? null) : null,
+    });
+
+    const steps: EvaluationStepEntity[] = [...(asked?.steps ?? [])].map(([step, answer], position) => ({
+      evaluationId: evaluation.id,
+      position,
+      namespaceId,
+      step,
+      decisionId: answer.decision.id,
+      decision: answer.decision.name,
+      version: answer.version,
+      wasRestricted: isRestricted(answer.decision),
+      catalogId: answer.catalogId ?? null,
+      answeredBy: answer.answeredBy ?? null,
+      result: answer.result,
+      note: answer.note ?? null,
+    }));
+    await transaction.insert(EvaluationStepEntity, steps as QueryDeepPartialEntity<EvaluationStepEntity>[]);
+    return Object.assign(evaluation, { steps });
+  }
+}
+
+function headlineOf(state: unknown): string | undefined {
+  const { subject, currentMessage, text } = objectOrEmpty(state);
+  return [state, objectOrEmpty(subject).title, objectOrEmpty(currentMessage).text, text].find(
+    (each) => typeof each === 'string',
+  );
+}
+
+function firstLine(text: string = ''): string | null {
+  return /^\P{Cc}{1,80}/u.exec(text.trimStart())?.[0].toWellFormed() ?? null;
+}
