@@ -5,6 +5,7 @@ import { HealthController } from './health/health.controller.js';
 import { RoutePreparation } from './http/route-preparation.js';
 import { AddressPolicy } from './outbound/address-policy.js';
 import { OutboundClient } from './outbound/outbound-client.js';
+import { JobQueue } from './queue/job-queue.js';
 import { SecretKeys } from './settings/secret-keys.js';
 import { type Environment, loadSettings, Settings } from './settings/settings.js';
 
@@ -33,9 +34,10 @@ export class PlatformModule {
         SecretKeys,
         AddressPolicy,
         OutboundClient,
+        JobQueue,
         RoutePreparation,
       ],
-      exports: [ENVIRONMENT, Settings, SecretKeys, Database, AddressPolicy, OutboundClient],
+      exports: [ENVIRONMENT, Settings, SecretKeys, Database, AddressPolicy, OutboundClient, JobQueue],
     };
   }
 }

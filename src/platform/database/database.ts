@@ -19,6 +19,7 @@ const DEADLOCK_ATTEMPTS: number = 3;
  */
 export class Database implements OnApplicationShutdown {
   private readonly sqliteWrites: Mutex = new Mutex();
+  private readonly commitListeners: WeakMap<Transaction, (() => void)[]> = new WeakMap();
 
   private constructor(
     private readonly writer: DataSource,
@@ -55,9 +56,21 @@ export class Database implements OnApplicationShutdown {
    * Runs `work` in a transaction. It must wait for nothing but the database, must not call `write` again, and may be
    * run anew after a deadlock.
    */
-  write<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
-    if (this.dialect === 'mysql') return this.writeMysql(work, DEADLOCK_ATTEMPTS);
-    return this.sqliteWrites.runExclusive(() => this.writeSqlite(work));
+  async write<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
+    let listeners: (() => void)[] = [];
+    const attempt = (transaction: Transaction): Promise<Result> => {
+      this.commitListeners.set(transaction, (listeners = []));
+      return work(transaction);
+    };
+    const result: Result = await (this.dialect === 'mysql'
+      ? this.writeMysql(attempt, DEADLOCK_ATTEMPTS)
+      : this.sqliteWrites.runExclusive(() => this.writeSqlite(attempt)));
+    for (const listener of listeners) listener();
+    return result;
+  }
+
+  afterCommit(transaction: Transaction, listener: () => void): void {
+    this.commitListeners.get(transaction)?.push(listener);
   }
 
   /** Runs `work` as `write` would, then rolls it back. */

@@ -73,6 +73,9 @@ export class Settings {
   @WholeSetting(1, 600_000)
   readonly VERDICT_EVALUATION_TIMEOUT_MS: number = 5000;
 
+  @WholeSetting(0, 86_400_000)
+  readonly VERDICT_DELIVERY_RETRY_MS: number = 15 * 60_000;
+
   @WholeSetting(1, 3650)
   readonly VERDICT_RETENTION_DAYS: number = 30;
 
