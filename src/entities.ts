@@ -1,3 +1,4 @@
+import { DeliveryEntity } from './agents/deliveries/delivery.entity.js';
 import { ApiKeyEntity } from './auth/api-key.entity.js';
 import { UsageTotalEntity } from './billing/usage-total.entity.js';
 import { ModelEntity } from './catalog/model.entity.js';
@@ -8,7 +9,10 @@ import {
 } from './evaluations/history/evaluation.entity.js';
 import { MilestoneEntity } from './models/public/embedded-publication.js';
 import type { EntityClass } from './platform/database/database.js';
+import { JobEntity } from './platform/queue/job.entity.js';
 import { ResourceEntity, ResourceReferenceEntity } from './resources/resource.entity.js';
+import { BindingPlaceEntity } from './routing/bindings/binding-places.js';
+import { EventEntity, ThreadAgentEntity } from './routing/events/event.entity.js';
 import { DecisionVersionEntity } from './saved-decisions/versions/decision-version.entity.js';
 import { NamespaceEntity } from './teams/namespace.entity.js';
 import { TeamAncestorEntity, TeamEntity, TeamMemberEntity } from './teams/team.entity.js';
@@ -30,4 +34,9 @@ export const ENTITIES: readonly EntityClass[] = [
   EvaluationEntity,
   EvaluationStepEntity,
   HistorySettingsEntity,
+  JobEntity,
+  DeliveryEntity,
+  BindingPlaceEntity,
+  EventEntity,
+  ThreadAgentEntity,
 ];

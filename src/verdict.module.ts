@@ -1,11 +1,10 @@
 import { type DynamicModule, Module, type ModuleMetadata, type Provider } from '@nestjs/common';
 import { AccountsModule } from './accounts/accounts.module.js';
-import { AgentsModule } from './agents/agents.module.js';
 import { ENTITIES } from './entities.js';
-import { EvaluationsModule } from './evaluations/evaluations.module.js';
 import { ModelsModule } from './models/models.module.js';
 import { PlatformModule } from './platform/platform.module.js';
 import type { Environment } from './platform/settings/settings.js';
+import { RoutingModule } from './routing/routing.module.js';
 
 export interface VerdictOptions {
   /** The settings, by their variables' names. By default, `process.env`. */
@@ -19,7 +18,7 @@ export interface VerdictOptions {
 @Module({})
 class HostProvidersModule {}
 
-@Module({ imports: [AccountsModule, ModelsModule, EvaluationsModule, AgentsModule] })
+@Module({ imports: [AccountsModule, ModelsModule, RoutingModule] })
 export class VerdictModule {
   static forRoot({ env = process.env, providers = [], imports = [] }: VerdictOptions = {}): DynamicModule {
     return {

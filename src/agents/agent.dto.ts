@@ -10,6 +10,8 @@ export class AgentSpecDto {
   @Text({ min: 0, max: 10_000, optional: true, description: 'What it is for. A channel gate shows it to the model' })
   description?: string;
   @Nested(WebhookDto, { optional: true, description: 'Where its deliveries are posted' }) webhook?: WebhookDto;
+  @Text({ max: MAX_NAME_LENGTH, optional: true, description: 'The daemon that runs it, in place of a webhook' })
+  daemon?: string;
   @TextList({
     max: MAX_NAME_LENGTH,
     maxItems: 64,

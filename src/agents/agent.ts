@@ -6,5 +6,7 @@ export type Agent = Resource<AgentSpecDto>;
 
 export const AGENTS: KindOf<Agent> = { name: 'Agent' };
 export const AGENT_TOKEN_PREFIX: string = 'va_';
+/** Under the smallest limit of the platforms that replies are posted to. */
+export const MAX_REPLY_LENGTH: number = 40_000;
 /** The name of the generated secret that signs its deliveries. */
 export const SIGNING_SECRET: string = 'signingSecret';

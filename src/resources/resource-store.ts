@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { In } from 'typeorm';
 import { hashOpaqueToken } from '../auth/opaque-token.js';
 import { SecretBox } from '../credentials/secret-box.js';
 import { sealedAt, type SecretPath } from '../credentials/stored-secrets.js';
@@ -41,6 +42,20 @@ export class ResourceStore {
     const found: Stored | undefined = await this.findBy(kind, { namespaceId, name });
     // MySQL ignores trailing spaces when it compares.
     return found?.name === name ? found : undefined;
+  }
+
+  /** Those that exist, by name. */
+  async findMany<Stored extends Resource>(
+    { name: kind }: KindOf<Stored>,
+    namespaceId: number,
+    names: readonly string[],
+  ): Promise<Map<string, Stored>> {
+    const found: ResourceEntity[] = await this.database.read.findBy(ResourceEntity, {
+      namespaceId,
+      kind,
+      name: In(names),
+    });
+    return new Map(found.map((resource) => [resource.name, resource as Stored]));
   }
 
   findById<Stored extends Resource>(kind: KindOf<Stored>, id: number): Promise<Stored | undefined> {

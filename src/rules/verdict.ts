@@ -29,7 +29,12 @@ export type Reason =
   | 'no_default_agent'
   | 'not_a_candidate'
   | 'model_down'
-  | 'unavailable';
+  | 'unavailable'
+  | 'no_binding'
+  | 'echo'
+  | 'from_bot'
+  | 'released'
+  | 'binding_removed';
 
 /** What happens to one event, and why. Plain JSON. */
 export interface Verdict {
@@ -74,6 +79,11 @@ const EXPLANATIONS: Record<Reason, string> = {
   not_a_candidate: 'The rules named only agents that would not take this event',
   model_down: 'The chosen model cannot run',
   unavailable: 'There was no usable answer',
+  no_binding: 'No binding covers this channel or these repository events',
+  echo: 'One of our own agents wrote it',
+  from_bot: "A bot's message is kept as history only, unless the binding has judgeBots",
+  released: 'A member released the message',
+  binding_removed: 'The binding that held the event was removed, so it went to its watchers',
 };
 
 /** The reason as a sentence, for people. */

@@ -114,7 +114,7 @@ function newestThatFit(history: readonly Entry[], room: number): number {
   return firstOver === -1 ? history.length : firstOver;
 }
 
-function cutEntry(entry: Entry): Entry {
+export function cutEntry(entry: Entry): Entry {
   const text: string = head(entry.text, MAX_ENTRY_BYTES);
   return text === entry.text ? entry : { ...entry, text, truncated: true };
 }

@@ -3,11 +3,11 @@ import type { QueryDeepPartialEntity } from 'typeorm';
 import type { Transaction } from '../../platform/database/database.js';
 import { insertRow } from '../../platform/database/rows.js';
 import { objectOrEmpty } from '../../platform/json/json-text.js';
-import type { Verdict } from '../../rules/verdict.js';
 import { isRestricted } from '../../saved-decisions/decision.js';
 import type { Asked } from '../evaluator.js';
 import {
   type Evaluation,
+  type EvaluationDetail,
   EvaluationEntity,
   type EvaluationOutcome,
   EvaluationStepEntity,
@@ -15,14 +15,14 @@ import {
 } from './evaluation.entity.js';
 import { HistorySettingsService } from './history-settings.service.js';
 
-export interface NewEvaluation {
+export interface NewEvaluation extends Omit<EvaluationDetail, 'context'> {
   readonly namespaceId: number;
   readonly source: Source;
+  readonly eventId?: number;
   readonly binding?: string;
   readonly askedBy?: string;
   readonly outcome: EvaluationOutcome;
   readonly reason?: string;
-  readonly verdict?: Verdict;
   /** Absent when no model was asked. */
   readonly asked?: Asked;
   /** What the list shows the first line of. By default, the subject's title or the message. */
@@ -35,12 +35,13 @@ export class EvaluationRecorder {
 
   /** Takes the caller's transaction, so that an evaluation and what follows from it are stored together or not at all. */
   async record(transaction: Transaction, made: NewEvaluation): Promise<Evaluation> {
-    const { namespaceId, asked } = made;
+    const { namespaceId, asked, verdict, situation, observed } = made;
     const { keepsText } = await this.settings.of(namespaceId, transaction);
     const { state: _state, ...context } = asked?.context ?? { state: undefined };
     const evaluation: EvaluationEntity = await insertRow(transaction, EvaluationEntity, {
       namespaceId,
       source: made.source,
+      eventId: made.eventId ?? null,
       binding: made.binding ?? null,
       askedBy: made.askedBy ?? null,
       outcome: made.outcome,
@@ -49,7 +50,7 @@ export class EvaluationRecorder {
       latencyMs: asked?.latencyMs ?? 0,
       costNanos: asked === undefined ? 0 : (asked.costNanos ?? null),
       createdAt: new Date(),
-      detail: { verdict: made.verdict, context: 'fits' in context ? context : undefined },
+      detail: { verdict, situation, observed, context: 'fits' in context ? context : undefined },
       input: keepsText ? (asked?.state.text ?? null) : null,
     });
 

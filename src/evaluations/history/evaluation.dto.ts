@@ -1,6 +1,7 @@
 import { ApiProperty } from '@nestjs/swagger';
 import { AnswerDto, AnswerNoteDto, CONTENT, QuestionDto } from '../../decisions/execution.dto.js';
 import type { JsonText } from '../../platform/json/json-text.js';
+import { CursorQuery } from '../../platform/validation/cursor.js';
 import { Flag, Id, OneOf, Text, Whole } from '../../platform/validation/fields.js';
 import { MAX_NAME_LENGTH, RESOURCE_NAME } from '../../resources/resource.dto.js';
 import { ROOT } from '../../rules/chain.js';
@@ -14,13 +15,12 @@ import {
   SOURCES,
 } from './evaluation.entity.js';
 
-export class EvaluationListQuery {
+export class EvaluationListQuery extends CursorQuery {
   @Text({ max: MAX_NAME_LENGTH, format: RESOURCE_NAME, optional: true }) binding?: string;
   @Text({ max: MAX_NAME_LENGTH, format: RESOURCE_NAME, optional: true }) decision?: string;
   @OneOf(OUTCOMES, { optional: true }) outcome?: EvaluationOutcome;
   @OneOf(SOURCES, { optional: true }) source?: Source;
-  @Id({ optional: true, description: 'The `nextCursor` of the page before' }) cursor?: number;
-  @Whole({ min: 1, max: 200, optional: true }) limit: number = 50;
+  @Id({ optional: true }) event?: number;
 }
 
 export class HistorySettingsDto {
@@ -69,7 +69,9 @@ export class EvaluationDto {
   @ApiProperty() id!: number;
   @ApiProperty() createdAt!: Date;
   @ApiProperty({ enum: SOURCES }) source!: Source;
+  @ApiProperty({ type: Number, nullable: true }) eventId!: number | null;
   @ApiProperty({ type: String, nullable: true }) binding!: string | null;
+  @ApiProperty({ enum: ['enforce', 'observe'] }) mode!: 'enforce' | 'observe';
   @ApiProperty({ type: String, nullable: true, description: 'The user, or for a tool call the agent' }) askedBy!:
     string | null;
   @ApiProperty({ type: String, nullable: true }) title!: string | null;
@@ -77,6 +79,8 @@ export class EvaluationDto {
   @ApiProperty({ type: String, nullable: true }) reason!: string | null;
   @ApiProperty({ required: false, description: 'The reason, as a sentence' }) explanation?: string;
   @ApiProperty({ type: [String], description: 'Who was chosen' }) agents!: readonly string[];
+  @ApiProperty({ type: [String], required: false, description: 'In observe mode, who got it instead' })
+  deliveredTo?: readonly string[];
   @ApiProperty({ type: Object, required: false }) runtime?: object;
   @ApiProperty({ type: [String], description: 'The steps whose answers counted' }) path!: readonly string[];
   @ApiProperty({ type: [MatchedRuleDto] }) matched!: readonly MatchedRuleDto[];
@@ -89,27 +93,25 @@ export class EvaluationDto {
   input?: JsonText;
 }
 
-export class EvaluationPageDto {
-  @ApiProperty({ type: [EvaluationDto] }) items!: EvaluationDto[];
-  @ApiProperty({ type: String, nullable: true }) nextCursor!: string | null;
-}
-
 export function toEvaluationDto(evaluation: Evaluation): EvaluationDto {
-  const { id, createdAt, source, binding, askedBy, title, outcome, reason, latencyMs, costNanos } = evaluation;
-  const { verdict, context } = evaluation.detail;
+  const { id, createdAt, source, eventId, binding, askedBy, title, outcome, reason, latencyMs, costNanos } = evaluation;
+  const { verdict, observed, context } = evaluation.detail;
   const path: readonly string[] = verdict?.path ?? [ROOT];
   const steps: StepDto[] = evaluation.steps.map((step) => toStepDto(step, path));
   return {
     id,
     createdAt,
     source,
+    eventId,
     binding,
+    mode: observed === undefined ? 'enforce' : 'observe',
     askedBy,
     title,
     outcome,
     reason,
     explanation: verdict ? explain(verdict) : steps[0]?.message,
     agents: verdict?.agents ?? [],
+    deliveredTo: observed?.agents,
     runtime: verdict?.runtime,
     path,
     matched: verdict?.matched ?? [],

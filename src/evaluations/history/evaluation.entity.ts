@@ -1,5 +1,6 @@
 import { Column, Entity, PrimaryColumn, PrimaryGeneratedColumn } from 'typeorm';
 import type { AnswerNote } from '../../decisions/answer.js';
+import type { Situation } from '../../rules/situation.js';
 import type { Outcome, Verdict } from '../../rules/verdict.js';
 import type { Context } from '../context/context-builder.js';
 import type { StepAnswer } from '../evaluator.js';
@@ -22,6 +23,10 @@ export const OUTCOMES: readonly EvaluationOutcome[] = [
 /** It holds none of the message's text. */
 export interface EvaluationDetail {
   readonly verdict?: Verdict;
+  /** With the answers, all that is needed to run other rules on the same event. */
+  readonly situation?: Situation;
+  /** In observe mode, what was done instead of the verdict. */
+  readonly observed?: Verdict;
   readonly context?: Omit<Context, 'state'>;
 }
 
@@ -30,6 +35,7 @@ export class EvaluationEntity {
   @PrimaryGeneratedColumn() id!: number;
   @Column('integer') namespaceId!: number;
   @Column('varchar') source!: Source;
+  @Column('integer', { nullable: true }) eventId!: number | null;
   @Column('varchar', { nullable: true }) binding!: string | null;
   /** The user, or for a tool call the agent. */
   @Column('varchar', { nullable: true }) askedBy!: string | null;

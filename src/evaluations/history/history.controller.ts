@@ -3,13 +3,13 @@ import { Authenticated } from '../../auth/auth.guard.js';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { IdParam, JsonBody, QueryOf } from '../../platform/http/parameters.js';
 import { Settings } from '../../platform/settings/settings.js';
+import { type CursorPage, CursorPageDto } from '../../platform/validation/cursor.js';
 import type { Scope } from '../../resources/resources.service.js';
 import { CurrentScope, NAMESPACED } from '../../resources/scope.decorator.js';
 import { EvaluationDetails } from './evaluation-details.js';
 import {
   EvaluationDto,
   EvaluationListQuery,
-  EvaluationPageDto,
   HistorySettingsDto,
   HistoryStatusDto,
   toEvaluationDto,
@@ -28,11 +28,11 @@ export class HistoryController {
   ) {}
 
   @Get('evaluations')
-  @Operation('Evaluations, newest first', EvaluationPageDto)
+  @Operation('Evaluations, newest first', CursorPageDto(EvaluationDto))
   async list(
     @CurrentScope() scope: Scope,
     @QueryOf(EvaluationListQuery) query: EvaluationListQuery,
-  ): Promise<EvaluationPageDto> {
+  ): Promise<CursorPage<EvaluationDto>> {
     const { items, nextCursor } = await this.history.list(scope, query);
     return { items: items.map(toEvaluationDto), nextCursor };
   }

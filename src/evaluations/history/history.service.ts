@@ -2,17 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { In, type SelectQueryBuilder } from 'typeorm';
 import { Database } from '../../platform/database/database.js';
 import { notFound } from '../../platform/errors/api-error.js';
+import { type CursorPage, cursorPageOf } from '../../platform/validation/cursor.js';
 import type { Member } from '../../resources/resource-kind.js';
 import { ResourceStore } from '../../resources/resource-store.js';
 import { ResourcesService, type Scope } from '../../resources/resources.service.js';
 import { type Decision, DECISIONS } from '../../saved-decisions/decision.js';
 import type { EvaluationListQuery } from './evaluation.dto.js';
 import { type Evaluation, EvaluationEntity, EvaluationStepEntity } from './evaluation.entity.js';
-
-export interface EvaluationPage {
-  readonly items: Evaluation[];
-  readonly nextCursor: string | null;
-}
 
 /** Reads evaluations. One that asked a decision which the member may not see is hidden from them too. */
 @Injectable()
@@ -23,13 +19,11 @@ export class HistoryService {
     private readonly store: ResourceStore,
   ) {}
 
-  async list(
-    scope: Scope,
-    { binding, decision, outcome, source, cursor, limit }: EvaluationListQuery,
-  ): Promise<EvaluationPage> {
+  async list(scope: Scope, page: EvaluationListQuery): Promise<CursorPage<Evaluation>> {
+    const { binding, decision, outcome, source, event: eventId, cursor, limit } = page;
     const member: Member = await this.resources.member(scope, 'read');
     const query: SelectQueryBuilder<EvaluationEntity> = await this.visibleTo(member);
-    for (const [column, value] of Object.entries({ binding, outcome, source })) {
+    for (const [column, value] of Object.entries({ binding, outcome, source, eventId })) {
       if (value !== undefined) query.andWhere({ [column]: value });
     }
     // Ordered by the steps' own index, so that a rarely used decision is found without reading the rest.
@@ -40,14 +34,14 @@ export class HistoryService {
       const matches: string = `s.evaluationId = e.id AND s.namespaceId = :namespaceId AND s.decision = :decision AND ${isFirstUse}`;
       query.innerJoin(EvaluationStepEntity, 's', matches, { namespaceId: member.namespace.id, decision });
     }
-    if (cursor !== undefined) query.andWhere(`${id} < :cursor`, { cursor });
+    query.andWhere(`${id} < :cursor`, { cursor });
 
     const found: EvaluationEntity[] = await query
       .orderBy(id, 'DESC')
       .limit(limit + 1)
       .getMany();
-    const items: Evaluation[] = await this.withSteps(found.slice(0, limit));
-    return { items, nextCursor: found.length > limit ? String(items.at(-1)!.id) : null };
+    const { items, nextCursor } = cursorPageOf(found, page);
+    return { items: await this.withSteps(items), nextCursor };
   }
 
   /** With its input. */

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { type BeforeApplicationShutdown, Injectable, Logger, type OnApplicationBootstrap } from '@nestjs/common';
-import { LessThan } from 'typeorm';
-import { Database, type Transaction } from '../../platform/database/database.js';
+import { type FindOptionsWhere, LessThan } from 'typeorm';
+import { Database, type EntityClass, type Transaction } from '../../platform/database/database.js';
 import { describeFault } from '../../platform/errors/describe-fault.js';
 import { Settings } from '../../platform/settings/settings.js';
 import { EvaluationEntity } from './evaluation.entity.js';
@@ -78,19 +78,29 @@ export class Retention implements OnApplicationBootstrap, BeforeApplicationShutd
   }
 }
 
-async function pruneEvaluations(transaction: Transaction, { before, namespaceId, limit }: Expired): Promise<number> {
-  const expired: EvaluationEntity[] = await transaction.find(EvaluationEntity, {
-    select: { id: true },
-    where: { createdAt: LessThan(before), ...(namespaceId !== undefined && { namespaceId }) },
-    take: limit,
-  });
-  if (expired.length > 0)
-    await transaction.delete(
-      EvaluationEntity,
-      expired.map(({ id }) => id),
-    );
-  if (expired.length < limit && namespaceId === undefined) await pruneVersionsOfDeletedDecisions(transaction);
-  return expired.length;
+/** For a `Pruner`: the ids of the expired rows that also match `where`. */
+export async function expiredIds<Row extends { id: number; namespaceId: number }>(
+  transaction: Transaction,
+  entity: EntityClass<Row>,
+  { before, namespaceId, limit }: Expired,
+  where: FindOptionsWhere<Row> = {},
+  timeColumn: string = 'createdAt',
+): Promise<number[]> {
+  const rows: { id: number }[] = await transaction
+    .createQueryBuilder(entity, 'expired')
+    .select('expired.id', 'id')
+    .where({ ...where, [timeColumn]: LessThan(before), ...(namespaceId !== undefined && { namespaceId }) })
+    .limit(limit)
+    .getRawMany();
+  return rows.map(({ id }) => id);
+}
+
+async function pruneEvaluations(transaction: Transaction, expired: Expired): Promise<number> {
+  const ids: number[] = await expiredIds(transaction, EvaluationEntity, expired);
+  if (ids.length > 0) await transaction.delete(EvaluationEntity, ids);
+  if (ids.length < expired.limit && expired.namespaceId === undefined)
+    await pruneVersionsOfDeletedDecisions(transaction);
+  return ids.length;
 }
 
 async function pruneVersionsOfDeletedDecisions(transaction: Transaction): Promise<void> {

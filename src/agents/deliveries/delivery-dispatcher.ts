@@ -1,0 +1,85 @@
+import { Injectable } from '@nestjs/common';
+import { HistorySettingsService } from '../../evaluations/history/history-settings.service.js';
+import { Database, type Transaction } from '../../platform/database/database.js';
+import { JobQueue } from '../../platform/queue/job-queue.js';
+import type { Job } from '../../platform/queue/job.entity.js';
+import { Settings } from '../../platform/settings/settings.js';
+import { ResourceStore } from '../../resources/resource-store.js';
+import { type Agent, AGENTS } from '../agent.js';
+import { type Attempt, waitAfterFailure } from './attempt.js';
+import { DELIVERY_QUEUE, DeliveryEntity } from './delivery.entity.js';
+import { WebhookSender } from './webhook-sender.js';
+
+export type ReplySink = (transaction: Transaction, delivery: DeliveryEntity, text: string) => Promise<unknown>;
+
+/** Hands deliveries over, at least once each, and decides what follows a failure. */
+@Injectable()
+export class DeliveryDispatcher {
+  private replySink: ReplySink | undefined;
+
+  constructor(
+    private readonly database: Database,
+    private readonly queue: JobQueue,
+    private readonly store: ResourceStore,
+    private readonly webhooks: WebhookSender,
+    private readonly historySettings: HistorySettingsService,
+    private readonly settings: Settings,
+  ) {
+    // Each agent is a group with a small share, so that those which hang leave room for the rest.
+    queue.register({
+      queue: DELIVERY_QUEUE,
+      concurrency: 4096,
+      concurrencyInGroup: 16,
+      handle: (job, signal) => this.dispatch(job, signal),
+    });
+  }
+
+  /** Where a reply goes that comes back with the attempt itself. */
+  sendRepliesTo(sink: ReplySink): void {
+    this.replySink = sink;
+  }
+
+  private async dispatch(job: Job, signal: AbortSignal): Promise<void> {
+    const delivery: DeliveryEntity = await this.database.read.findOneByOrFail(DeliveryEntity, { id: job.subjectId });
+    const startedAt: Date = new Date();
+    const attempt: Attempt = await this.attempt(delivery, signal);
+    const note = (transaction: Transaction, changes: Partial<DeliveryEntity>): Promise<unknown> =>
+      transaction.update(DeliveryEntity, delivery.id, {
+        attempts: delivery.attempts + 1,
+        lastAttemptAt: startedAt,
+        nextAttemptAt: null,
+        ...changes,
+      });
+
+    if (attempt.result === 'accepted') {
+      const { keepsText } = await this.historySettings.of(delivery.namespaceId);
+      return this.queue.finish(job, async (transaction) => {
+        await note(transaction, {
+          status: 'delivered',
+          failingSince: null,
+          lastError: null,
+          ...(!keepsText && { payload: null }),
+        });
+        if (attempt.reply) await this.replySink?.(transaction, delivery, attempt.reply);
+      });
+    }
+
+    const failingSince: Date = delivery.failingSince ?? startedAt;
+    const failure: Partial<DeliveryEntity> = { failingSince, lastError: attempt.cause };
+    const failingForMs: number = Date.now() - failingSince.getTime();
+    if (attempt.result === 'refused for good' || failingForMs >= this.settings.VERDICT_DELIVERY_RETRY_MS) {
+      return this.queue.finish(job, (transaction) => note(transaction, { ...failure, status: 'dead' }));
+    }
+    const waitMs: number = waitAfterFailure(failingForMs, Math.random(), attempt.retryAfterMs);
+    return this.queue.postpone(job, waitMs, (transaction) =>
+      note(transaction, { ...failure, nextAttemptAt: new Date(Date.now() + waitMs) }),
+    );
+  }
+
+  private async attempt(delivery: DeliveryEntity, signal: AbortSignal): Promise<Attempt> {
+    const agent: Agent | undefined = await this.store.findById(AGENTS, delivery.agentId);
+    if (agent === undefined) return { result: 'refused for good', cause: 'The agent has been deleted' };
+    if (agent.spec.webhook !== undefined) return this.webhooks.send(agent, agent.spec.webhook.url, delivery, signal);
+    return { result: 'refused for good', cause: 'The agent has neither a webhook nor a daemon' };
+  }
+}

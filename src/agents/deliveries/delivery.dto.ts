@@ -1,0 +1,52 @@
+import { ApiProperty } from '@nestjs/swagger';
+import { JsonText } from '../../platform/json/json-text.js';
+import { CursorQuery } from '../../platform/validation/cursor.js';
+import { Id, OneOf, Text } from '../../platform/validation/fields.js';
+import { MAX_NAME_LENGTH, RESOURCE_NAME } from '../../resources/resource.dto.js';
+import { DELIVERY_STATUSES, type DeliveryEntity, type DeliveryStatus } from './delivery.entity.js';
+
+export class DeliveryListQuery extends CursorQuery {
+  @Text({ max: MAX_NAME_LENGTH, format: RESOURCE_NAME, optional: true }) agent?: string;
+  @OneOf(DELIVERY_STATUSES, { optional: true }) status?: DeliveryStatus;
+  @Id({ optional: true }) event?: number;
+  @Id({ optional: true }) evaluation?: number;
+}
+
+export class DeliveryDto {
+  @ApiProperty({ description: 'Its `webhook-id`' }) id!: string;
+  @ApiProperty() agent!: string;
+  @ApiProperty() eventId!: number;
+  @ApiProperty() evaluationId!: number;
+  @ApiProperty({ enum: DELIVERY_STATUSES, description: '`dead` is given up on, until it is redelivered' })
+  status!: DeliveryStatus;
+  @ApiProperty() attempts!: number;
+  @ApiProperty({ type: Date, nullable: true }) lastAttemptAt!: Date | null;
+  @ApiProperty({ type: Date, nullable: true }) nextAttemptAt!: Date | null;
+  @ApiProperty({ type: String, nullable: true }) lastError!: string | null;
+  @ApiProperty() createdAt!: Date;
+  @ApiProperty({ type: Object, required: false, description: 'The body that is sent. Lists leave it out' })
+  payload?: JsonText;
+}
+
+export function toDeliveryDto(delivery: DeliveryEntity): DeliveryDto {
+  const {
+    publicId: id,
+    agent,
+    eventId,
+    evaluationId,
+    status,
+    attempts,
+    lastAttemptAt,
+    nextAttemptAt,
+    lastError,
+    createdAt,
+  } = delivery;
+  return { id, agent, eventId, evaluationId, status, attempts, lastAttemptAt, nextAttemptAt, lastError, createdAt };
+}
+
+export function toFullDeliveryDto(delivery: DeliveryEntity): DeliveryDto {
+  return {
+    ...toDeliveryDto(delivery),
+    payload: delivery.payload === null ? undefined : JsonText.parse(delivery.payload),
+  };
+}

@@ -1,0 +1,80 @@
+import { createHmac } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { UndecryptableSecret } from '../../credentials/secret-box.js';
+import { withDeadline } from '../../platform/deadline.js';
+import { OutboundClient, type OutboundReply } from '../../platform/outbound/outbound-client.js';
+import { OutboundError } from '../../platform/outbound/outbound-error.js';
+import { generatedSecret, ResourceStore } from '../../resources/resource-store.js';
+import { type Agent, SIGNING_SECRET } from '../agent.js';
+import { type Attempt, requestedWait } from './attempt.js';
+import type { DeliveryEntity } from './delivery.entity.js';
+
+const TIMEOUT_MS: number = 15_000;
+
+/** The Standard Webhooks signature. A secret that starts `whsec_` holds its key in base64. */
+export function webhookSignature(secret: string, id: string, timestamp: string, body: string | Buffer): string {
+  const key: Buffer = secret.startsWith('whsec_')
+    ? Buffer.from(secret.slice('whsec_'.length), 'base64')
+    : Buffer.from(secret);
+  return `v1,${createHmac('sha256', key).update(`${id}.${timestamp}.`).update(body).digest('base64')}`;
+}
+
+export function webhookHeaders(secret: string, id: string, body: string): Record<string, string> {
+  const timestamp: string = String(Math.floor(Date.now() / 1000));
+  return {
+    'content-type': 'application/json',
+    'webhook-id': id,
+    'webhook-timestamp': timestamp,
+    'webhook-signature': webhookSignature(secret, id, timestamp, body),
+  };
+}
+
+@Injectable()
+export class WebhookSender {
+  constructor(
+    private readonly outbound: OutboundClient,
+    private readonly store: ResourceStore,
+  ) {}
+
+  async send(agent: Agent, url: string, delivery: DeliveryEntity, shutdown: AbortSignal): Promise<Attempt> {
+    const onTimeout = (): Error => new OutboundError('unreachable', `No answer within ${TIMEOUT_MS / 1000} seconds`);
+    try {
+      const { status, headers } = await withDeadline({ ms: TIMEOUT_MS, outer: shutdown, onTimeout }, (signal) =>
+        this.post(agent, url, delivery, signal),
+      );
+      if (status >= 200 && status < 300) return { result: 'accepted' };
+      const cause: string = `The webhook answered ${status}`;
+      if (status === 410) return { result: 'refused for good', cause };
+      return { result: 'failed', cause, retryAfterMs: requestedWait(headers['retry-after']) };
+    } catch (error: unknown) {
+      if (error instanceof OutboundError || error instanceof UndecryptableSecret)
+        return { result: 'failed', cause: error.message };
+      throw error;
+    }
+  }
+
+  /** Only the status counts, so an agent that goes on writing its answer holds nothing up. */
+  private async post(
+    agent: Agent,
+    url: string,
+    { publicId, payload }: DeliveryEntity,
+    signal: AbortSignal,
+  ): Promise<OutboundReply<unknown>> {
+    const headers: Record<string, string> = webhookHeaders(
+      this.store.secret(agent, generatedSecret(SIGNING_SECRET))!,
+      publicId,
+      payload!,
+    );
+    const reply: Awaited<ReturnType<OutboundClient['open']>> = await this.outbound.open({
+      method: 'POST',
+      url,
+      headers,
+      body: payload!,
+      signal,
+    });
+    // Reading it to the end lets the connection be used again.
+    const giveUp: NodeJS.Timeout = setTimeout(() => reply.body.destroy(), 1000).unref();
+    reply.body.once('close', () => clearTimeout(giveUp)).resume();
+    return reply;
+  }
+}

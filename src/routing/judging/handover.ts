@@ -1,0 +1,154 @@
+import { Injectable } from '@nestjs/common';
+import type { Agent } from '../../agents/agent.js';
+import { DeliveriesService } from '../../agents/deliveries/deliveries.service.js';
+import type { DeliveryEntity } from '../../agents/deliveries/delivery.entity.js';
+import type { Entry } from '../../evaluations/context/material.js';
+import type { Steps } from '../../evaluations/evaluator.js';
+import { EvaluationRecorder, type NewEvaluation } from '../../evaluations/history/evaluation-recorder.js';
+import type { Evaluation } from '../../evaluations/history/evaluation.entity.js';
+import { Database, type Transaction } from '../../platform/database/database.js';
+import { insertRow } from '../../platform/database/rows.js';
+import type { RuntimeTarget } from '../../rules/chain.js';
+import { BindingPlaces } from '../bindings/binding-places.js';
+import { BindingReadiness } from '../bindings/binding-readiness.js';
+import type { Binding } from '../bindings/binding.js';
+import { EventLog } from '../events/event-log.js';
+import { ThreadAgentEntity } from '../events/event.entity.js';
+import { BindingJudge, type Judgement, recordOf } from './binding-judge.js';
+import { deliveryPayload } from './delivery-payload.js';
+import type { LiveOccasion } from './occasions.service.js';
+
+const MAX_UNSEEN: number = 50;
+
+/** One record of why something or nothing happens to an event, and who gets it for that reason. */
+export interface Outcome {
+  readonly record: Omit<NewEvaluation, 'source'>;
+  readonly recipients: readonly Agent[];
+  readonly steps?: Steps;
+  readonly historyLimit?: number;
+}
+
+export type Store = (transaction: Transaction) => Promise<DeliveryEntity[]>;
+
+interface Recipient {
+  readonly agent: Agent;
+  readonly history: readonly Entry[];
+  /** Present when the agent joins the thread now and has a binding that chooses its runtime. */
+  readonly selection?: Judgement;
+}
+
+export function outcomeOf(judgement: Judgement): Outcome {
+  const { action, readiness, binding } = judgement;
+  const recipients: Agent[] = action.agents.flatMap((name) => readiness.agents.get(name) ?? []);
+  return { record: recordOf(judgement), recipients, steps: readiness.steps, historyLimit: binding.spec.history };
+}
+
+/** Turns outcomes into records and deliveries. All that takes time is done first, so that one short write stores them. */
+@Injectable()
+export class Handover {
+  constructor(
+    private readonly database: Database,
+    private readonly log: EventLog,
+    private readonly places: BindingPlaces,
+    private readonly readiness: BindingReadiness,
+    private readonly judge: BindingJudge,
+    private readonly recorder: EvaluationRecorder,
+    private readonly deliveries: DeliveriesService,
+  ) {}
+
+  async prepare(occasion: LiveOccasion, outcomes: readonly Outcome[]): Promise<Store> {
+    const recipients: Recipient[][] = await Promise.all(
+      outcomes.map((outcome) =>
+        Promise.all(outcome.recipients.map((agent) => this.recipient(occasion, agent, outcome.historyLimit))),
+      ),
+    );
+    return async (transaction) => {
+      const made: DeliveryEntity[] = [];
+      for (const [index, { record, steps = new Map() }] of outcomes.entries()) {
+        const evaluation: Evaluation = await this.record(transaction, occasion, record);
+        for (const recipient of recipients[index]!)
+          made.push(await this.deliver(transaction, occasion, recipient, evaluation, steps));
+      }
+      return made;
+    };
+  }
+
+  private async recipient(occasion: LiveOccasion, agent: Agent, historyLimit: number = MAX_UNSEEN): Promise<Recipient> {
+    const { stored, joined } = occasion;
+    const [{ afterId } = { afterId: null }] = await this.database.query<{ afterId: number | null }>(
+      'SELECT MAX(event_id) AS afterId FROM deliveries WHERE agent_id = ? AND conversation_key = ?',
+      [agent.id, stored.conversationKey],
+    );
+    const history: Entry[] = await this.log.before(stored, Math.min(historyLimit, MAX_UNSEEN), {
+      agentId: agent.id,
+      afterId: afterId ?? 0,
+    });
+    if (joined.some(({ agentId }) => agentId === agent.id)) return { agent, history };
+
+    const binding: Binding | undefined = await this.places.ofRuntime(agent.namespaceId, agent.name);
+    return {
+      agent,
+      history,
+      selection: binding && (await this.judge.judge(binding, await this.readiness.of(binding), occasion)),
+    };
+  }
+
+  private async deliver(
+    transaction: Transaction,
+    occasion: LiveOccasion,
+    recipient: Recipient,
+    evaluation: Evaluation,
+    steps: Steps,
+  ): Promise<DeliveryEntity> {
+    const { id: eventId, conversationKey, threadKey } = occasion.stored;
+    const { agent, history } = recipient;
+    const runtime: RuntimeTarget | null = await this.join(transaction, occasion, recipient);
+    return this.deliveries.add(transaction, {
+      agent,
+      eventId,
+      evaluationId: evaluation.id,
+      conversationKey,
+      threadKey,
+      isFromStranger: !occasion.isTrusted,
+      payloadFor: (id) => deliveryPayload(id, { occasion, agent: agent.name, history, runtime, evaluation, steps }),
+    });
+  }
+
+  /** An agent keeps the runtime that it joined a thread with, whatever is edited later. */
+  private async join(
+    transaction: Transaction,
+    occasion: LiveOccasion,
+    { agent, selection }: Recipient,
+  ): Promise<RuntimeTarget | null> {
+    const { namespaceId, threadKey } = occasion.stored;
+    const activeAt: Date = new Date();
+    const joined: ThreadAgentEntity | null = await transaction.findOneBy(ThreadAgentEntity, {
+      threadKey,
+      agentId: agent.id,
+    });
+    if (joined !== null) {
+      await transaction.update(ThreadAgentEntity, joined.id, { activeAt });
+      return joined.runtime;
+    }
+    if (selection !== undefined) await this.record(transaction, occasion, recordOf(selection));
+    const runtime: RuntimeTarget | null = selection?.action.runtime ?? null;
+    await insertRow(transaction, ThreadAgentEntity, {
+      namespaceId,
+      threadKey,
+      agentId: agent.id,
+      agent: agent.name,
+      runtime,
+      activeAt,
+    });
+    return runtime;
+  }
+
+  private record(
+    transaction: Transaction,
+    { stored, event }: LiveOccasion,
+    record: Outcome['record'],
+  ): Promise<Evaluation> {
+    const title: string = event.repository?.subject.title ?? event.message.text;
+    return this.recorder.record(transaction, { ...record, source: 'binding', eventId: stored.id, title });
+  }
+}
