@@ -1,0 +1,14 @@
+import { defineConfig } from 'vitest/config';
+import base from './vitest.config.js';
+
+// Checks that are slow or need another program: Chromium, Gitea, a packed copy of Verdict. `.ci/run` sets them up.
+export default defineConfig({
+  test: {
+    ...base.test,
+    include: ['test/system/**/*.test.ts'],
+    exclude: [],
+    maxWorkers: 1,
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+  },
+});
