@@ -1,10 +1,118 @@
 import { Command } from 'commander';
+import { PACKAGE } from '../platform/package-info.js';
+import type { AskOptions } from './ask.js';
+import type { LoginOptions } from './login.js';
+import type { MigrateOptions } from './migrate-env.js';
+import type { OutputOptions } from './output.js';
+import type { ApplyOptions } from './resources/apply.js';
+import type { GetOptions } from './resources/get.js';
 
+const FOOTER: string = `
+Environment:
+  VERDICT_URL    the server (default: that of your login, else http://127.0.0.1:8000)
+  VERDICT_TOKEN  an API key or a login token (default: your login)
+
+Exit codes: 0 done, 1 refused or failed, 2 bad usage or file, 3 not logged in, 4 no server, 5 no answer`;
+
+const ASK_EXAMPLES: string = `
+Examples:
+  verdict ask "I was charged twice" -c billing="Charges and refunds" -c technical="Something is broken"
+  verdict ask -f mail.txt -m jev -q "Is this spam?"
+  git log -1 --format=%B | verdict ask -q "How risky is this change?" -l Low -l Medium -l High
+  verdict ask "The export hangs" --decision support-category -n support`;
+
+const collect = (value: string, before: string[] = []): string[] => [...before, value];
+
+function command(parent: Command, usage: string, description: string): Command {
+  return parent.command(usage).description(description).option('--json', 'print the result as JSON');
+}
+
+/** Each command loads its own code when it runs, so that asking a question never waits for the server's. */
 export function createProgram(): Command {
-  const program: Command = new Command('verdict').description('A gateway and workbench for decision models');
-  program
-    .command('serve')
-    .description('Run the server')
-    .action(async () => (await import('./serve.js')).serve());
+  const program: Command = new Command('verdict')
+    .description(PACKAGE.description)
+    .version(PACKAGE.version)
+    .addHelpText('after', FOOTER)
+    .enablePositionalOptions()
+    .exitOverride();
+  addRunners(program);
+  addClientCommands(program);
+  addResourceCommands(program);
+  addOperatorCommands(program);
   return program;
+}
+
+function addRunners(program: Command): void {
+  command(program, 'serve', 'run the server').action(async (options: OutputOptions) =>
+    (await import('./serve.js')).serve(options),
+  );
+}
+
+function addClientCommands(program: Command): void {
+  command(program, 'login', 'log in, and remember the server and the token')
+    .option('--url <address>', 'the server')
+    .option('-u, --user <name>', 'your user name; the password is asked for, or read from stdin')
+    .action(async (options: LoginOptions) => (await import('./login.js')).login(options));
+
+  command(program, 'models', 'list the decision models that you may ask').action(async (options: OutputOptions) =>
+    (await import('./models.js')).listModels(options),
+  );
+
+  command(program, 'ask [text]', 'ask a question about a text, a file or stdin')
+    .option('-f, --file <path>', 'read the text from a file')
+    .option('--structured', 'the text is a JSON object or array, and is sent as one')
+    .option('-q, --question <text>', 'the question; yes/no unless it has choices or levels')
+    .option('-c, --choice <name[=description]>', 'one option of a choice; repeat it', collect)
+    .option('-l, --level <description>', 'one level of a score, lowest first; repeat it', collect)
+    .option('--questions <path>', 'a YAML or JSON file of up to 20 named questions')
+    .option('-m, --model <name>', "a model's name, provider id or catalog id (default: the catalog's first)")
+    .option('-d, --decision <name>', 'ask a saved decision instead')
+    .option('-n, --namespace <team>', "the decision's team", 'default')
+    .addHelpText('after', ASK_EXAMPLES)
+    .action(async (text: string | undefined, options: AskOptions) => (await import('./ask.js')).ask(text, options));
+}
+
+function addResourceCommands(program: Command): void {
+  command(program, 'apply', 'create or update the resources in YAML or JSON files')
+    .requiredOption('-f, --file <path>', 'a file, a folder of them, or - for stdin; repeat it', collect)
+    .option('-n, --namespace <team>', 'for resources that name no team (default: your own)')
+    .option('--public', 'publish the Models for everyone (admins only)')
+    .option('--dry-run', 'check everything and change nothing')
+    .action(async (options: ApplyOptions) => (await import('./resources/apply.js')).apply(options));
+
+  command(program, 'get [kind] [name]', 'print resources as YAML that apply reads')
+    .option('-n, --namespace <team>', 'the team', 'default')
+    .option('--public', 'the public Models (admins only)')
+    .action(async (kind: string | undefined, name: string | undefined, options: GetOptions) =>
+      (await import('./resources/get.js')).get(kind, name, options),
+    );
+
+  command(program, 'delete <kind> <name>', 'delete one resource')
+    .option('-n, --namespace <team>', 'the team', 'default')
+    .option('--public', 'a public Model (admins only)')
+    .action(async (kind: string, name: string, options: GetOptions) =>
+      (await import('./resources/delete.js')).remove(kind, name, options),
+    );
+}
+
+function addOperatorCommands(program: Command): void {
+  const keys: Command = program.command('keys').description("manage the server's secret key");
+  command(keys, 'rotate', 'encrypt every stored secret again under VERDICT_SECRET_KEY').action(
+    async (options: OutputOptions) => (await import('./operator/rotate-keys.js')).rotateKeys(options),
+  );
+
+  const admin: Command = program.command('admin').description("work on the server's database directly");
+  command(admin, 'reset-password [user]', 'give a user (default: admin) a new password, and end their logins')
+    .option('--prompt', 'ask for the password, or read it from stdin, instead of generating one')
+    .action(async (user: string | undefined, options: OutputOptions & { prompt?: boolean }) =>
+      (await import('./operator/reset-password.js')).resetPassword(user, options),
+    );
+
+  command(program, 'migrate-env', 'turn the two old WEWORK_DECISION_PROXY_* variables into a public Model')
+    .option('--name <name>', "the Model's name (default: from the provider's model id)")
+    .option('--protocol <name>', 'systemone or openai')
+    .option('--allow <users>', 'a comma list of user names, or "" for everyone')
+    .option('--hide-embedded', 'hide the embedded model')
+    .option('--no-hide-embedded', 'leave the embedded model as it is')
+    .action(async (options: MigrateOptions) => (await import('./migrate-env.js')).migrateEnv(options));
 }

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { type Settings, StartupError } from '../platform/settings/settings.js';
+import { type Settings } from '../platform/settings/settings.js';
+import { StartupError } from '../platform/settings/startup-error.js';
 import type { UserRole } from '../teams/user.entity.js';
 
 /** The token under which a host app provides a `CredentialResolver`. */

@@ -1,14 +1,12 @@
-import { createRequire } from 'node:module';
 import type { INestApplication } from '@nestjs/common';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
-
-const { version, description } = createRequire(import.meta.url)('../../package.json') as Record<string, string>;
+import { PACKAGE } from '../platform/package-info.js';
 
 export function openApiDocument(app: INestApplication): OpenAPIObject {
   const outline: Omit<OpenAPIObject, 'paths'> = new DocumentBuilder()
     .setTitle('Verdict')
-    .setDescription(description!)
-    .setVersion(version!)
+    .setDescription(PACKAGE.description)
+    .setVersion(PACKAGE.version)
     .addBearerAuth({ type: 'http', bearerFormat: 'A login token or an API key' })
     .build();
   return SwaggerModule.createDocument(app, outline);

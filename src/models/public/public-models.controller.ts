@@ -3,6 +3,7 @@ import { AdminOnly } from '../../auth/auth.guard.js';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { IdParam, JsonBody, QueryOf } from '../../platform/http/parameters.js';
 import { type Page, PageDto } from '../../platform/validation/paging.js';
+import { SaveOptions } from '../../platform/validation/save-options.js';
 import {
   PublicModelDto,
   PublicModelListQuery,
@@ -26,8 +27,11 @@ export class PublicModelsController {
 
   @Post()
   @Operation('Publish a model', PublicModelDto, HttpStatus.CREATED)
-  async publish(@JsonBody(PublishModelDto, 'ignore') body: PublishModelDto): Promise<PublicModelDto> {
-    return toPublicModelDto(await this.models.publish(body));
+  async publish(
+    @JsonBody(PublishModelDto, 'ignore') body: PublishModelDto,
+    @QueryOf(SaveOptions) options: SaveOptions,
+  ): Promise<PublicModelDto> {
+    return toPublicModelDto(await this.models.publish(body, options));
   }
 
   @Put(':id')
@@ -35,8 +39,9 @@ export class PublicModelsController {
   async update(
     @IdParam('id') id: number,
     @JsonBody(UpdatePublicModelDto, 'ignore') body: UpdatePublicModelDto,
+    @QueryOf(SaveOptions) options: SaveOptions,
   ): Promise<PublicModelDto> {
-    return toPublicModelDto(await this.models.update(id, body));
+    return toPublicModelDto(await this.models.update(id, body, options));
   }
 
   @Delete(':id')

@@ -8,6 +8,7 @@ import { updateRow } from '../../platform/database/rows.js';
 import { badRequest, notFound } from '../../platform/errors/api-error.js';
 import { within } from '../../platform/errors/invalid-input.js';
 import { type Page, pageOf } from '../../platform/validation/paging.js';
+import type { SaveOptions } from '../../platform/validation/save-options.js';
 import { lockNamespace, PUBLIC_NAMESPACE_ID } from '../../teams/namespace.entity.js';
 import { findModel, identityOf, insertModel, PUBLIC_PLACE } from '../model-rows.js';
 import { type ModelContent, ModelValidator } from '../model-validator.js';
@@ -34,7 +35,7 @@ export class PublicModelsService {
     return pageOf(found, query);
   }
 
-  publish(request: PublishModelDto): Promise<ModelEntity> {
+  publish(request: PublishModelDto, options: SaveOptions): Promise<ModelEntity> {
     return this.change(async (transaction) => {
       const content: ModelContent = this.accept(request.json);
       await refuseTakenName(transaction, request.name);
@@ -42,10 +43,10 @@ export class PublicModelsService {
         ...content,
         document: withFlags(content.document, request),
       });
-    });
+    }, options);
   }
 
-  update(id: number, request: UpdatePublicModelDto): Promise<ModelEntity> {
+  update(id: number, request: UpdatePublicModelDto, options: SaveOptions): Promise<ModelEntity> {
     return this.change(async (transaction) => {
       const before: ModelEntity = await existing(transaction, id);
       const { document, secrets, endpoint } = request.json === undefined ? before : this.accept(request.json, before);
@@ -59,7 +60,7 @@ export class PublicModelsService {
         isActive: request.is_active,
         updatedAt: new Date(),
       });
-    });
+    }, options);
   }
 
   delete(id: number): Promise<void> {
@@ -72,8 +73,8 @@ export class PublicModelsService {
     return within(['json'], () => this.validator.accept(json, { isPublic: true, before }));
   }
 
-  private change<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
-    return this.database.write(async (transaction) => {
+  private change<Result>(work: (transaction: Transaction) => Promise<Result>, options?: SaveOptions): Promise<Result> {
+    return this.database[options?.dryRun ? 'rehearse' : 'write'](async (transaction) => {
       await lockNamespace(transaction, PUBLIC_NAMESPACE_ID);
       return work(transaction);
     });

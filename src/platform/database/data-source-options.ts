@@ -31,6 +31,7 @@ export function dataSourceOptions(settings: Settings, entities: readonly EntityC
       trace: false,
     };
   }
+  if (settings.DATABASE_URL === undefined) ensureDataFolder(settings.VERDICT_DATA_DIR);
   return {
     ...shared,
     type: 'better-sqlite3',
@@ -40,8 +41,7 @@ export function dataSourceOptions(settings: Settings, entities: readonly EntityC
   };
 }
 
-function sqliteFile({ DATABASE_URL, VERDICT_DATA_DIR }: Settings): string {
+export function sqliteFile({ DATABASE_URL, VERDICT_DATA_DIR }: Settings): string {
   if (DATABASE_URL !== undefined) return DATABASE_URL.replace(/^sqlite:(\/\/)?/, '');
-  ensureDataFolder(VERDICT_DATA_DIR);
   return join(VERDICT_DATA_DIR, 'verdict.sqlite');
 }

@@ -1,7 +1,8 @@
 import type { OnApplicationShutdown } from '@nestjs/common';
 import { Mutex } from 'async-mutex';
 import { DataSource, type DataSourceOptions, type EntityManager, QueryFailedError } from 'typeorm';
-import { type Settings, StartupError } from '../settings/settings.js';
+import { type Settings } from '../settings/settings.js';
+import { StartupError } from '../settings/startup-error.js';
 import { dataSourceOptions, type EntityClass } from './data-source-options.js';
 
 export type { EntityClass };

@@ -3,7 +3,7 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { stringifyJson } from '../json/json-text.js';
-import { StartupError } from '../settings/settings.js';
+import { StartupError } from '../settings/startup-error.js';
 import type { VerdictRouteConfig } from './api-controller.js';
 
 const NO_BODY: Readonly<Record<string, undefined>> = {

@@ -2,7 +2,8 @@ import { hkdfSync, randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Injectable } from '@nestjs/common';
-import { Settings, StartupError } from './settings.js';
+import { Settings } from './settings.js';
+import { StartupError } from './startup-error.js';
 
 /** The key in use, then those that it replaced. */
 export type KeyRing<Key> = readonly [current: Key, ...previous: Key[]];

@@ -11,11 +11,9 @@ import {
   TextSetting,
   WholeSetting,
 } from './setting-rules.js';
+import { StartupError } from './startup-error.js';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
-
-/** Something that the operator must put right. The server prints its message and stops. */
-export class StartupError extends Error {}
 
 const MIN_SECRET_KEY_LENGTH: number = 32;
 const isSecretKey = (text: string): boolean => text.length >= MIN_SECRET_KEY_LENGTH;

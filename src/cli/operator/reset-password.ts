@@ -1,0 +1,28 @@
+import { FIRST_ADMIN, generatePassword } from '../../auth/first-admin.js';
+import { hashPassword } from '../../auth/passwords.js';
+import type { UserEntity } from '../../teams/user.entity.js';
+import { UsersService } from '../../teams/users.service.js';
+import { CommandError, EXIT, usageError } from '../exit.js';
+import { type OutputOptions, report } from '../output.js';
+import { ask } from '../prompt.js';
+import { withDatabase } from './with-database.js';
+
+export async function resetPassword(
+  userName: string = FIRST_ADMIN,
+  options: OutputOptions & { prompt?: boolean },
+): Promise<void> {
+  const password: string = options.prompt ? await ask('New password', { isSecret: true }) : generatePassword();
+  if (!/^.{6,256}$/su.test(password)) throw usageError('The password must be 6 to 256 characters long');
+
+  await withDatabase(async (database) => {
+    const users: UsersService = new UsersService(database);
+    const user: UserEntity | undefined = await users.findByName(userName);
+    if (user?.authSource !== 'password') {
+      throw new CommandError(EXIT.failed, `There is no user '${userName}' with a password of their own`);
+    }
+    await users.update(user.id, { passwordHash: await hashPassword(password) });
+  });
+  report(options, { user: userName, password: options.prompt ? undefined : password }, () =>
+    options.prompt ? `The password of ${userName} is changed.` : `The password of ${userName} is now: ${password}`,
+  );
+}

@@ -1,0 +1,35 @@
+import type { ApiClient } from '../api-client.js';
+import { usageError } from '../exit.js';
+import { namespacedStore, publicModelStore, type Store, teamStore } from './stores.js';
+
+export interface Kind {
+  readonly name: string;
+  readonly plural: string;
+}
+
+/** Each may refer only to those before it, so this is the order in which they are applied. */
+export const KINDS: readonly Kind[] = [
+  { name: 'Team', plural: 'teams' },
+  { name: 'Model', plural: 'models' },
+  { name: 'ProviderKey', plural: 'provider-keys' },
+  { name: 'Decision', plural: 'decisions' },
+  { name: 'Daemon', plural: 'daemons' },
+  { name: 'Agent', plural: 'agents' },
+  { name: 'Connector', plural: 'connectors' },
+  { name: 'Binding', plural: 'bindings' },
+];
+
+/** Takes the singular or the plural, in any letter case. `subject` starts the message if there is no such kind. */
+export function kindNamed(text: unknown, subject: string = 'The kind'): Kind {
+  const bare = (word: string): string => word.toLowerCase().replace(/-|s$/g, '');
+  const kind: Kind | undefined = KINDS.find(({ name }) => typeof text === 'string' && bare(name) === bare(text));
+  if (kind === undefined) throw usageError(`${subject} must be one of ${KINDS.map(({ name }) => name).join(', ')}`);
+  return kind;
+}
+
+export function storeFor(api: ApiClient, kind: Kind, place: { namespace: string; public?: boolean }): Store {
+  if (kind.name === 'Team') return teamStore(api);
+  return kind.name === 'Model' && place.public
+    ? publicModelStore(api)
+    : namespacedStore(api, place.namespace, kind.plural);
+}
