@@ -2,6 +2,7 @@ import { DeliveryEntity } from './agents/deliveries/delivery.entity.js';
 import { ApiKeyEntity } from './auth/api-key.entity.js';
 import { UsageTotalEntity } from './billing/usage-total.entity.js';
 import { ModelEntity } from './catalog/model.entity.js';
+import { HookEntity } from './connectors/hooks/hook-store.js';
 import {
   EvaluationEntity,
   EvaluationStepEntity,
@@ -39,4 +40,5 @@ export const ENTITIES: readonly EntityClass[] = [
   BindingPlaceEntity,
   EventEntity,
   ThreadAgentEntity,
+  HookEntity,
 ];

@@ -1,5 +1,6 @@
 import { type DynamicModule, Module, type ModuleMetadata, type Provider } from '@nestjs/common';
 import { AccountsModule } from './accounts/accounts.module.js';
+import { ConnectorsModule } from './connectors/connectors.module.js';
 import { ENTITIES } from './entities.js';
 import { ModelsModule } from './models/models.module.js';
 import { PlatformModule } from './platform/platform.module.js';
@@ -18,7 +19,7 @@ export interface VerdictOptions {
 @Module({})
 class HostProvidersModule {}
 
-@Module({ imports: [AccountsModule, ModelsModule, RoutingModule] })
+@Module({ imports: [AccountsModule, ModelsModule, RoutingModule, ConnectorsModule] })
 export class VerdictModule {
   static forRoot({ env = process.env, providers = [], imports = [] }: VerdictOptions = {}): DynamicModule {
     return {

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Attempt } from '../agents/deliveries/attempt.js';
+import type { FailedAttempt } from '../agents/deliveries/attempt.js';
 import type { Entry, PullRequest } from '../evaluations/context/material.js';
 import type { KindOf } from '../resources/resource-store.js';
 import type { Resource } from '../resources/resource.entity.js';
@@ -29,22 +29,27 @@ export interface Gathered {
 export interface OutgoingReply {
   /** The same on every attempt. */
   readonly id: string;
-  /** The event that it answers. Its texts are empty where the namespace keeps none. */
+  /** The reply as an event, in the conversation and the thread where it belongs. */
   readonly to: IncomingEvent;
   readonly agent: string;
   readonly text: string;
 }
 
-export type Posting =
-  | { readonly result: 'accepted'; readonly identity?: string; readonly messageId?: string }
-  | Exclude<Attempt, { result: 'accepted' }>;
+/** The identity under which a post will come back as an event, and its id in a history, where the platform says. */
+export interface Posted {
+  readonly identity?: string;
+  readonly messageId?: string;
+}
 
-/** The calls back to a platform. None of them throws for a platform's failure, and each ends when its signal fires. */
+export type Posting = ({ readonly result: 'accepted' } & Posted) | FailedAttempt;
+
+/** The calls back to a platform. Each ends when its signal fires. */
 export interface PlatformCalls {
+  /** Gives what it could read, and never rejects. */
   gather(connector: RoutedConnector, event: IncomingEvent, signal: AbortSignal): Promise<Gathered>;
   /** False unless the host confirms it. */
   isCollaborator(connector: RoutedConnector, event: IncomingEvent, signal: AbortSignal): Promise<boolean>;
-  /** Gives the identity under which the post will come back as an event, where it can. */
+  /** Rejects with an `OutboundError` if there is no answer. */
   post(connector: RoutedConnector, reply: OutgoingReply, signal: AbortSignal): Promise<Posting>;
 }
 

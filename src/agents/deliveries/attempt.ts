@@ -1,12 +1,34 @@
+import { UndecryptableSecret } from '../../credentials/secret-box.js';
+import { withDeadline } from '../../platform/deadline.js';
+import { OutboundError } from '../../platform/outbound/outbound-error.js';
+
 /** How one attempt to hand over a delivery ended. A cause is in our own words, never the agent's. */
 export type Attempt =
   | { readonly result: 'accepted'; readonly reply?: string }
   | { readonly result: 'failed'; readonly cause: string; readonly retryAfterMs?: number }
   | { readonly result: 'refused for good'; readonly cause: string };
 
+export type FailedAttempt = Exclude<Attempt, { result: 'accepted' }>;
+
+const TIMEOUT_MS: number = 15_000;
 const FIRST_WAIT_MS: number = 1000;
 const LONGEST_WAIT_MS: number = 60_000;
 const LONGEST_REQUESTED_WAIT_MS: number = 5 * 60_000;
+
+/** Makes one attempt over HTTP. A call that gets no answer in time, or cannot be made, is a failed attempt. */
+export async function withinPatience<Result>(
+  shutdown: AbortSignal,
+  call: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result | FailedAttempt> {
+  const onTimeout = (): Error => new OutboundError('unreachable', `No answer within ${TIMEOUT_MS / 1000} seconds`);
+  try {
+    return await withDeadline({ ms: TIMEOUT_MS, outer: shutdown, onTimeout }, call);
+  } catch (error: unknown) {
+    if (error instanceof OutboundError || error instanceof UndecryptableSecret)
+      return { result: 'failed', cause: error.message };
+    throw error;
+  }
+}
 
 /**
  * Waits as long again as the failures have lasted, so each wait is double the last. They stay short because later

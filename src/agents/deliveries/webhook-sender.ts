@@ -1,15 +1,10 @@
 import { createHmac } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { UndecryptableSecret } from '../../credentials/secret-box.js';
-import { withDeadline } from '../../platform/deadline.js';
 import { OutboundClient, type OutboundReply } from '../../platform/outbound/outbound-client.js';
-import { OutboundError } from '../../platform/outbound/outbound-error.js';
 import { generatedSecret, ResourceStore } from '../../resources/resource-store.js';
 import { type Agent, SIGNING_SECRET } from '../agent.js';
-import { type Attempt, requestedWait } from './attempt.js';
+import { type Attempt, requestedWait, withinPatience } from './attempt.js';
 import type { DeliveryEntity } from './delivery.entity.js';
-
-const TIMEOUT_MS: number = 15_000;
 
 /** The Standard Webhooks signature. A secret that starts `whsec_` holds its key in base64. */
 export function webhookSignature(secret: string, id: string, timestamp: string, body: string | Buffer): string {
@@ -36,21 +31,14 @@ export class WebhookSender {
     private readonly store: ResourceStore,
   ) {}
 
-  async send(agent: Agent, url: string, delivery: DeliveryEntity, shutdown: AbortSignal): Promise<Attempt> {
-    const onTimeout = (): Error => new OutboundError('unreachable', `No answer within ${TIMEOUT_MS / 1000} seconds`);
-    try {
-      const { status, headers } = await withDeadline({ ms: TIMEOUT_MS, outer: shutdown, onTimeout }, (signal) =>
-        this.post(agent, url, delivery, signal),
-      );
+  send(agent: Agent, url: string, delivery: DeliveryEntity, shutdown: AbortSignal): Promise<Attempt> {
+    return withinPatience<Attempt>(shutdown, async (signal) => {
+      const { status, headers } = await this.post(agent, url, delivery, signal);
       if (status >= 200 && status < 300) return { result: 'accepted' };
       const cause: string = `The webhook answered ${status}`;
       if (status === 410) return { result: 'refused for good', cause };
       return { result: 'failed', cause, retryAfterMs: requestedWait(headers['retry-after']) };
-    } catch (error: unknown) {
-      if (error instanceof OutboundError || error instanceof UndecryptableSecret)
-        return { result: 'failed', cause: error.message };
-      throw error;
-    }
+    });
   }
 
   /** Only the status counts, so an agent that goes on writing its answer holds nothing up. */

@@ -1,19 +1,20 @@
-import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { In } from 'typeorm';
+import { In, IsNull, Not } from 'typeorm';
 import { cutEntry } from '../../evaluations/context/context-builder.js';
 import type { Entry } from '../../evaluations/context/material.js';
 import { HistorySettingsService } from '../../evaluations/history/history-settings.service.js';
 import { expiredIds, Retention } from '../../evaluations/history/retention.js';
-import { Database, isDuplicateKey, type Transaction } from '../../platform/database/database.js';
+import { Database, isDuplicateKey, type Reader, type Transaction } from '../../platform/database/database.js';
 import { insertRow, updateRow } from '../../platform/database/rows.js';
 import { JobQueue } from '../../platform/queue/job-queue.js';
 import type { RoutedConnector } from '../connector-port.js';
-import { EVENT_QUEUE, EventEntity, type EventStatus, ThreadAgentEntity } from './event.entity.js';
+import { recogniseReply } from './echoes.js';
+import { EVENT_QUEUE, EventEntity, type EventStatus, keyOf, ThreadAgentEntity } from './event.entity.js';
 import { type IncomingEvent, threadOf } from './incoming-event.js';
 
-export function keyOf(connectorId: number, ...ids: string[]): string {
-  return hash('sha256', JSON.stringify([connectorId, ...ids]));
+export interface Receipt {
+  readonly status: 'stored' | 'duplicate';
+  readonly eventId?: number;
 }
 
 export function entryOf({ message: { id, sender, text, quote, time }, threadId }: IncomingEvent): Entry {
@@ -41,41 +42,30 @@ export class EventLog {
   }
 
   /** Stores an event and its place in line. Once this returns it may be acknowledged, and will get one outcome. */
-  async receive(connector: RoutedConnector, event: IncomingEvent): Promise<'stored' | 'duplicate'> {
-    const { id: connectorId, namespaceId } = connector;
-    const threadKey: string = keyOf(connectorId, event.conversation.id, threadOf(event));
+  async receive(connector: RoutedConnector, event: IncomingEvent): Promise<Receipt> {
+    const identity: string = keyOf(connector.id, event.identity);
     try {
-      await this.database.write(async (transaction) => {
-        const { id } = await insertRow(transaction, EventEntity, {
-          namespaceId,
-          connectorId,
-          connector: connector.name,
-          identity: keyOf(connectorId, event.identity),
-          conversationKey: keyOf(connectorId, event.conversation.id),
-          threadKey,
-          status: 'pending',
-          heldBy: null,
-          replyTo: null,
-          replyKey: null,
-          agentId: null,
-          createdAt: new Date(),
-          detail: {},
-          entry: cutEntry(entryOf(event)),
-          content: event,
-        });
-        // A reply must wait for the message above it, to learn which agents have the thread.
-        await this.queue.add(transaction, {
-          queue: EVENT_QUEUE,
-          subjectId: id,
-          groupId: namespaceId,
-          lane: `thread ${threadKey}`,
-        });
+      return await this.database.write(async (transaction) => {
+        const replyId: number | undefined = await recogniseReply(transaction, connector.id, event);
+        if (replyId !== undefined) return { status: 'duplicate', eventId: replyId };
+        return { status: 'stored', eventId: await this.insert(transaction, connector, event) };
       });
-      return 'stored';
     } catch (error: unknown) {
-      if (isDuplicateKey(error)) return 'duplicate';
-      throw error;
+      if (!isDuplicateKey(error)) throw error;
+      return { status: 'duplicate', eventId: (await entryAt(this.database.read, identity))?.id };
     }
+  }
+
+  /** Changes what later messages see of an earlier one, or with null hides it. Nothing is judged again. */
+  amend({ id: connectorId }: RoutedConnector, identity: string, text: string | null): Promise<number | undefined> {
+    return this.database.write(async (transaction) => {
+      const event: Pick<EventEntity, 'id' | 'entry'> | null = await entryAt(transaction, keyOf(connectorId, identity));
+      if (!event?.entry) return undefined;
+      const entry: Entry | null = text === null ? null : cutEntry({ ...event.entry, text, truncated: undefined });
+      // The event may just have been settled where no text is kept.
+      await transaction.update(EventEntity, { id: event.id, entry: Not(IsNull()) }, { entry });
+      return event.id;
+    });
   }
 
   async find(id: number): Promise<EventEntity | undefined> {
@@ -105,6 +95,40 @@ export class EventLog {
     const textless: Partial<EventEntity> = keepsText ? {} : { entry: null, content: withoutText(event.content) };
     await updateRow(transaction, EventEntity, event, { status, heldBy: null, detail: {}, ...changes, ...textless });
   }
+
+  private async insert(transaction: Transaction, connector: RoutedConnector, event: IncomingEvent): Promise<number> {
+    const { id: connectorId, namespaceId } = connector;
+    const threadKey: string = keyOf(connectorId, event.conversation.id, threadOf(event));
+    const { id } = await insertRow(transaction, EventEntity, {
+      namespaceId,
+      connectorId,
+      connector: connector.name,
+      identity: keyOf(connectorId, event.identity),
+      conversationKey: keyOf(connectorId, event.conversation.id),
+      threadKey,
+      status: 'pending',
+      heldBy: null,
+      replyTo: null,
+      replyKey: null,
+      agentId: null,
+      createdAt: new Date(),
+      detail: {},
+      entry: cutEntry(entryOf(event)),
+      content: event,
+    });
+    // A reply must wait for the message above it, to learn which agents have the thread.
+    await this.queue.add(transaction, {
+      queue: EVENT_QUEUE,
+      subjectId: id,
+      groupId: namespaceId,
+      lane: `thread ${threadKey}`,
+    });
+    return id;
+  }
+}
+
+function entryAt(reader: Reader, identity: string): Promise<Pick<EventEntity, 'id' | 'entry'> | null> {
+  return reader.findOne(EventEntity, { select: { id: true, entry: true }, where: { identity } });
 }
 
 /** What is left is enough to post a reply. */

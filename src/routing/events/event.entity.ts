@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { Column, Entity, PrimaryGeneratedColumn } from 'typeorm';
 import type { Entry } from '../../evaluations/context/material.js';
 import type { RuntimeTarget } from '../../rules/chain.js';
@@ -8,6 +9,10 @@ export type EventStatus = 'pending' | 'held' | 'settled' | 'posting' | 'posted' 
 export const EVENT_STATUSES: readonly EventStatus[] = ['pending', 'held', 'settled', 'posting', 'posted', 'failed'];
 
 export const EVENT_QUEUE: string = 'events';
+
+export function keyOf(connectorId: number, ...ids: string[]): string {
+  return hash('sha256', JSON.stringify([connectorId, ...ids]));
+}
 
 export interface EventDetail {
   /** For a held event: why, and whom it goes to if its binding is removed. */

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { IsNull } from 'typeorm';
 import { Database } from '../../platform/database/database.js';
 import { notFound } from '../../platform/errors/api-error.js';
 import { type CursorPage, cursorPageOf } from '../../platform/validation/cursor.js';
@@ -39,7 +40,7 @@ export class EventsService {
   async lastReceivedAt(connectorId: number): Promise<Date | null> {
     const last: EventEntity | null = await this.database.read.findOne(EventEntity, {
       select: { id: true, createdAt: true },
-      where: { connectorId },
+      where: { connectorId, replyTo: IsNull() },
       order: { id: 'DESC' },
     });
     return last?.createdAt ?? null;

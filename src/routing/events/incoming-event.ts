@@ -50,10 +50,16 @@ export interface IncomingEvent {
   readonly message: Message;
   /** The platform's ids of the users that a chat message mentions. */
   readonly mentions?: readonly string[];
-  /** Whether one of our own agents wrote it as a reply. */
+  /** The account that our agents speak as, where the event itself says. */
+  readonly account?: string;
+  /** Whether that account wrote it. */
   readonly isEcho?: boolean;
+  /** The reply of ours that it claims to be, coming back from the platform. */
+  readonly replyId?: string;
   readonly repository?: RepositoryFacts;
 }
+
+export const REPLY_ID_PREFIX: string = 'reply_';
 
 /** A top-level chat message begins a thread of its own. An issue, or a direct conversation, is all one thread. */
 export function threadOf({ conversation, threadId, message, repository }: IncomingEvent): string {

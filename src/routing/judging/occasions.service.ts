@@ -41,7 +41,8 @@ export class OccasionsService {
       where: { threadKey },
       order: { id: 'ASC' },
     });
-    const mentionsOurAccount: boolean = event.mentions?.some((id) => id === connector?.state.account) ?? false;
+    const account: string | undefined = connector?.state.account ?? event.account;
+    const mentionsOurAccount: boolean = event.mentions?.some((id) => id === account) ?? false;
     const named: string[] = agentsNamedIn(event.message.text, audience.agents);
 
     let surroundings: ReturnType<Occasion['surroundings']> | undefined;

@@ -9,9 +9,9 @@ import { Database, isDuplicateKey, type Transaction } from '../../platform/datab
 import { insertRow } from '../../platform/database/rows.js';
 import { conflict } from '../../platform/errors/api-error.js';
 import { JobQueue } from '../../platform/queue/job-queue.js';
-import { entryOf, EventLog, keyOf } from '../events/event-log.js';
-import { EventEntity } from '../events/event.entity.js';
-import type { IncomingEvent } from '../events/incoming-event.js';
+import { entryOf, EventLog } from '../events/event-log.js';
+import { EventEntity, keyOf } from '../events/event.entity.js';
+import { type IncomingEvent, REPLY_ID_PREFIX } from '../events/incoming-event.js';
 
 export const REPLY_QUEUE: string = 'replies';
 const MAX_REPLIES_TO_A_DELIVERY: number = 100;
@@ -65,7 +65,7 @@ export class RepliesService {
       identity,
       threadId: to.threadId ?? (to.repository || to.conversation.isDirect ? undefined : to.message.id),
       message: {
-        id: `reply_${identity.slice(0, 32)}`,
+        id: REPLY_ID_PREFIX + identity,
         text,
         sender: { id: delivery.agent, isBot: true },
         time: createdAt.toISOString(),

@@ -1,17 +1,16 @@
 import { Injectable } from '@nestjs/common';
-import { waitAfterFailure } from '../../agents/deliveries/attempt.js';
+import { waitAfterFailure, withinPatience } from '../../agents/deliveries/attempt.js';
 import type { Transaction } from '../../platform/database/database.js';
 import { updateRow } from '../../platform/database/rows.js';
 import { JobQueue } from '../../platform/queue/job-queue.js';
 import type { Job } from '../../platform/queue/job.entity.js';
 import { Settings } from '../../platform/settings/settings.js';
 import { ResourceStore } from '../../resources/resource-store.js';
-import { ConnectorPort, CONNECTORS, type Posting, type RoutedConnector } from '../connector-port.js';
-import { EventLog, keyOf } from '../events/event-log.js';
+import { ConnectorPort, CONNECTORS, type Posted, type Posting, type RoutedConnector } from '../connector-port.js';
+import { expectEcho, hasComeBack } from '../events/echoes.js';
+import { EventLog } from '../events/event-log.js';
 import { EventEntity } from '../events/event.entity.js';
 import { REPLY_QUEUE } from './replies.service.js';
-
-const TIMEOUT_MS: number = 15_000;
 
 /** Posts replies to their platform, in order within a thread, with the same patience as a delivery. */
 @Injectable()
@@ -46,31 +45,20 @@ export class ReplyPoster {
     return this.queue.postpone(job, waitMs, (transaction) => updateRow(transaction, EventEntity, reply, failure));
   }
 
-  private async post({ connectorId, content }: EventEntity, shutdown: AbortSignal): Promise<Posting> {
-    const connector: RoutedConnector | undefined = await this.store.findById(CONNECTORS, connectorId);
+  private async post(reply: EventEntity, shutdown: AbortSignal): Promise<Posting> {
+    // An attempt that seemed to fail may have got through.
+    if (hasComeBack(reply)) return { result: 'accepted' };
+    const connector: RoutedConnector | undefined = await this.store.findById(CONNECTORS, reply.connectorId);
     if (connector === undefined) return { result: 'refused for good', cause: 'The connector has been deleted' };
-    const { id, sender, text } = content.message;
-    const signal: AbortSignal = AbortSignal.any([shutdown, AbortSignal.timeout(TIMEOUT_MS)]);
-    return this.port.calls.post(connector, { id, to: content, agent: sender.id, text }, signal);
+
+    const { id, sender, text } = reply.content.message;
+    return withinPatience(shutdown, (signal) =>
+      this.port.calls.post(connector, { id, to: reply.content, agent: sender.id, text }, signal),
+    );
   }
 
-  /** The platform sends the post back as an event. Taking its identity makes that a duplicate, so history holds it once. */
-  private async posted(
-    transaction: Transaction,
-    reply: EventEntity,
-    posting: Posting & { result: 'accepted' },
-  ): Promise<void> {
-    const { entry } = reply;
-    await this.log.close(
-      transaction,
-      reply,
-      'posted',
-      entry && posting.messageId ? { entry: { ...entry, id: posting.messageId } } : {},
-    );
-    if (posting.identity === undefined) return;
-
-    const identity: string = keyOf(reply.connectorId, posting.identity);
-    const { affected: hadComeBack } = await transaction.update(EventEntity, { identity }, { entry: null });
-    if (!hadComeBack) await transaction.update(EventEntity, reply.id, { identity });
+  private async posted(transaction: Transaction, reply: EventEntity, posted: Posted): Promise<void> {
+    await expectEcho(transaction, reply, posted);
+    await this.log.close(transaction, reply, 'posted');
   }
 }

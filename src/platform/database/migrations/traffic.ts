@@ -7,10 +7,19 @@ export class Traffic1798000000006 implements MigrationInterface {
     await this.createQueue(schema);
     await this.createEvents(schema);
     await this.createDeliveries(schema);
+    await this.createHooks(schema);
   }
 
   async down(runner: QueryRunner): Promise<void> {
-    await new Schema(runner).dropTables('deliveries', 'thread_agents', 'events', 'binding_places', 'job_lanes', 'jobs');
+    await new Schema(runner).dropTables(
+      'hooks',
+      'deliveries',
+      'thread_agents',
+      'events',
+      'binding_places',
+      'job_lanes',
+      'jobs',
+    );
   }
 
   private async createQueue(schema: Schema): Promise<void> {
@@ -87,6 +96,19 @@ export class Traffic1798000000006 implements MigrationInterface {
         active_at: schema.time(),
       },
       { unique: [['thread_key', 'agent_id']], indexes: [['active_at']] },
+    );
+  }
+
+  private async createHooks(schema: Schema): Promise<void> {
+    await schema.createTable(
+      'hooks',
+      {
+        connector_id: schema.reference('resources', 'CASCADE'),
+        public_id: schema.text(32),
+        last_refusal: schema.nullable(schema.longText()),
+        last_ignored: schema.nullable(schema.longText()),
+      },
+      { primary: ['connector_id'], unique: [['public_id']] },
     );
   }
 
