@@ -1,3 +1,4 @@
+import type { Socket } from 'node:net';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
@@ -46,8 +47,15 @@ export async function createServer(
 
 /** Closing waits for the requests under way. Their connections, kept alive, would then hold it up for a minute more. */
 function closeConnectionsWhenDone(fastify: FastifyInstance): void {
+  const sockets: Set<Socket> = new Set();
+  fastify.server.on('connection', (socket: Socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
+  const closeIdle = (): void => {
+    fastify.server.closeIdleConnections();
+    // Browsers and `fetch` open connections ahead of need, and Node does not count one that was never used as idle.
+    for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
+  };
   fastify.addHook('preClose', (done) => {
-    const sweep: NodeJS.Timeout = setInterval(() => fastify.server.closeIdleConnections(), 50).unref();
+    const sweep: NodeJS.Timeout = setInterval(closeIdle, 50).unref();
     fastify.server.once('close', () => clearInterval(sweep));
     done();
   });
