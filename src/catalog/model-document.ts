@@ -1,5 +1,6 @@
 import type { SealedCredential } from '../credentials/credentials.service.js';
 import type { Header } from '../credentials/custom-headers.js';
+import { modelConfigValues } from '../credentials/placeholders.js';
 import { sealedAt, type SecretPath } from '../credentials/stored-secrets.js';
 import { type JsonObject, objectOrEmpty } from '../platform/json/json-text.js';
 import type { Model } from './model.entity.js';
@@ -68,10 +69,7 @@ export function headerBlocksOf(document: ModelDocument): [HeaderBlock, HeaderBlo
 
 export function credentialOf({ document, secrets, type }: Model): SealedCredential {
   const sealedHeaders = ({ path, headers }: HeaderBlock): Header[] =>
-    Object.keys(objectOrEmpty(headers)).flatMap((name) => {
-      const sealed: string | undefined = sealedAt(secrets, [...path, name]);
-      return sealed === undefined ? [] : [[name, sealed] as const];
-    });
+    Object.keys(objectOrEmpty(headers)).map((name) => [name, sealedAt(secrets, [...path, name]) ?? '']);
   const [defaults = [], envDefaults = [], custom = []] = headerBlocksOf(document).map(sealedHeaders);
 
   return {
@@ -79,8 +77,6 @@ export function credentialOf({ document, secrets, type }: Model): SealedCredenti
     endpoint: secrets.destination,
     key: sealedAt(secrets, API_KEY_PATH),
     headers: [...(defaults.length > 0 ? defaults : envDefaults), ...custom],
-    modelConfig: new Map(
-      ['base_url', 'model_id'].map((name) => [`model_config.${name}`, envText(document, name) ?? '']),
-    ),
+    modelConfig: modelConfigValues(envOf(document)),
   };
 }

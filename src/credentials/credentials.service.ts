@@ -12,7 +12,7 @@ const MAX_KEY_LENGTH: number = 8192;
 
 export interface SealedCredential extends KeyUse {
   readonly key: string | undefined;
-  /** Names, with sealed values. */
+  /** Names, with sealed values. An empty value is never sealed. */
   readonly headers: readonly Header[];
   /** What `${model_config.…}` may stand for. */
   readonly modelConfig: ReadonlyMap<string, string>;
@@ -42,7 +42,7 @@ export class CredentialsService {
   /** The headers that one call carries for this caller, `authorization` among them. Nothing is cached. */
   async headersFor(credential: SealedCredential, caller: User, signal: AbortSignal): Promise<Record<string, string>> {
     const template: string = credential.key === undefined ? '' : this.box.open(credential.key);
-    const headers: Header[] = credential.headers.map(([name, sealed]) => [name, this.box.open(sealed)]);
+    const headers: Header[] = credential.headers.map(([name, sealed]) => [name, sealed && this.box.open(sealed)]);
     const lookup: Lookup = (name) => callerValue(name, caller) ?? credential.modelConfig.get(name);
 
     const resolved: unknown = await this.askResolvers(template, credential, caller, signal);

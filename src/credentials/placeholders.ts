@@ -19,3 +19,11 @@ export function callerValue(name: string, { id, userName }: Pick<User, 'id' | 'u
   if (field === undefined) return undefined;
   return field === 'id' ? String(id) : userName;
 }
+
+/** What `${model_config.…}` may stand for. The key is not among them. */
+export function modelConfigValues(env: { base_url?: unknown; model_id?: unknown }): ReadonlyMap<string, string> {
+  return new Map([
+    ['model_config.base_url', String(env.base_url)],
+    ['model_config.model_id', String(env.model_id)],
+  ]);
+}

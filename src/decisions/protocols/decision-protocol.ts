@@ -19,8 +19,12 @@ export interface DecisionProtocol {
   decode(answers: JsonText): NamedCandidate[];
 }
 
-/** Whether an object, or any object directly in it, gives a key twice. `JSON.parse` would keep the last in silence. */
+/**
+ * Whether an object, or one that it holds directly or in a list, gives a key twice. `JSON.parse` would keep the last
+ * in silence.
+ */
 export function repeatsKey(json: JsonText, levels: number = 2): boolean {
+  if (json.kind === 'array') return json.items().some((item) => item.kind === 'object' && repeatsKey(item, levels));
   const members: JsonMember[] = json.members();
   if (new Set(members.map(([name]) => name)).size < members.length) return true;
   return levels > 1 && members.some(([, value]) => repeatsKey(value, levels - 1));

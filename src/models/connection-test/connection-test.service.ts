@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { PROTOCOL_NAMES, type ProtocolName } from '../../catalog/model-document.js';
 import { usableKey } from '../../credentials/credentials.service.js';
 import { checkCustomHeaders, type Header, sendableHeaders } from '../../credentials/custom-headers.js';
-import { callerValue, hasPlaceholder } from '../../credentials/placeholders.js';
+import { callerValue, hasPlaceholder, modelConfigValues } from '../../credentials/placeholders.js';
 import { MASK } from '../../credentials/stored-secrets.js';
 import { ExecutionError } from '../../decisions/execution-error.js';
 import { MODEL_ID_FORMAT } from '../../decisions/execution.dto.js';
@@ -64,7 +64,7 @@ export class ConnectionTestService {
       endpoint: this.protocols.endpointFor(protocol, test.base_url, ['base_url']),
       modelId: test.model_id,
       headers: {
-        ...sendableHeaders(headers, (name) => callerValue(name, user)),
+        ...sendableHeaders(headers, (name) => callerValue(name, user) ?? modelConfigValues(test).get(name)),
         authorization: `Bearer ${test.api_key.trim()}`,
       },
       requestId: 'decision_connection_test',

@@ -25,9 +25,20 @@ export function TextSetting(rule: string, isValid: TextRule = () => true): Prope
 export function ListSetting(rule: string, isValid: TextRule): PropertyDecorator {
   return setting(
     `a comma list of ${rule}`,
-    (value) => (value as string[]).every(isValid),
-    (text) => text.split(',').flatMap((entry) => entry.trim() || []),
+    (value) => (value as unknown[]).every((entry) => typeof entry === 'string' && isValid(entry)),
+    entriesOf,
   );
+}
+
+/** A JSON array will do as well, since a secret key may hold a comma. */
+function entriesOf(text: string): unknown[] {
+  try {
+    const parsed: unknown = JSON.parse(text);
+    if (Array.isArray(parsed)) return parsed;
+  } catch {
+    // A comma list, then.
+  }
+  return text.split(',').flatMap((entry) => entry.trim() || []);
 }
 
 export function WholeSetting(min: number, max: number): PropertyDecorator {
