@@ -1,10 +1,12 @@
 import { type DynamicModule, Module, type ModuleMetadata, type Provider } from '@nestjs/common';
 import { AccountsModule } from './accounts/accounts.module.js';
+import { ChatModule } from './chat/chat.module.js';
 import { ConnectorsModule } from './connectors/connectors.module.js';
 import { ENTITIES } from './entities.js';
 import { ModelsModule } from './models/models.module.js';
 import { PlatformModule } from './platform/platform.module.js';
 import type { Environment } from './platform/settings/settings.js';
+import { ProviderApisModule } from './provider-apis/provider-apis.module.js';
 import { RoutingModule } from './routing/routing.module.js';
 
 export interface VerdictOptions {
@@ -19,7 +21,7 @@ export interface VerdictOptions {
 @Module({})
 class HostProvidersModule {}
 
-@Module({ imports: [AccountsModule, ModelsModule, RoutingModule, ConnectorsModule] })
+@Module({ imports: [AccountsModule, ModelsModule, ProviderApisModule, ChatModule, RoutingModule, ConnectorsModule] })
 export class VerdictModule {
   static forRoot({ env = process.env, providers = [], imports = [] }: VerdictOptions = {}): DynamicModule {
     return {

@@ -90,7 +90,7 @@ function oneOptionAnswers(questions: ReadonlyMap<string, Question>): Map<string,
   return answers;
 }
 
-function parseReply(body: Buffer): JsonText {
+export function parseReply(body: Buffer): JsonText {
   try {
     return JsonText.parse(utf8.decode(body));
   } catch {

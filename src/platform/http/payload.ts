@@ -3,6 +3,7 @@ import type { Readable } from 'node:stream';
 import { TextDecoder } from 'node:util';
 import { brotliDecompressSync, gunzipSync, inflateSync } from 'node:zlib';
 import getRawBody from 'raw-body';
+import { ZSTDDecoder } from 'zstddec';
 
 export const MEBIBYTE: number = 1024 * 1024;
 
@@ -19,13 +20,16 @@ export class PayloadError extends Error {
   }
 }
 
-/** Throws an error with the code `ERR_BUFFER_TOO_LARGE` as soon as its output would pass the limit. */
-type Decompressor = (bytes: Buffer, limit: { maxOutputLength: number }) => Buffer;
+const ZSTD_MAGIC: Buffer = Buffer.from([0x28, 0xb5, 0x2f, 0xfd]);
 
-const DECOMPRESSORS: ReadonlyMap<string, Decompressor> = new Map([
+/** Throws as soon as its output would pass the limit, so that a small body cannot claim much memory. */
+type Decompressor = (bytes: Buffer, limit: { maxOutputLength: number }) => Buffer | Promise<Buffer>;
+
+const DECOMPRESSORS: ReadonlyMap<string, Decompressor> = new Map<string, Decompressor>([
   ['gzip', gunzipSync],
   ['deflate', inflateSync],
   ['br', brotliDecompressSync],
+  ['zstd', unzstd],
 ]);
 
 /** Reads the body of a request or a reply. The limit holds on the wire and again after decompression. */
@@ -38,17 +42,29 @@ export async function readPayload(stream: Readable, headers: IncomingHttpHeaders
   return encoding === '' || encoding === 'identity' ? bytes : decompress(bytes, encoding, limit);
 }
 
-function decompress(bytes: Buffer, encoding: string, limit: number): Buffer {
+async function decompress(bytes: Buffer, encoding: string, limit: number): Promise<Buffer> {
   const decompressor: Decompressor | undefined = DECOMPRESSORS.get(encoding);
   if (decompressor === undefined) {
     throw new PayloadError('unknown encoding', `must be plain or encoded as ${[...DECOMPRESSORS.keys()].join(', ')}`);
   }
   try {
-    return decompressor(bytes, { maxOutputLength: limit });
+    return await decompressor(bytes, { maxOutputLength: limit });
   } catch (error: unknown) {
+    if (error instanceof PayloadError) throw error;
     if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') throw tooLarge(limit);
     throw new PayloadError('corrupt', `is not valid ${encoding}`);
   }
+}
+
+/** Node 20's zlib has no zstd. The buffer is as large as the limit, whatever size the frame declares. */
+async function unzstd(bytes: Buffer, { maxOutputLength }: { maxOutputLength: number }): Promise<Buffer> {
+  if (!bytes.subarray(0, ZSTD_MAGIC.length).equals(ZSTD_MAGIC)) throw new PayloadError('corrupt', 'is not valid zstd');
+  const decoder: ZSTDDecoder = new ZSTDDecoder();
+  await decoder.init();
+  const { buffer, byteOffset, length } = decoder.decode(bytes, maxOutputLength);
+  if (length > 0) return Buffer.from(buffer, byteOffset, length);
+  // The decoder gives no bytes for either failure, and of the two only this one happens to a real client.
+  throw new PayloadError('too large', `exceeds the limit of ${maxOutputLength} bytes, or its zstd frame is damaged`);
 }
 
 function tooLarge(limit: number): PayloadError {

@@ -1,0 +1,57 @@
+import { ApiProperty } from '@nestjs/swagger';
+import { displayNameOf, envText, modelTypeOf } from '../catalog/model-document.js';
+import type { ModelEntity } from '../catalog/model.entity.js';
+import type { ModelsByUse } from './callable-models.js';
+import { referenceTo, sourceOf } from './model-reference.js';
+
+const WHAT_TO_SEND: string = "What to send as `model`: the model's name, or its catalog id if the name is ambiguous";
+
+export class TypeSafeModelDto {
+  @ApiProperty({ description: WHAT_TO_SEND }) name!: string;
+  @ApiProperty() description!: string;
+  @ApiProperty({ format: 'date', description: 'The day that it was added to Verdict' }) release_date!: string;
+}
+
+export class OpenAiModelDto {
+  @ApiProperty({ description: WHAT_TO_SEND }) id!: string;
+  @ApiProperty({ enum: ['model'] }) object!: 'model';
+  @ApiProperty({ description: 'When it was added to Verdict, in Unix seconds' }) created!: number;
+  @ApiProperty({ description: '`personal`, `public`, or `team` and its name' }) owned_by!: string;
+  @ApiProperty({ enum: ['decision', 'llm'] }) model_type!: string;
+  @ApiProperty() catalog_id!: string;
+}
+
+export class ModelListDto {
+  @ApiProperty({ enum: ['list'] }) object!: 'list';
+  @ApiProperty({ type: [OpenAiModelDto], description: "For OpenAI's SDK: decision models, then chat models" })
+  data!: OpenAiModelDto[];
+  @ApiProperty({ type: [TypeSafeModelDto], description: "For TypeSafe's SDK: decision models" })
+  models!: TypeSafeModelDto[];
+}
+
+export function toModelListDto({ decision, chat }: ModelsByUse): ModelListDto {
+  return {
+    object: 'list',
+    data: [decision, chat].flatMap((models) => models.map((model) => toOpenAiModel(model, models))),
+    models: decision.map((model) => toTypeSafeModel(model, decision)),
+  };
+}
+
+function toOpenAiModel(model: ModelEntity, among: readonly ModelEntity[]): OpenAiModelDto {
+  return {
+    id: referenceTo(model, among),
+    object: 'model',
+    created: Math.floor(model.createdAt.getTime() / 1000),
+    owned_by: sourceOf(model),
+    model_type: modelTypeOf(model.document),
+    catalog_id: model.catalogId,
+  };
+}
+
+function toTypeSafeModel(model: ModelEntity, among: readonly ModelEntity[]): TypeSafeModelDto {
+  return {
+    name: referenceTo(model, among),
+    description: `${displayNameOf(model)} (${envText(model.document, 'model_id')}, ${sourceOf(model)})`,
+    release_date: model.createdAt.toISOString().slice(0, 10),
+  };
+}

@@ -1,0 +1,63 @@
+import { Get, Post, UseInterceptors } from '@nestjs/common';
+import { Authenticated, CurrentUser } from '../auth/auth.guard.js';
+import { executionIdOf, type ExecutionOrder, ExecutionService } from '../decisions/execution.service.js';
+import { ApiController, Operation } from '../platform/http/api-controller.js';
+import { Hangup, JsonTextBody, RequestId } from '../platform/http/parameters.js';
+import { JsonText } from '../platform/json/json-text.js';
+import type { User } from '../teams/user.entity.js';
+import { CallableModels } from './callable-models.js';
+import { DecisionsBody, decisionsCall, DecisionsOperation } from './decisions-call.js';
+import { ModelListDto, toModelListDto } from './model-list.dto.js';
+import { RequestIdHeader } from './request-id-header.js';
+import type { SdkCall } from './sdk-call.js';
+import { SdkErrorFilter } from './sdk-error.filter.js';
+import { systemOneCall, SystemOneReplyDto, SystemOneRequestDto } from './system-one-call.js';
+
+@ApiController('v1', 'Provider APIs', SdkErrorFilter)
+@Authenticated()
+@UseInterceptors(RequestIdHeader)
+export class ProviderApisController {
+  constructor(
+    private readonly models: CallableModels,
+    private readonly executions: ExecutionService,
+  ) {}
+
+  @Post('systemone')
+  @Operation("Ask any catalog model in TypeSafe's System One format", SystemOneReplyDto)
+  systemOne(
+    @CurrentUser() caller: User,
+    @JsonTextBody(SystemOneRequestDto) body: JsonText,
+    @RequestId() requestId: string,
+    @Hangup() signal: AbortSignal,
+  ): Promise<object> {
+    return this.answer(systemOneCall(body), caller, requestId, signal);
+  }
+
+  @Post('decisions')
+  @DecisionsOperation("Ask any catalog model in OpenAI's Decisions format or the unified one")
+  decisions(
+    @CurrentUser() caller: User,
+    @DecisionsBody() body: JsonText,
+    @RequestId() requestId: string,
+    @Hangup() signal: AbortSignal,
+  ): Promise<object> {
+    return this.answer(decisionsCall(body), caller, requestId, signal);
+  }
+
+  @Get('models')
+  @Operation('The models that you may call, as both SDKs list them', ModelListDto)
+  async list(@CurrentUser() caller: User): Promise<ModelListDto> {
+    return toModelListDto(await this.models.list(caller));
+  }
+
+  private async answer(call: SdkCall, caller: User, requestId: string, signal: AbortSignal): Promise<object> {
+    const order: ExecutionOrder = {
+      caller,
+      model: await this.models.decisionModel(caller, call.model),
+      request: call.request,
+      requestId: executionIdOf(requestId),
+      signal,
+    };
+    return call.reply(order, await this.executions.execute(order));
+  }
+}
