@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { PACKAGE } from '../platform/package-info.js';
 import type { AskOptions } from './ask.js';
+import type { ExecOptions } from './exec.js';
 import type { LoginOptions } from './login.js';
 import type { MigrateOptions } from './migrate-env.js';
 import type { OutputOptions } from './output.js';
@@ -46,6 +47,17 @@ function addRunners(program: Command): void {
   command(program, 'serve', 'run the server').action(async (options: OutputOptions) =>
     (await import('./serve.js')).serve(options),
   );
+
+  program
+    .command('exec <command> [args...]')
+    .description('run a Smart App with a route to your decision models, and none of your keys')
+    .usage('[options] -- <command> [args...]')
+    .option('--manifest <path>', 'give a route only if this file sets capabilities.decisionModel')
+    .option('--keep-env <name>', 'pass on a variable that looks like a secret; repeat it', collect)
+    .passThroughOptions()
+    .action(async (name: string, args: string[], options: ExecOptions) =>
+      (await import('./exec.js')).exec(name, args, options),
+    );
 }
 
 function addClientCommands(program: Command): void {
