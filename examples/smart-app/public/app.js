@@ -2,7 +2,11 @@ const QUESTIONS = {
   urgent: {
     type: 'noul',
     instructions: 'Is it urgent?',
-    criteria: { true: 'It must be handled today, or right now', false: 'It can wait, there is no hurry' },
+    // The embedded model answers a yes/no question only from examples.
+    criteria: {
+      true: { examples: ['Please fix this today', 'We are losing money, help us now', 'Our whole site is down'] },
+      false: { examples: ['No hurry, just an idea', 'Maybe some time next year', 'I am only curious about this'] },
+    },
   },
   team: {
     type: 'choice',
