@@ -1,5 +1,7 @@
 import { DeliveryEntity } from './agents/deliveries/delivery.entity.js';
+import { DraftEntity } from './agents/drafts/draft.entity.js';
 import { ApiKeyEntity } from './auth/api-key.entity.js';
+import { BalanceEntity, LedgerEntryEntity, ReservationEntity } from './billing/ledger.entity.js';
 import { UsageTotalEntity } from './billing/usage-total.entity.js';
 import { ModelEntity } from './catalog/model.entity.js';
 import { HookEntity } from './connectors/hooks/hook-store.js';
@@ -29,6 +31,9 @@ export const ENTITIES: readonly EntityClass[] = [
   ModelEntity,
   MilestoneEntity,
   UsageTotalEntity,
+  BalanceEntity,
+  ReservationEntity,
+  LedgerEntryEntity,
   ResourceEntity,
   ResourceReferenceEntity,
   DecisionVersionEntity,
@@ -36,6 +41,7 @@ export const ENTITIES: readonly EntityClass[] = [
   EvaluationStepEntity,
   HistorySettingsEntity,
   JobEntity,
+  DraftEntity,
   DeliveryEntity,
   BindingPlaceEntity,
   EventEntity,

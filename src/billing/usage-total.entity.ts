@@ -13,4 +13,6 @@ export class UsageTotalEntity {
   @Column('integer') failures!: number;
   @Column('integer') inputTokens!: number;
   @Column('integer') outputTokens!: number;
+  /** What the ledger was charged for them, in billionths of a dollar. */
+  @Column('integer') chargedNanos!: number;
 }

@@ -1,7 +1,6 @@
 import { Injectable, Logger, type OnApplicationShutdown } from '@nestjs/common';
 import { Mutex } from 'async-mutex';
 import { Between } from 'typeorm';
-import type { Model } from '../catalog/model.entity.js';
 import { Database, type Transaction } from '../platform/database/database.js';
 import { describeFault } from '../platform/errors/describe-fault.js';
 import type { Page } from '../platform/validation/paging.js';
@@ -10,14 +9,12 @@ import type { UsageQuery } from './usage.dto.js';
 import type { Usage } from './usage.js';
 
 const FLUSH_AFTER_MS: number = 1000;
-const COUNTERS: readonly string[] = ['executions', 'failures', 'input_tokens', 'output_tokens'];
+const COUNTERS: readonly string[] = ['executions', 'failures', 'input_tokens', 'output_tokens', 'charged_nanos'];
 
-export interface UsedModel {
-  readonly namespaceId: number;
-  readonly userId: number;
-  readonly model: Model;
-  readonly usage: Usage | undefined;
+export interface UsedModel extends Pick<UsageTotalEntity, 'namespaceId' | 'userId' | 'catalogId' | 'modelName'> {
+  readonly usage?: Usage;
   readonly failed: boolean;
+  readonly chargedNanos?: number;
 }
 
 /** Adds calls up in memory and writes the sums each second, so that a call costs no write of its own. */
@@ -30,18 +27,13 @@ export class UsageTotalsService implements OnApplicationShutdown {
 
   constructor(private readonly database: Database) {}
 
-  record({ namespaceId, userId, model, usage, failed }: UsedModel): void {
-    this.add({
-      namespaceId,
-      day: new Date().toISOString().slice(0, 10),
-      userId,
-      catalogId: model.catalogId,
-      modelName: model.name,
-      executions: 1,
-      failures: Number(failed),
-      inputTokens: usage?.input_tokens ?? 0,
-      outputTokens: usage?.output_tokens ?? 0,
-    });
+  record(used: UsedModel): void {
+    this.add(totalOf(used));
+  }
+
+  /** For a call that is charged, so that the totals and the ledger are written together. */
+  recordIn(transaction: Transaction, used: UsedModel): Promise<void> {
+    return this.addToTable(transaction, totalOf(used));
   }
 
   async list(namespaceId: number, { from, to, offset, limit }: UsageQuery): Promise<Page<UsageTotalEntity>> {
@@ -68,6 +60,7 @@ export class UsageTotalsService implements OnApplicationShutdown {
       sum.failures += more.failures;
       sum.inputTokens += more.inputTokens;
       sum.outputTokens += more.outputTokens;
+      sum.chargedNanos += more.chargedNanos;
     }
     this.timer ??= setTimeout(() => void this.flush(), FLUSH_AFTER_MS).unref();
   }
@@ -91,7 +84,7 @@ export class UsageTotalsService implements OnApplicationShutdown {
   }
 
   private async addToTable(transaction: Transaction, sum: UsageTotalEntity): Promise<void> {
-    const counts: number[] = [sum.executions, sum.failures, sum.inputTokens, sum.outputTokens];
+    const counts: number[] = [sum.executions, sum.failures, sum.inputTokens, sum.outputTokens, sum.chargedNanos];
     const onDuplicate: string =
       this.database.dialect === 'mysql' ? 'ON DUPLICATE KEY UPDATE' : 'ON CONFLICT DO UPDATE SET';
     await transaction.query(
@@ -101,4 +94,27 @@ export class UsageTotalsService implements OnApplicationShutdown {
       [sum.namespaceId, sum.day, sum.userId, sum.catalogId, sum.modelName, ...counts, ...counts],
     );
   }
+}
+
+function totalOf({
+  namespaceId,
+  userId,
+  catalogId,
+  modelName,
+  usage,
+  failed,
+  chargedNanos = 0,
+}: UsedModel): UsageTotalEntity {
+  return {
+    namespaceId,
+    day: new Date().toISOString().slice(0, 10),
+    userId,
+    catalogId,
+    modelName,
+    executions: 1,
+    failures: Number(failed),
+    inputTokens: usage?.input_tokens ?? 0,
+    outputTokens: usage?.output_tokens ?? 0,
+    chargedNanos,
+  };
 }

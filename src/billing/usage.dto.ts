@@ -1,6 +1,7 @@
 import { ApiProperty } from '@nestjs/swagger';
 import { Text } from '../platform/validation/fields.js';
 import { PageQuery } from '../platform/validation/paging.js';
+import { toDollars } from './price.js';
 import type { UsageTotalEntity } from './usage-total.entity.js';
 
 function Day(): PropertyDecorator {
@@ -22,9 +23,11 @@ export class UsageTotalDto {
   @ApiProperty() failures!: number;
   @ApiProperty() inputTokens!: number;
   @ApiProperty() outputTokens!: number;
+  @ApiProperty({ description: 'What the balance paid for them, in dollars' }) charged!: number;
 }
 
 export function toUsageTotalDto(total: UsageTotalEntity): UsageTotalDto {
   const { day, userId, catalogId: model, modelName, executions, failures, inputTokens, outputTokens } = total;
-  return { day, userId, model, modelName, executions, failures, inputTokens, outputTokens };
+  const charged: number = toDollars(total.chargedNanos);
+  return { day, userId, model, modelName, executions, failures, inputTokens, outputTokens, charged };
 }

@@ -1,10 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { UsageTotalsService } from '../billing/usage-totals.service.js';
+import { Meter, type Settle } from '../billing/meter.js';
+import type { RequestSize } from '../billing/price.js';
 import { isEmbedded } from '../catalog/access-policy.js';
 import { credentialOf, envText, type ProtocolName } from '../catalog/model-document.js';
 import type { Model } from '../catalog/model.entity.js';
 import { CredentialsService, type SealedCredential } from '../credentials/credentials.service.js';
 import { withDeadline } from '../platform/deadline.js';
+import { stringifyJson } from '../platform/json/json-text.js';
 import { Settings } from '../platform/settings/settings.js';
 import type { User } from '../teams/user.entity.js';
 import type { Answer } from './answer.js';
@@ -41,6 +43,10 @@ export function executionIdOf(httpRequestId: string): string {
   return `decision_${httpRequestId}`;
 }
 
+export function sizeOf(request: DecisionRequest): RequestSize {
+  return { bytes: Buffer.byteLength(stringifyJson(request)), questions: request.questions.size };
+}
+
 /** The one execution path: one model, one attempt, one deadline, and answers that are checked but never repaired. */
 @Injectable()
 export class ExecutionService {
@@ -48,15 +54,23 @@ export class ExecutionService {
     private readonly credentials: CredentialsService,
     private readonly providers: ProviderClient,
     private readonly embedded: EmbeddedModel,
-    private readonly usageTotals: UsageTotalsService,
+    private readonly meter: Meter,
     private readonly settings: Settings,
   ) {}
 
   async execute(order: ExecutionOrder): Promise<Execution> {
-    const { caller, model, request, namespaceId = caller.namespaceId } = order;
+    const { caller, model, request, requestId, namespaceId = caller.namespaceId } = order;
     const startedAt: number = performance.now();
-    let reply: ModelReply | undefined;
-    let failed: boolean = true;
+    const settle: Settle = await this.meter.open({
+      namespaceId,
+      userId: caller.id,
+      model,
+      requestId,
+      hasOwnKey: order.ownKey !== undefined,
+      size: () => sizeOf(request),
+    });
+
+    let reply: ModelReply;
     try {
       reply = await withDeadline(
         {
@@ -66,16 +80,17 @@ export class ExecutionService {
         },
         (signal) => (isEmbedded(model) ? this.askEmbedded(request, signal) : this.askProvider(order, signal)),
       );
-      const answers: Map<string, Answer> = validAnswers(request.questions, reply);
-      failed = answers.size < request.questions.size;
-      if (failed && !order.acceptsPartial) throw new ExecutionError('invalidReply');
-
-      const { answeredBy, usage, notes } = reply;
-      return { answers, answeredBy, usage, notes, latencyMs: Math.round(performance.now() - startedAt) };
-    } finally {
-      // A provider bills a bad answer like a good one.
-      this.usageTotals.record({ namespaceId, userId: caller.id, model, usage: reply?.usage, failed });
+    } catch (error: unknown) {
+      await settle({ wasAnswered: false, failed: true });
+      throw error;
     }
+
+    const { answeredBy, usage, notes } = reply;
+    const answers: Map<string, Answer> = validAnswers(request.questions, reply);
+    const failed: boolean = answers.size < request.questions.size;
+    const costNanos: number | undefined = await settle({ wasAnswered: true, usage, failed });
+    if (failed && !order.acceptsPartial) throw new ExecutionError('invalidReply');
+    return { answers, answeredBy, usage, notes, costNanos, latencyMs: Math.round(performance.now() - startedAt) };
   }
 
   private async askProvider(

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { Price } from '../billing/price.js';
 import {
   API_KEY_PATH,
   ENV_PATH,
@@ -82,12 +83,19 @@ function parseDocument(json: unknown): ModelDocument {
   if (spec.allowedUsers !== undefined && !Array.isArray(spec.allowedUsers)) {
     throw InvalidInput.at(['spec', 'allowedUsers'], 'must be a list of user names');
   }
+  if (spec.price !== undefined) checkPrice(json as ModelDocument);
   const env: unknown = spec.modelConfig?.env ?? {};
   if (!isJsonObject(env)) throw InvalidInput.at(ENV_PATH, 'must be an object');
   if (typeof (env.api_key ?? '') !== 'string') throw InvalidInput.at(API_KEY_PATH, 'must be text');
   refuseUnsafeNames(env, ENV_PATH);
   // A copy, because its secrets are about to be masked and the save may have to run again.
   return structuredClone(json) as ModelDocument;
+}
+
+/** Unlike elsewhere in a Model, an unknown field is refused: a mistyped `output` would make it free. */
+function checkPrice(document: ModelDocument): void {
+  if (modelTypeOf(document) !== 'decision') throw InvalidInput.at(['spec', 'price'], 'is for decision models only');
+  within(['spec', 'price'], () => parseDto(Price, document.spec.price));
 }
 
 function refuseUnsafeNames(value: unknown, path: SecretPath): void {

@@ -1,4 +1,5 @@
 import { ApiProperty } from '@nestjs/swagger';
+import { Price } from '../billing/price.js';
 import { MODEL_TYPES, type ModelDocument, modelTypeOf } from '../catalog/model-document.js';
 import type { Model } from '../catalog/model.entity.js';
 import type { JsonObject } from '../platform/json/json-text.js';
@@ -48,6 +49,8 @@ export class ModelSpecDto {
   isWeworkAvailable?: boolean;
   @Whole({ min: 1000, max: 1_000_000, optional: true, description: 'The size that saved decisions fit a request into' })
   contextBytes?: number;
+  @Nested(Price, { optional: true, description: "A public model's calls are charged to a balance at this price" })
+  price?: Price;
   @Flag({ optional: true }) isCustomConfig?: boolean;
   @Flag({ optional: true }) isAdvanced?: boolean;
   @Flag({ optional: true, description: 'Public models only' }) isVisible?: boolean;

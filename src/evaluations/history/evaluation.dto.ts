@@ -1,4 +1,5 @@
 import { ApiProperty } from '@nestjs/swagger';
+import { toDollars } from '../../billing/price.js';
 import { AnswerDto, AnswerNoteDto, CONTENT, QuestionDto } from '../../decisions/execution.dto.js';
 import type { JsonText } from '../../platform/json/json-text.js';
 import { CursorQuery } from '../../platform/validation/cursor.js';
@@ -118,7 +119,7 @@ export function toEvaluationDto(evaluation: Evaluation): EvaluationDto {
     steps,
     context,
     latencyMs,
-    cost: costNanos === null ? null : costNanos / 1e9,
+    cost: costNanos === null ? null : toDollars(costNanos),
   };
 }
 

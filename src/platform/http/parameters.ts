@@ -30,6 +30,17 @@ export function JsonBody(dto: Type<object>, unknownFields?: UnknownFields): Para
   );
 }
 
+/** For a body whose fields are all optional, and which may therefore be left out. */
+export function OptionalJsonBody(dto: Type<object>): ParameterDecorator {
+  return requestParameter(
+    async ({ raw }) => {
+      const isEmpty: boolean = !Number(raw.headers['content-length']) && raw.headers['transfer-encoding'] === undefined;
+      return parseDto(dto, isEmpty ? {} : (await readJsonBody(raw)).value);
+    },
+    ApiBody({ type: dto, required: false }),
+  );
+}
+
 /** The body as a `JsonText`, for routes that must keep it as written. `documentedAs` checks nothing. */
 export function JsonTextBody(documentedAs: Type<object>): ParameterDecorator {
   return requestParameter(({ raw }) => readJsonBody(raw), ApiBody({ type: documentedAs }));

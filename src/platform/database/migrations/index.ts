@@ -1,4 +1,6 @@
 import type { MigrationInterface } from 'typeorm';
+import { Billing1798000000003 } from './billing.js';
+import { Drafts1798000000005 } from './drafts.js';
 import { Identity1798000000001 } from './identity.js';
 import { Models1798000000002 } from './models.js';
 import { Traffic1798000000006 } from './traffic.js';
@@ -8,6 +10,8 @@ import { Workbench1798000000004 } from './workbench.js';
 export const MIGRATIONS: readonly (new () => MigrationInterface)[] = [
   Identity1798000000001,
   Models1798000000002,
+  Billing1798000000003,
   Workbench1798000000004,
+  Drafts1798000000005,
   Traffic1798000000006,
 ];

@@ -39,6 +39,7 @@ export class Models1798000000002 implements MigrationInterface {
         failures: schema.whole(),
         input_tokens: schema.whole(),
         output_tokens: schema.whole(),
+        charged_nanos: schema.whole(),
       },
       { primary: ['namespace_id', 'day', 'user_id', 'catalog_id'], indexes: [['day']] },
     );

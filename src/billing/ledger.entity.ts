@@ -1,0 +1,45 @@
+import { Column, Entity, PrimaryColumn, PrimaryGeneratedColumn } from 'typeorm';
+
+export type EntryKind = 'top_up' | 'charge' | 'estimated_charge';
+export const ENTRY_KINDS: readonly EntryKind[] = ['top_up', 'charge', 'estimated_charge'];
+
+/** Always the sum of a namespace's ledger, less its reservations. */
+@Entity('balances')
+export class BalanceEntity {
+  @PrimaryColumn('integer') namespaceId!: number;
+  @Column('integer') availableNanos!: number;
+}
+
+/** Money set aside for a call that is under way. */
+@Entity('reservations')
+export class ReservationEntity {
+  @PrimaryGeneratedColumn() id!: number;
+  @Column('integer') namespaceId!: number;
+  @Column('integer') userId!: number;
+  @Column('varchar') catalogId!: string;
+  @Column('varchar') modelName!: string;
+  @Column('varchar') requestId!: string;
+  @Column('integer') heldNanos!: number;
+  /** What is charged if the true cost never becomes known. */
+  @Column('integer') estimateNanos!: number;
+  @Column('datetime') expiresAt!: Date;
+}
+
+/** Never changed or deleted. A mistake is put right by a further entry. */
+@Entity('ledger')
+export class LedgerEntryEntity {
+  @PrimaryGeneratedColumn() id!: number;
+  @Column('integer') namespaceId!: number;
+  @Column('varchar') kind!: EntryKind;
+  /** In billionths of a dollar. A charge is negative. */
+  @Column('integer') amountNanos!: number;
+  /** The caller, or the admin who topped up. */
+  @Column('integer') userId!: number;
+  @Column('varchar', { nullable: true }) catalogId?: string | null;
+  @Column('varchar', { nullable: true }) modelName?: string | null;
+  @Column('varchar', { nullable: true }) requestId?: string | null;
+  @Column('integer', { nullable: true }) inputTokens?: number | null;
+  @Column('integer', { nullable: true }) outputTokens?: number | null;
+  @Column('varchar', { nullable: true }) note?: string | null;
+  @Column('datetime') createdAt!: Date;
+}
