@@ -3,6 +3,7 @@ import { AccountsModule } from './accounts/accounts.module.js';
 import { ChatModule } from './chat/chat.module.js';
 import { ConnectorsModule } from './connectors/connectors.module.js';
 import { ENTITIES } from './entities.js';
+import { McpModule } from './mcp/mcp.module.js';
 import { ModelsModule } from './models/models.module.js';
 import { PlatformModule } from './platform/platform.module.js';
 import type { Environment } from './platform/settings/settings.js';
@@ -21,7 +22,11 @@ export interface VerdictOptions {
 @Module({})
 class HostProvidersModule {}
 
+<<<<<<< Updated upstream
 @Module({ imports: [AccountsModule, ModelsModule, ProviderApisModule, ChatModule, RoutingModule, ConnectorsModule] })
+=======
+@Module({ imports: [AccountsModule, ModelsModule, RoutingModule, McpModule, ConnectorsModule] })
+>>>>>>> Stashed changes
 export class VerdictModule {
   static forRoot({ env = process.env, providers = [], imports = [] }: VerdictOptions = {}): DynamicModule {
     return {

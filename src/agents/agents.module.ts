@@ -3,6 +3,7 @@ import { EvaluationsModule } from '../evaluations/evaluations.module.js';
 import { resourceController, type ResourceRoutes, secretsController } from '../resources/resource.controller.js';
 import { resourceSchemas } from '../resources/resource.dto.js';
 import { ResourcesModule } from '../resources/resources.module.js';
+import { SavedDecisionsModule } from '../saved-decisions/saved-decisions.module.js';
 import { AgentSpecDto, AgentStatusDto } from './agent.dto.js';
 import type { Agent } from './agent.js';
 import { AgentKind } from './agent.kind.js';
@@ -10,6 +11,8 @@ import { DeliveriesController } from './deliveries/deliveries.controller.js';
 import { DeliveriesService } from './deliveries/deliveries.service.js';
 import { DeliveryDispatcher } from './deliveries/delivery-dispatcher.js';
 import { WebhookSender } from './deliveries/webhook-sender.js';
+import { DraftsController } from './drafts/drafts.controller.js';
+import { DraftsService } from './drafts/drafts.service.js';
 
 const AGENT_ROUTES: ResourceRoutes<Agent> = {
   kind: AgentKind,
@@ -19,9 +22,14 @@ const AGENT_ROUTES: ResourceRoutes<Agent> = {
 };
 
 @Module({
-  imports: [ResourcesModule, EvaluationsModule],
-  controllers: [resourceController(AGENT_ROUTES), secretsController(AGENT_ROUTES), DeliveriesController],
-  providers: [AgentKind, DeliveriesService, DeliveryDispatcher, WebhookSender],
-  exports: [DeliveriesService, DeliveryDispatcher],
+  imports: [ResourcesModule, SavedDecisionsModule, EvaluationsModule],
+  controllers: [
+    resourceController(AGENT_ROUTES),
+    secretsController(AGENT_ROUTES),
+    DraftsController,
+    DeliveriesController,
+  ],
+  providers: [AgentKind, DraftsService, DeliveriesService, DeliveryDispatcher, WebhookSender],
+  exports: [DraftsService, DeliveriesService, DeliveryDispatcher],
 })
 export class AgentsModule {}

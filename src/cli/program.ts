@@ -7,6 +7,7 @@ import type { MigrateOptions } from './migrate-env.js';
 import type { OutputOptions } from './output.js';
 import type { ApplyOptions } from './resources/apply.js';
 import type { GetOptions } from './resources/get.js';
+import type { StartersOptions } from './starters.js';
 
 const FOOTER: string = `
 Environment:
@@ -97,6 +98,12 @@ function addResourceCommands(program: Command): void {
     .option('--public', 'the public Models (admins only)')
     .action(async (kind: string | undefined, name: string | undefined, options: GetOptions) =>
       (await import('./resources/get.js')).get(kind, name, options),
+    );
+
+  command(program, 'starters [name]', 'list the ready-made decisions, or print one for apply')
+    .option('-m, --model <name>', 'its model (default: embedded)')
+    .action(async (name: string | undefined, options: StartersOptions) =>
+      (await import('./starters.js')).starters(name, options),
     );
 
   command(program, 'delete <kind> <name>', 'delete one resource')

@@ -1,10 +1,14 @@
 import { Injectable } from '@nestjs/common';
+import { BalancesService } from '../billing/balances.service.js';
+import { highestCost, isCharged, priceOf, type RequestSize } from '../billing/price.js';
 import type { Model } from '../catalog/model.entity.js';
 import type { SealedCredential } from '../credentials/credentials.service.js';
+import { sizeOf } from '../decisions/execution.service.js';
+import { JsonText } from '../platform/json/json-text.js';
 import { NamespacesService } from '../teams/namespaces.service.js';
 import type { User } from '../teams/user.entity.js';
 import { UsersService } from '../teams/users.service.js';
-import type { Payment } from './decision.dto.js';
+import type { Payment, ProviderState } from './decision.dto.js';
 import {
   type Decision,
   type DecisionContent,
@@ -31,6 +35,7 @@ export class DecisionAccess {
     private readonly namespaces: NamespacesService,
     private readonly models: ModelChoice,
     private readonly providerKeys: ProviderKeyKind,
+    private readonly balances: BalancesService,
   ) {}
 
   async prepare(
@@ -64,9 +69,18 @@ export class DecisionAccess {
       payment,
     };
   }
+
+  /** Whether even the shortest message could be asked now. If not, evaluations are unavailable; nothing is held. */
+  async providerState({ decision, question, model, ownKey, payment }: RunnableDecision): Promise<ProviderState> {
+    if (ownKey !== undefined && ownKey.key === undefined) return 'missing_credentials';
+    if (payment !== 'balance') return 'ready';
+    const shortest: RequestSize = sizeOf({ state: JsonText.of(''), questions: new Map([[decision.name, question]]) });
+    const { availableNanos } = await this.balances.of(decision.namespaceId);
+    return availableNanos < highestCost(priceOf(model)!, shortest) ? 'insufficient_credits' : 'ready';
+  }
 }
 
-function paymentFor({ document }: Model, ownKey: SealedCredential | undefined): Payment {
+function paymentFor(model: Model, ownKey: SealedCredential | undefined): Payment {
   if (ownKey !== undefined) return 'provider_key';
-  return document.spec.price ? 'balance' : 'none';
+  return isCharged(model) ? 'balance' : 'none';
 }

@@ -1,7 +1,14 @@
 import { ApiExtraModels, ApiProperty, getSchemaPath } from '@nestjs/swagger';
 import { QuestionDto } from '../decisions/execution.dto.js';
 import { CheckedLater, type FieldOptions, Nested, OneOf, Text, TextList } from '../platform/validation/fields.js';
-import { type ResourceSchemas, resourceSchemas, StatusDto, UseDto } from '../resources/resource.dto.js';
+import {
+  MAX_NAME_LENGTH,
+  RESOURCE_NAME,
+  type ResourceSchemas,
+  resourceSchemas,
+  StatusDto,
+  UseDto,
+} from '../resources/resource.dto.js';
 import type { NamespaceKind } from '../teams/namespace.entity.js';
 import { SampleDto } from './sample.dto.js';
 
@@ -38,7 +45,15 @@ export class DecisionSpecDto {
   @Nested(SampleDto, { optional: true }) sample?: SampleDto;
 }
 
+export class AdoptionDto {
+  @Text({ max: MAX_NAME_LENGTH, format: RESOURCE_NAME, optional: true, description: 'In place of its own' })
+  name?: string;
+  @ModelField({ optional: true, description: 'By default, the first of your catalog that this namespace may use' })
+  model?: unknown;
+}
+
 export type Payment = 'none' | 'balance' | 'provider_key';
+export type ProviderState = 'ready' | 'missing_credentials' | 'insufficient_credits';
 
 export class DecisionStatusDto extends StatusDto {
   @ApiProperty({ enum: ['ready', 'access_revoked'] }) state!: 'ready' | 'access_revoked';
@@ -48,6 +63,8 @@ export class DecisionStatusDto extends StatusDto {
   @ApiProperty({ required: false, description: 'The catalog id of its model' }) model?: string;
   @ApiProperty({ required: false, enum: ['none', 'balance', 'provider_key'], description: 'What a run draws on' })
   payment?: Payment;
+  @ApiProperty({ required: false, enum: ['ready', 'missing_credentials', 'insufficient_credits'] })
+  provider?: ProviderState;
   @ApiProperty({ type: [UseDto] }) usedBy!: UseDto[];
 }
 

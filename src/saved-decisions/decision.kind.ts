@@ -78,7 +78,11 @@ export class DecisionKind implements ResourceKind<Decision> {
       status: {
         state: prepared.status,
         ...(prepared.status === 'ready'
-          ? { model: prepared.model.catalogId, payment: prepared.payment }
+          ? {
+              model: prepared.model.catalogId,
+              payment: prepared.payment,
+              provider: await this.access.providerState(prepared),
+            }
           : { message: prepared.message }),
         version: decision.state.version,
         savedBy: (await this.users.getById(decision.savedByUserId)).userName,

@@ -10,6 +10,7 @@ import { missingReference } from '../resources/resource-store.js';
 import type { User } from '../teams/user.entity.js';
 import { ModelReferenceDto } from './decision.dto.js';
 import type { ModelPointer } from './decision.js';
+import { referenceTo } from './versions/changes.js';
 
 const CATALOG_ID: RegExp = /^[0-9a-f]{64}$/;
 
@@ -21,10 +22,7 @@ export class ModelChoice {
   /** The model that a `model` field names, among those that this member may give a decision here. */
   async choose({ user, namespace }: Member, reference: unknown): Promise<ModelPointer> {
     const named: Model[] = (await this.named(user, reference)).filter((model) => mayExecute(user, model));
-    // Any other model would lend one member's key, or another team's, to everyone in this one.
-    const allowed: Model[] = named.filter(
-      ({ type, namespaceId }) => namespace.kind === 'user' || type === 'public' || namespaceId === namespace.id,
-    );
+    const allowed: Model[] = named.filter((model) => suits(namespace, model));
     if (allowed.length === 0 && named.length > 0)
       throw InvalidInput.at(['model'], "must be one of this team's models or a public one");
     if (allowed.length === 0) throw missingReference(['model'], 'a model of your catalog');
@@ -36,6 +34,14 @@ export class ModelChoice {
     if (model === undefined)
       throw InvalidInput.at(['model', 'namespace'], 'must say which team: several have a model of that name');
     return { namespaceId: model.namespaceId, type: model.type, namespace: model.namespace, name: model.name };
+  }
+
+  /** A `model` field for the first model of the member's catalog that a decision here may have. */
+  async firstFor({ user, namespace }: Member): Promise<object> {
+    const model: Model | undefined = (await this.catalog.list(user)).find((each) => suits(namespace, each));
+    if (model === undefined)
+      throw missingReference(['model'], 'a model of your catalog, which has none for this namespace');
+    return referenceTo(model);
   }
 
   /** Unlike in the catalog, a model of the same name elsewhere does not hide it. */
@@ -57,6 +63,11 @@ export class ModelChoice {
       (model) => model.type === (type ?? model.type) && model.namespace === (namespace ?? model.namespace),
     );
   }
+}
+
+/** Any other model would lend one member's key, or another team's, to everyone in this one. */
+function suits(namespace: Member['namespace'], { type, namespaceId }: Model): boolean {
+  return namespace.kind === 'user' || type === 'public' || namespaceId === namespace.id;
 }
 
 function mayExecute(user: User, model: Model): boolean {
