@@ -1,4 +1,4 @@
-import { type DynamicModule, Module, type ModuleMetadata, type Provider } from '@nestjs/common';
+import { type DynamicModule, Module, type ModuleMetadata, type Provider, type Type } from '@nestjs/common';
 import { AccountsModule } from './accounts/accounts.module.js';
 import { ChatModule } from './chat/chat.module.js';
 import { ConnectorsModule } from './connectors/connectors.module.js';
@@ -17,23 +17,37 @@ export interface VerdictOptions {
   readonly providers?: Provider[];
   /** The modules that those providers depend on. */
   readonly imports?: ModuleMetadata['imports'];
+  /** The modules to mount, each with those that it needs. By default, all of Verdict. */
+  readonly only?: readonly Type[];
 }
 
 @Module({})
 class HostProvidersModule {}
 
-<<<<<<< Updated upstream
-@Module({ imports: [AccountsModule, ModelsModule, ProviderApisModule, ChatModule, RoutingModule, ConnectorsModule] })
-=======
-@Module({ imports: [AccountsModule, ModelsModule, RoutingModule, McpModule, ConnectorsModule] })
->>>>>>> Stashed changes
+const EVERYTHING: readonly Type[] = [
+  AccountsModule,
+  ModelsModule,
+  ProviderApisModule,
+  ChatModule,
+  RoutingModule,
+  ConnectorsModule,
+  McpModule,
+];
+
+@Module({})
 export class VerdictModule {
-  static forRoot({ env = process.env, providers = [], imports = [] }: VerdictOptions = {}): DynamicModule {
+  static forRoot({
+    env = process.env,
+    providers = [],
+    imports = [],
+    only = EVERYTHING,
+  }: VerdictOptions = {}): DynamicModule {
     return {
       module: VerdictModule,
       imports: [
         PlatformModule.forRoot(env, ENTITIES),
         { module: HostProvidersModule, global: true, imports, providers, exports: providers },
+        ...only,
       ],
     };
   }
