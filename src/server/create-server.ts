@@ -25,7 +25,7 @@ export async function createServer(
     trustProxy: settings.VERDICT_TRUSTED_PROXIES.length > 0 && [...settings.VERDICT_TRUSTED_PROXIES],
     requestTimeout: REQUEST_TIMEOUT_MS,
     routerOptions: { maxParamLength: MAX_PATH_PARAMETER, ignoreTrailingSlash: true },
-    frameworkErrors: (error: FastifyError, _request: FastifyRequest, reply: FastifyReply) => {
+    frameworkErrors: (error: FastifyError, _request: FastifyRequest, reply: FastifyReply): void => {
       void reply.status(error.statusCode ?? 400).send({ detail: 'The address is malformed or too long' });
     },
     skipMiddie: true,
