@@ -84,6 +84,15 @@ export class EventLog {
     return rows.map(({ entry }) => JSON.parse(entry) as Entry).toReversed();
   }
 
+  /** Those of them that have come since the agent's last delivery there, without its own replies. */
+  async unseenBy(agentId: number, event: EventEntity, limit: number): Promise<Entry[]> {
+    const [last] = await this.database.query<{ id: number | null }>(
+      'SELECT MAX(event_id) AS id FROM deliveries WHERE agent_id = ? AND conversation_key = ?',
+      [agentId, event.conversationKey],
+    );
+    return this.before(event, limit, { agentId, afterId: last?.id ?? 0 });
+  }
+
   /** Gives an event its last status, and drops its text if the namespace keeps none. */
   async close(
     transaction: Transaction,

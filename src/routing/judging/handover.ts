@@ -6,7 +6,7 @@ import type { Entry } from '../../evaluations/context/material.js';
 import type { Steps } from '../../evaluations/evaluator.js';
 import { EvaluationRecorder, type NewEvaluation } from '../../evaluations/history/evaluation-recorder.js';
 import type { Evaluation } from '../../evaluations/history/evaluation.entity.js';
-import { Database, type Transaction } from '../../platform/database/database.js';
+import type { Transaction } from '../../platform/database/database.js';
 import { insertRow } from '../../platform/database/rows.js';
 import type { RuntimeTarget } from '../../rules/chain.js';
 import { BindingPlaces } from '../bindings/binding-places.js';
@@ -32,7 +32,7 @@ export type Store = (transaction: Transaction) => Promise<DeliveryEntity[]>;
 
 interface Recipient {
   readonly agent: Agent;
-  readonly history: readonly Entry[];
+  readonly historyLimit: number;
   /** Present when the agent joins the thread now and has a binding that chooses its runtime. */
   readonly selection?: Judgement;
 }
@@ -47,7 +47,6 @@ export function outcomeOf(judgement: Judgement): Outcome {
 @Injectable()
 export class Handover {
   constructor(
-    private readonly database: Database,
     private readonly log: EventLog,
     private readonly places: BindingPlaces,
     private readonly readiness: BindingReadiness,
@@ -74,21 +73,13 @@ export class Handover {
   }
 
   private async recipient(occasion: LiveOccasion, agent: Agent, historyLimit: number = MAX_UNSEEN): Promise<Recipient> {
-    const { stored, joined } = occasion;
-    const [{ afterId } = { afterId: null }] = await this.database.query<{ afterId: number | null }>(
-      'SELECT MAX(event_id) AS afterId FROM deliveries WHERE agent_id = ? AND conversation_key = ?',
-      [agent.id, stored.conversationKey],
-    );
-    const history: Entry[] = await this.log.before(stored, Math.min(historyLimit, MAX_UNSEEN), {
-      agentId: agent.id,
-      afterId: afterId ?? 0,
-    });
-    if (joined.some(({ agentId }) => agentId === agent.id)) return { agent, history };
-
-    const binding: Binding | undefined = await this.places.ofRuntime(agent.namespaceId, agent.name);
+    const hasJoined: boolean = occasion.joined.some(({ agentId }) => agentId === agent.id);
+    const binding: Binding | undefined = hasJoined
+      ? undefined
+      : await this.places.ofRuntime(agent.namespaceId, agent.name);
     return {
       agent,
-      history,
+      historyLimit: Math.min(historyLimit, MAX_UNSEEN),
       selection: binding && (await this.judge.judge(binding, await this.readiness.of(binding), occasion)),
     };
   }
@@ -101,7 +92,9 @@ export class Handover {
     steps: Steps,
   ): Promise<DeliveryEntity> {
     const { id: eventId, conversationKey, threadKey } = occasion.stored;
-    const { agent, history } = recipient;
+    const { agent, historyLimit } = recipient;
+    // Read only now, so that messages which were judged side by side do not each carry the same earlier ones.
+    const history: Entry[] = await this.log.unseenBy(agent.id, occasion.stored, historyLimit);
     const runtime: RuntimeTarget | null = await this.join(transaction, occasion, recipient);
     return this.deliveries.add(transaction, {
       agent,

@@ -8,8 +8,11 @@ import { updateRow } from '../../platform/database/rows.js';
 import { JobQueue } from '../../platform/queue/job-queue.js';
 import type { Job } from '../../platform/queue/job.entity.js';
 import { ResourceStore } from '../../resources/resource-store.js';
+import { CANNOT_RUN } from '../../rules/situation.js';
 import type { Reason } from '../../rules/verdict.js';
 import { BindingPlaces } from '../bindings/binding-places.js';
+import { BindingReadiness } from '../bindings/binding-readiness.js';
+import type { Binding } from '../bindings/binding.js';
 import { type EventDetail, EventEntity } from '../events/event.entity.js';
 import { audienceOf, EventJudge, type Ruling, unjudged } from './event-judge.js';
 import { type LiveOccasion, OccasionsService } from './occasions.service.js';
@@ -29,6 +32,7 @@ export class HeldEvents {
     private readonly queue: JobQueue,
     private readonly store: ResourceStore,
     private readonly places: BindingPlaces,
+    private readonly readiness: BindingReadiness,
     private readonly occasions: OccasionsService,
     private readonly judge: EventJudge,
   ) {
@@ -71,12 +75,19 @@ export class HeldEvents {
       where: { heldBy: job.subjectId },
       order: { id: 'ASC' },
     });
-    const isOrphaned: boolean = (await this.places.ofEvent(event)).length === 0;
-    const ruling: Ruling = isOrphaned ? await this.toFormerWatchers(event) : await this.judge.judge(event);
+    const [binding] = await this.places.ofEvent(event);
+    // Judging may ask the code host about the sender, which is not to be done every second.
+    if (binding !== undefined && (await this.stillHolds(binding))) return this.queue.postpone(job, RECHECK_MS);
+    const ruling: Ruling = binding === undefined ? await this.toFormerWatchers(event) : await this.judge.judge(event);
     if (!('store' in ruling)) return this.queue.postpone(job, RECHECK_MS);
 
     await this.previousHasLeft(event);
     return this.queue.finish(job, ruling.store);
+  }
+
+  private async stillHolds(binding: Binding): Promise<boolean> {
+    const { status } = await this.readiness.of(binding);
+    return binding.spec.mode !== 'observe' && CANNOT_RUN.some((each) => each === status);
   }
 
   private async toFormerWatchers(event: EventEntity): Promise<Ruling> {
