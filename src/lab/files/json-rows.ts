@@ -1,0 +1,74 @@
+import { isJsonObject, JsonSyntaxError, JsonText, objectOrEmpty } from '../../platform/json/json-text.js';
+import {
+  FileError,
+  folded,
+  MAX_CELLS,
+  MAX_COLUMNS,
+  MAX_ROWS,
+  type Table,
+  type TableRow,
+  tooManyCells,
+  tooManyColumns,
+  tooManyRows,
+} from './table.js';
+
+type Numbered = readonly [number: number, value: unknown];
+
+export function looksLikeJson(text: string): boolean {
+  return /^\s*(\[\s*[{\]]|\{\s*["}])/.test(text);
+}
+
+/** An array of objects, an object that holds one such array, or one object on each line. */
+export function readJson(text: string): Table {
+  const isLines: boolean = /^\s*\{.*\}[^\S\r\n]*[\r\n]\s*\S/.test(text.replace(/[\u2028\u2029]/g, ' '));
+  const items: Numbered[] = isLines ? linesOf(text) : itemsOf(parse(text));
+  if (items.length > MAX_ROWS) throw tooManyRows();
+
+  const columns: string[] = [];
+  const byFoldedName: Map<string, number> = new Map();
+  const byName: Map<string, number> = new Map();
+  const indexOf = (name: string): number => {
+    if (byName.has(name)) return byName.get(name)!;
+    if (!byFoldedName.has(folded(name))) byFoldedName.set(folded(name), columns.push(name.trim()) - 1);
+    if (columns.length > MAX_COLUMNS) throw tooManyColumns();
+    if (columns.length * items.length > MAX_CELLS) throw tooManyCells();
+    return byName.set(name, byFoldedName.get(folded(name))!).get(name)!;
+  };
+  const rows: TableRow[] = items.map(([number, item]) => {
+    if (!isJsonObject(item)) throw new FileError('it must be a JSON object', number);
+    const cells: string[] = [];
+    for (const [name, value] of Object.entries(item)) cells[indexOf(name)] ||= cellOf(value);
+    return { number, cells: Array.from(cells, (cell = '') => cell) };
+  });
+  return { format: isLines ? 'jsonl' : 'json', columns, rows: rows.filter(({ cells }) => cells.some(Boolean)) };
+}
+
+function linesOf(text: string): Numbered[] {
+  const items: Numbered[] = [];
+  for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
+    if (line.trim() !== '' && items.push([index + 1, parse(line.trim(), index + 1)]) > MAX_ROWS) break;
+  }
+  return items;
+}
+
+function itemsOf(json: unknown): Numbered[] {
+  const lists: unknown[][] = [json, ...Object.values(objectOrEmpty(json))].filter(
+    (value): value is unknown[] => Array.isArray(value) && (value === json || isJsonObject(value[0])),
+  );
+  if (lists.length > 1) throw new FileError('holds several lists. Save the rows as one array, or one on each line');
+  return (lists[0] ?? [json]).map((item, index) => [index + 1, item]);
+}
+
+function parse(text: string, row?: number): unknown {
+  try {
+    return JsonText.parse(text).value;
+  } catch (error: unknown) {
+    if (!(error instanceof JsonSyntaxError)) throw error;
+    throw new FileError(row === undefined ? error.message : `it ${error.message}`, row);
+  }
+}
+
+function cellOf(value: unknown): string {
+  if (value === null) return '';
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}

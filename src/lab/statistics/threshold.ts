@@ -1,0 +1,139 @@
+import { lowerBound, ratio } from './binomial.js';
+import { certifiedCut, growthNeeded, type Guarantee } from './certify.js';
+import { type Cut, cutsOf, type Sample, thinned } from './cuts.js';
+
+export const DEFAULT_CONFIDENCE: number = 0.95;
+const FIT_SHARE: number = 0.7;
+const GOLDEN_RATIO: number = (Math.sqrt(5) - 1) / 2;
+const MAX_CURVE_POINTS: number = 200;
+const DECIMALS: number = 1e4;
+
+/** Whether a condition matches from its threshold upwards, or strictly below it. */
+export type Side = 'from' | 'below';
+
+/** One labelled row: the number that the condition looks at, and whether it should match. */
+export interface Observation {
+  readonly value: number;
+  readonly isWanted: boolean;
+}
+
+export interface Performance {
+  readonly rows: number;
+  readonly wanted: number;
+  readonly matched: number;
+  /** Wanted rows that do not match: the good messages that would be skipped. */
+  readonly skipped: number;
+  readonly wronglyMatched: number;
+  readonly precision: number | null;
+  readonly recall: number | null;
+  /** The one-sided confidence bound of the promised metric, from these rows alone. */
+  readonly lowerBound: number;
+}
+
+export interface Tuning {
+  readonly promise: Guarantee;
+  readonly status: 'fitted' | 'too_few_labels' | 'out_of_reach';
+  readonly threshold: number | null;
+  readonly fitted: Performance | null;
+  readonly heldOut: Performance | null;
+  readonly moreLabels: number | null;
+  readonly message: string;
+}
+
+export interface CurvePoint {
+  readonly threshold: number;
+  readonly matched: number;
+  readonly skipped: number;
+  readonly precision: number;
+  readonly recall: number | null;
+}
+
+/** Fits a threshold on 70% of the rows, and reports it on the rest. */
+export function tune(rows: readonly Observation[], side: Side, promise: Guarantee): Tuning {
+  const fitting: Observation[] = rows.filter((_row, index) => isForFitting(index));
+  const cuts: Cut[] = cutsOf(samplesOf(fitting, side));
+  const cut: Cut | undefined = certifiedCut(cuts, promise);
+  if (cut === undefined) return unsupported(rows.length, growthNeeded(cuts, promise), promise);
+
+  const threshold: number = thresholdAt(cut, cuts[cuts.indexOf(cut) + 1], side);
+  const measure = (part: readonly Observation[]): Performance => performanceOf(part, side, threshold, promise);
+  return {
+    promise,
+    status: 'fitted',
+    threshold,
+    fitted: measure(fitting),
+    heldOut: measure(rows.filter((_row, index) => !isForFitting(index))),
+    moreLabels: null,
+    message: `Matching ${side} ${threshold} gives ${inWords(promise)}.`,
+  };
+}
+
+/** Precision and recall at each threshold over all rows, strictest first. It describes, and promises nothing. */
+export function curveOf(rows: readonly Observation[], side: Side): readonly CurvePoint[] {
+  const cuts: Cut[] = cutsOf(samplesOf(rows, side));
+  const wanted: number = cuts.at(-1)?.hits ?? 0;
+  return thinned([...cuts.entries()], MAX_CURVE_POINTS).map(([index, cut]) => ({
+    threshold: thresholdAt(cut, cuts[index + 1], side),
+    matched: cut.matched,
+    skipped: wanted - cut.hits,
+    precision: cut.hits / cut.matched,
+    recall: ratio(cut.hits, wanted),
+  }));
+}
+
+/** Spreads both parts evenly through a file, even one that is sorted or repeats a pattern, and is the same each time. */
+function isForFitting(index: number): boolean {
+  return (index * GOLDEN_RATIO) % 1 < FIT_SHARE;
+}
+
+function samplesOf(rows: readonly Observation[], side: Side): Sample[] {
+  return rows.map(({ value, isWanted }) => ({ signal: side === 'from' ? value : -value, isWanted }));
+}
+
+/** A threshold that makes exactly this cut, with four decimals unless the next row is closer than that. */
+function thresholdAt({ signal }: Cut, next: Cut | undefined, side: Side): number {
+  const value: number = side === 'from' ? signal : -signal;
+  const nearest: number = Math.round(value * DECIMALS);
+  const floor: number = nearest / DECIMALS <= value ? nearest : nearest - 1;
+  if (side === 'below') return Math.min((floor + 1) / DECIMALS, next === undefined ? Infinity : -next.signal);
+  return floor / DECIMALS > (next?.signal ?? -Infinity) ? floor / DECIMALS : value;
+}
+
+function performanceOf(rows: readonly Observation[], side: Side, threshold: number, promise: Guarantee): Performance {
+  const matching: Observation[] = rows.filter(({ value }) =>
+    side === 'from' ? value >= threshold : value < threshold,
+  );
+  const wanted: number = rows.filter(({ isWanted }) => isWanted).length;
+  const hits: number = matching.filter(({ isWanted }) => isWanted).length;
+  return {
+    rows: rows.length,
+    wanted,
+    matched: matching.length,
+    skipped: wanted - hits,
+    wronglyMatched: matching.length - hits,
+    precision: ratio(hits, matching.length),
+    recall: ratio(hits, wanted),
+    lowerBound: lowerBound(hits, promise.metric === 'recall' ? wanted : matching.length, 1 - promise.confidence),
+  };
+}
+
+function unsupported(rows: number, growth: number | undefined, promise: Guarantee): Tuning {
+  const none: Omit<Tuning, 'status' | 'moreLabels' | 'message'> = {
+    promise,
+    threshold: null,
+    fitted: null,
+    heldOut: null,
+  };
+  if (growth === undefined) {
+    const message: string = `No threshold gives ${inWords(promise)} on these rows. Ask for less, or improve the question or the model.`;
+    return { ...none, status: 'out_of_reach', moreLabels: null, message };
+  }
+  const moreLabels: number = Math.max(Math.ceil(Math.max(rows, 1 / FIT_SHARE) * growth) - rows, 1);
+  const message: string = `${rows} labelled rows are too few to promise ${inWords(promise)}. Label about ${moreLabels} more like them, or ask for less.`;
+  return { ...none, status: 'too_few_labels', moreLabels, message };
+}
+
+function inWords({ metric, target, confidence }: Guarantee): string {
+  const percent = (share: number): string => `${Number((share * 100).toFixed(4))}%`;
+  return `at least ${percent(target)} ${metric} with ${percent(confidence)} confidence`;
+}
