@@ -1,4 +1,4 @@
-// For TypeORM's command line, after a build: npx typeorm migration:show -d dist/data-source.js
+// For TypeORM's command line, as in: npm run typeorm -- migration:show
 // The server applies the migrations itself at start. Never use `schema:sync` or `migration:generate`: the entities
 // leave out what differs between SQLite and MySQL, so both would undo it.
 import { DataSource } from 'typeorm';

@@ -213,7 +213,7 @@ it('refuses on every route, preview and tool before any upstream call once a bal
   expect((await owner.post(`${decision.path}/try`, {})).body).toMatchObject(unavailable);
   expect((await owner.post(`${binding.path}/try`, { sample: { text: 'x' } })).body).toMatchObject({
     outcome: 'fallback',
-    reason: 'insufficient_balance',
+    steps: [{ reason: 'insufficient_balance' }],
   });
   const tools = await connectAgent(verdict.url, agent.status.secrets.token);
   expect(await tools.call('evaluateDecision', { decisionId: 'risk', state: {} })).toMatchObject(unavailable);
