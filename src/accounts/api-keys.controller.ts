@@ -41,7 +41,7 @@ export class ApiKeysController {
   @Operation('Create an API key, which works wherever a login token does', NewApiKeyDto, HttpStatus.CREATED)
   async create(@CurrentUser() user: User, @JsonBody(CreateApiKeyDto) { name }: CreateApiKeyDto): Promise<NewApiKeyDto> {
     const { key, stored } = await this.keys.create(user, name);
-    return { ...toApiKeyDto(stored), key };
+    return Object.assign(toApiKeyDto(stored), { key });
   }
 
   @Delete(':id')

@@ -62,7 +62,9 @@ export function toUserSummaryDto({ id, userName, email }: UserEntity): UserSumma
 
 export function toUserDto(user: UserEntity): UserDto {
   return {
-    ...toUserSummaryDto(user),
+    id: user.id,
+    user_name: user.userName,
+    email: user.email,
     is_active: user.isActive,
     role: user.role,
     auth_source: user.authSource,

@@ -1,8 +1,9 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { Inject, Injectable, Optional } from '@nestjs/common';
 import { unauthenticated } from '../platform/errors/api-error.js';
-import { NAME_FORMAT } from '../platform/validation/fields.js';
-import type { UserEntity, UserRole } from '../teams/user.entity.js';
+import { NAME_FORMAT, OneOf, Text } from '../platform/validation/fields.js';
+import { parseDto } from '../platform/validation/parse-dto.js';
+import { USER_ROLES, type UserEntity, type UserRole } from '../teams/user.entity.js';
 import { UserNameTaken, UsersService } from '../teams/users.service.js';
 
 /** The token under which a host app provides an `Authenticator`. */
@@ -18,6 +19,12 @@ export interface HostIdentity {
   readonly role?: UserRole;
 }
 
+class HostIdentityDto implements HostIdentity {
+  @Text({ max: 50, format: NAME_FORMAT }) userName!: string;
+  @Text({ min: 0, max: 254, optional: true }) email?: string;
+  @OneOf(USER_ROLES, { optional: true }) role?: UserRole;
+}
+
 /** Gives each of a host app's users a user here, on their first request. */
 @Injectable()
 export class HostUsers {
@@ -27,9 +34,9 @@ export class HostUsers {
   ) {}
 
   async identify(headers: IncomingHttpHeaders): Promise<UserEntity | undefined> {
-    // What a host's authenticator throws may quote the token, and means only that it was not accepted.
-    const identity: HostIdentity | null | undefined = await this.authenticator?.(headers).catch(() => null);
-    if (!identity) return undefined;
+    const given: unknown = await this.ask(headers);
+    if (!given) return undefined;
+    const identity: HostIdentity = checked(given);
 
     const user: UserEntity = (await this.users.findByName(identity.userName)) ?? (await this.enrol(identity));
     // Otherwise whoever registered as `admin` in the host app would be the admin here.
@@ -38,15 +45,29 @@ export class HostUsers {
     return role === user.role ? user : this.users.update(user.id, { role });
   }
 
-  private async enrol({ userName, email, role = 'user' }: HostIdentity): Promise<UserEntity> {
-    if (!/^.{1,50}$/u.test(userName) || !NAME_FORMAT.pattern.test(userName)) {
-      throw unauthenticated(`The host app's user name must be 1 to 50 characters long, and ${NAME_FORMAT.problem}`);
-    }
+  private async ask(headers: IncomingHttpHeaders): Promise<unknown> {
     try {
-      return await this.users.create({ userName, email: email ?? null, role, authSource: 'host', passwordHash: null });
+      return await this.authenticator?.(headers);
+    } catch {
+      // What it throws may quote the token, and means only that it was not accepted.
+      return null;
+    }
+  }
+
+  private async enrol({ userName, email, role = 'user' }: HostIdentity): Promise<UserEntity> {
+    try {
+      return await this.users.create({ userName, email: email || null, role, authSource: 'host', passwordHash: null });
     } catch (error: unknown) {
       if (!(error instanceof UserNameTaken)) throw error;
       return (await this.users.findByName(userName))!;
     }
+  }
+}
+
+function checked(identity: unknown): HostIdentity {
+  try {
+    return parseDto(HostIdentityDto, identity, 'ignore');
+  } catch (error: unknown) {
+    throw unauthenticated(`The host app's identity is not usable: ${(error as Error).message}`);
   }
 }

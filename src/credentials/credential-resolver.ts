@@ -28,7 +28,8 @@ export async function loadOperatorResolver(settings: Settings): Promise<Credenti
   const path: string | undefined = settings.VERDICT_CREDENTIAL_RESOLVER;
   if (path === undefined) return null;
 
-  const loaded: { default?: unknown } = await import(pathToFileURL(resolve(path)).href).catch((error: Error) => {
+  const loading: Promise<{ default?: unknown }> = import(pathToFileURL(resolve(path)).href) as Promise<object>;
+  const loaded: { default?: unknown } = await loading.catch((error: Error) => {
     // Node's own messages are safe to show. What the module threw may quote a secret.
     const cause: string = (error as NodeJS.ErrnoException).code?.startsWith('ERR_')
       ? error.message

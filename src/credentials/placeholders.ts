@@ -22,8 +22,9 @@ export function callerValue(name: string, { id, userName }: Pick<User, 'id' | 'u
 
 /** What `${model_config.…}` may stand for. The key is not among them. */
 export function modelConfigValues(env: { base_url?: unknown; model_id?: unknown }): ReadonlyMap<string, string> {
+  const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');
   return new Map([
-    ['model_config.base_url', String(env.base_url)],
-    ['model_config.model_id', String(env.model_id)],
+    ['model_config.base_url', textOf(env.base_url)],
+    ['model_config.model_id', textOf(env.model_id)],
   ]);
 }

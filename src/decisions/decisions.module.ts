@@ -21,7 +21,7 @@ import { ProviderClient } from './provider-client.js';
     {
       provide: DECISION_PROTOCOLS,
       inject: [SystemOneProtocol, OpenAiProtocol],
-      useFactory: (...all: DecisionProtocol[]) => all,
+      useFactory: (...all: DecisionProtocol[]): DecisionProtocol[] => all,
     },
     Protocols,
     ProviderClient,

@@ -41,7 +41,9 @@ export class ProviderClient {
 
   async ask(call: ProviderCall, { state, questions }: DecisionRequest): Promise<ModelReply> {
     const protocol: DecisionProtocol = this.protocols.named(call.protocol);
-    const foregone: Map<string, object> = protocol.acceptsOneOption ? new Map() : oneOptionAnswers(questions);
+    const foregone: Map<string, object> = protocol.acceptsOneOption
+      ? new Map<string, object>()
+      : oneOptionAnswers(questions);
     const open: Map<string, Question> = new Map([...questions].filter(([name]) => !foregone.has(name)));
     if (open.size === 0) return { candidates: [...foregone], usage: { input_tokens: 0, output_tokens: 0 } };
 

@@ -7,21 +7,14 @@ import {
   CheckedLater,
   Flag,
   FreeForm,
-  NAME_FORMAT,
+  NAME_IN_PATH,
   Nested,
   OneOf,
   Text,
-  type TextFormat,
   Whole,
 } from '../platform/validation/fields.js';
 
 export const MODEL_API_VERSION: string = 'agent.wecode.io/v1';
-
-/** Clients read . and .. as steps of a path, so a model of such a name could never be read or deleted. */
-export const MODEL_NAME: TextFormat = {
-  pattern: new RegExp(`^(?!\\.\\.?$)${NAME_FORMAT.pattern.source}`, 'u'),
-  problem: `${NAME_FORMAT.problem}, and must not be . or ..`,
-};
 
 /** Clients expect these to be present, as null when they are not set. */
 const UNSET_SPEC: Readonly<Record<string, null>> = Object.fromEntries(
@@ -32,7 +25,7 @@ const UNSET_SPEC: Readonly<Record<string, null>> = Object.fromEntries(
 );
 
 export class ModelMetadataDto {
-  @Text({ max: 100, format: MODEL_NAME, optional: true }) name?: string;
+  @Text({ max: 100, format: NAME_IN_PATH, optional: true }) name?: string;
   @Text({ min: 0, max: 100, optional: true }) namespace?: string;
   @Text({ min: 0, max: 200, optional: true }) displayName?: string;
   @FreeForm({ optional: true }) labels?: JsonObject;

@@ -1,18 +1,23 @@
 import type { Type } from '@nestjs/common';
 import { ApiProperty } from '@nestjs/swagger';
 import type { JsonObject } from '../platform/json/json-text.js';
-import { CheckedLater, FreeForm, Nested, OneOf, Text, type TextFormat, Whole } from '../platform/validation/fields.js';
+import {
+  CheckedLater,
+  FreeForm,
+  NAME_IN_PATH,
+  Nested,
+  OneOf,
+  Text,
+  type TextFormat,
+  Whole,
+} from '../platform/validation/fields.js';
 import { PageQuery } from '../platform/validation/paging.js';
 
 export const API_VERSION: string = 'verdict/v1';
 export const MAX_NAME_LENGTH: number = 120;
 export const MAX_RESOURCES_OF_A_KIND: number = 1000;
 
-/** A name of only dots would be read as a step in the resource's own address. */
-export const RESOURCE_NAME: TextFormat = {
-  pattern: /^(?!\s|\.+$)\P{Cc}*(?<!\s)$/u,
-  problem: 'must not start or end with a space, hold control characters or be only dots',
-};
+export const RESOURCE_NAME: TextFormat = NAME_IN_PATH;
 
 export class ResourceListQuery extends PageQuery {
   @Whole({ min: 1, max: MAX_RESOURCES_OF_A_KIND, optional: true }) override limit: number = MAX_RESOURCES_OF_A_KIND;

@@ -3,10 +3,10 @@ import { displayNameOf, type ModelDocument } from '../../catalog/model-document.
 import type { ModelEntity } from '../../catalog/model.entity.js';
 import { zonelessTimestamp } from '../../platform/http/timestamp.js';
 import type { JsonObject } from '../../platform/json/json-text.js';
-import { Flag, FreeForm, OneOf, Text } from '../../platform/validation/fields.js';
+import { Flag, FreeForm, NAME_IN_PATH, OneOf, Text } from '../../platform/validation/fields.js';
 import { PageQuery } from '../../platform/validation/paging.js';
 import { DEFAULT_NAMESPACE } from '../../teams/namespace.entity.js';
-import { MODEL_NAME, ModelDto } from '../model.dto.js';
+import { ModelDto } from '../model.dto.js';
 
 export class PublicModelListQuery extends PageQuery {
   @Text({ max: 200, optional: true, description: 'Part of a name or a display name' }) search?: string;
@@ -19,12 +19,12 @@ class PublicModelFlagsDto {
 }
 
 export class PublishModelDto extends PublicModelFlagsDto {
-  @Text({ max: 100, format: MODEL_NAME }) name!: string;
+  @Text({ max: 100, format: NAME_IN_PATH }) name!: string;
   @FreeForm({ description: 'The whole Model' }) json!: JsonObject;
 }
 
 export class UpdatePublicModelDto extends PublicModelFlagsDto {
-  @Text({ max: 100, format: MODEL_NAME, optional: true, description: 'A new name gives a new catalog id' })
+  @Text({ max: 100, format: NAME_IN_PATH, optional: true, description: 'A new name gives a new catalog id' })
   name?: string;
   @FreeForm({ optional: true, description: 'Replaces the whole Model' }) json?: JsonObject;
   @Flag({ optional: true }) is_active?: boolean;

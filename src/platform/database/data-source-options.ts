@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type Sqlite from 'better-sqlite3';
 import { type DataSourceOptions, DefaultNamingStrategy } from 'typeorm';
 import { ensureDataFolder } from '../settings/secret-keys.js';
 import { type Settings, usesMysql } from '../settings/settings.js';
@@ -38,6 +39,10 @@ export function dataSourceOptions(settings: Settings, entities: readonly EntityC
     database: sqliteFile(settings),
     enableWAL: true,
     statementCacheSize: 500,
+    prepareDatabase: (connection: Sqlite.Database): void => {
+      // SQLite's own knows only ASCII, so a search for `équipe` would miss `ÉQUIPE`, which MySQL finds.
+      connection.function('lower', { deterministic: true }, (text: string | null) => text?.toLowerCase() ?? null);
+    },
   };
 }
 

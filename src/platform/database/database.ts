@@ -1,9 +1,10 @@
 import type { OnApplicationShutdown } from '@nestjs/common';
 import { Mutex } from 'async-mutex';
 import { DataSource, type DataSourceOptions, type EntityManager, QueryFailedError } from 'typeorm';
-import { type Settings } from '../settings/settings.js';
+import type { Settings } from '../settings/settings.js';
 import { StartupError } from '../settings/startup-error.js';
 import { dataSourceOptions, type EntityClass } from './data-source-options.js';
+import { migrate } from './migrate.js';
 
 export type { EntityClass };
 
@@ -34,7 +35,7 @@ export class Database implements OnApplicationShutdown {
       const setting: string = settings.DATABASE_URL === undefined ? 'VERDICT_DATA_DIR' : 'DATABASE_URL';
       throw new StartupError(`The database of ${setting} cannot be opened: ${error.message || error.code}`);
     });
-    await writer.runMigrations({ transaction: 'each' });
+    await migrate(writer);
 
     const readOptions: DataSourceOptions = options.type === 'better-sqlite3' ? { ...options, readonly: true } : options;
     return new Database(writer, await new DataSource(readOptions).initialize());

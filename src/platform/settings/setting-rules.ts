@@ -12,7 +12,7 @@ function setting(
 ): PropertyDecorator {
   return applyDecorators(
     Expose(),
-    Transform(({ value }) => (typeof value === 'string' ? parse(value) : value)),
+    Transform(({ value }: { value: unknown }) => (typeof value === 'string' ? parse(value) : value)),
     IsOptional(),
     ValidateBy({ name: 'setting', validator: { validate: isValid } }, { message: `$property must be ${rule}` }),
   );
@@ -58,7 +58,12 @@ export function ChoiceSetting(choices: readonly string[]): PropertyDecorator {
 }
 
 export function isHttpUrl(text: string): boolean {
-  return /^https?:\/\//i.test(text) && URL.canParse(text);
+  return /^https?:\/\//i.test(text) && isUrl(text);
+}
+
+/** `URL` takes a bare % in a password, which the libraries that decode it do not. */
+function isUrl(text: string): boolean {
+  return URL.canParse(text) && !/%(?![\da-f]{2})/i.test(text);
 }
 
 export function isOrigin(text: string): boolean {
@@ -69,11 +74,13 @@ export function isHostAndPort(text: string): boolean {
   return !/[/?#@*\s]/.test(text) && URL.canParse(`http://${text}`);
 }
 
+/** A range of every address is refused: it would let any caller choose the address that they are known by. */
 export function isAddressOrRange(text: string): boolean {
+  if (/\/0+$/.test(text)) return false;
   return ipaddr.IPv4.isValidFourPartDecimal(text) || ipaddr.IPv6.isValid(text) || ipaddr.isValidCIDR(text);
 }
 
 export function isDatabaseUrl(text: string): boolean {
   if (text.startsWith('sqlite:')) return /^sqlite:(?!:memory:$)./.test(text);
-  return text.startsWith('mysql://') && URL.canParse(text) && new URL(text).pathname.length > 1;
+  return text.startsWith('mysql://') && isUrl(text) && new URL(text).pathname.length > 1;
 }

@@ -29,7 +29,7 @@ export class Settings {
   @TextSetting('an http or https address', isHttpUrl)
   readonly VERDICT_PUBLIC_URL?: string;
 
-  @ListSetting('IP addresses or CIDR ranges', isAddressOrRange)
+  @ListSetting('IP addresses or CIDR ranges narrower than /0', isAddressOrRange)
   readonly VERDICT_TRUSTED_PROXIES: readonly string[] = [];
 
   @TextSetting('a folder')
@@ -50,7 +50,7 @@ export class Settings {
   @ListSetting('host or host:port', isHostAndPort)
   readonly VERDICT_TRUSTED_HOSTS: readonly string[] = [];
 
-  @TextSetting('an http or https address', isHttpUrl)
+  @TextSetting('an http or https address, with any password percent-encoded', isHttpUrl)
   readonly VERDICT_OUTBOUND_PROXY?: string;
 
   @ListSetting('host, host:port or .domain', isHostAndPort)

@@ -38,6 +38,12 @@ export const NAME_FORMAT: TextFormat = {
   problem: 'must not start or end with a space, or hold control characters',
 };
 
+/** For a name that becomes part of an address, where one of only dots would be read as a step. */
+export const NAME_IN_PATH: TextFormat = {
+  pattern: /^(?!\s|\.+$)\P{Cc}*(?<!\s)$/u,
+  problem: 'must not start or end with a space, hold control characters or be only dots',
+};
+
 const STORABLE: RegExp = /^[^\0\p{Surrogate}]*$/u;
 const FIELDS: unique symbol = Symbol('fields');
 
@@ -96,7 +102,9 @@ export function OneOf(values: readonly string[], options: FieldOptions = {}): Pr
 
 export function Flag(options: FieldOptions = {}): PropertyDecorator {
   return field(options, { type: Boolean }, [
-    Transform(({ value }) => (/^(true|false|1|0)$/i.test(String(value)) ? /^(true|1)$/i.test(String(value)) : value)),
+    Transform(({ value }: { value: unknown }) =>
+      /^(true|false|1|0)$/i.test(String(value)) ? /^(true|1)$/i.test(String(value)) : value,
+    ),
     rules.IsBoolean({ message: 'must be true or false' }),
   ]);
 }
@@ -104,7 +112,7 @@ export function Flag(options: FieldOptions = {}): PropertyDecorator {
 export function Whole({ min, max, ...options }: RangeOptions): PropertyDecorator {
   const message: string = `must be a whole number from ${min} to ${max}`;
   return field(options, { type: 'integer', minimum: min, maximum: max }, [
-    Transform(({ value }) => (/^-?\d+$/.test(String(value)) ? Number(value) : value)),
+    Transform(({ value }: { value: unknown }) => (/^-?\d+$/.test(String(value)) ? Number(value) : value)),
     rules.IsInt({ message }),
     rules.Min(min, { message }),
     rules.Max(max, { message }),

@@ -48,7 +48,7 @@ export class EventEntity {
   @Column('simple-json') detail!: EventDetail;
   /** What later messages see of it, already cut to size. Null where the namespace keeps no text. */
   @Column('simple-json', { nullable: true }) entry!: Entry | null;
-  @Column('simple-json') content!: IncomingEvent;
+  @Column('simple-json', { nullable: true }) content!: IncomingEvent;
 }
 
 /** An agent that has joined a thread, with the runtime that it keeps there. The first to join owns the thread. */
