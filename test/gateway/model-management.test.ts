@@ -147,7 +147,7 @@ describe('the routes of personal and team models', () => {
     [
       'a name that no address could reach',
       '..',
-      'must not start or end with a space, or hold control characters, and must not be . or ..',
+      'must not start or end with a space, hold control characters or be only dots',
     ],
   ])('refuse %s', async (_name, name, cause) => {
     const { status, body } = await user.post(OWN_MODELS, verdict.modelDocument({ name }));

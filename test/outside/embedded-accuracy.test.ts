@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { EmbeddedModel } from '../../src/decisions/embedded/embedded-model.js';
-import { choice, requestOf, yesNo } from '../embedded/fixtures.js';
+import { choice, yesNo } from '../embedded/fixtures.js';
+import { succeeded } from '../support/client.js';
+import { useVerdict } from '../support/verdict.js';
 
 const shared = process.env.VERDICT_SHARED_DIR;
 if (shared === undefined) throw new Error('Set VERDICT_SHARED_DIR to the folder that holds data/labelled');
@@ -15,12 +16,12 @@ function rowsOf(set, split) {
   return lines.map((line) => JSON.parse(line)).filter((row) => row.split === split);
 }
 
-const model = new EmbeddedModel();
-afterAll(() => model.onApplicationShutdown());
+const verdict = useVerdict({ env: { VERDICT_EMBEDDED_MODEL: 'on' } });
+let model;
+beforeAll(async () => void ([model] = await verdict.admin.catalog()));
 
 async function ask(state, question) {
-  const { answers } = await model.answer(requestOf(state, { question }), AbortSignal.timeout(30_000));
-  return answers.get('question');
+  return (await succeeded(verdict.admin.execute(model.id, { question }, state))).answers.question;
 }
 
 /** A refusal counts as wrong. */
@@ -28,8 +29,8 @@ async function accuracy(rows, question) {
   let right = 0;
   for (const { text, label } of rows) {
     const answer = await ask(text, question);
-    if (answer?.type === 'choice' && answer.choice === label) right++;
-    if (answer?.type === 'noul' && answer.noul >= 0.5 === label) right++;
+    if (answer.type === 'choice' && answer.choice === label) right++;
+    if (answer.type === 'noul' && answer.noul >= 0.5 === label) right++;
   }
   return right / rows.length;
 }
