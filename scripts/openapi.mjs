@@ -1,0 +1,36 @@
+// Writes openapi.json from the built server. With --check it writes nothing, and fails if the file is out of date.
+// Either way it fails on a change that would break a client of one of the file's last committed versions.
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createServer } from '../dist/server/create-server.js';
+import { openApiDocument } from '../dist/server/openapi.js';
+import { breakingChanges } from './breaking-changes.mjs';
+
+const FILE = 'openapi.json';
+const git = (...args) => execFileSync('git', args, { encoding: 'utf8', maxBuffer: 1 << 26 });
+
+async function currentDocument() {
+  const folder = mkdtempSync(join(tmpdir(), 'verdict-openapi-'));
+  const env = { VERDICT_DATA_DIR: folder, VERDICT_ADMIN_PASSWORD: 'unused', VERDICT_LOG_LEVEL: 'silent' };
+  const app = await createServer({ env });
+  const text = `${JSON.stringify(openApiDocument(app), null, 2)}\n`;
+  await app.close();
+  rmSync(folder, { recursive: true });
+  return text;
+}
+
+const text = await currentDocument();
+const commits = git('log', '-5', '--format=%h', '--', FILE).split('\n').filter(Boolean);
+const problems = commits.flatMap((commit) =>
+  breakingChanges(JSON.parse(git('show', `${commit}:./${FILE}`)), JSON.parse(text)).map(
+    (change) => `Since ${commit}: ${change}`,
+  ),
+);
+if (process.argv.includes('--check')) {
+  if (readFileSync(FILE, 'utf8') !== text) problems.push(`${FILE} is out of date. Run npm run openapi`);
+} else if (problems.length === 0) writeFileSync(FILE, text);
+
+for (const problem of problems) console.error(problem);
+process.exitCode = problems.length > 0 ? 1 : 0;
