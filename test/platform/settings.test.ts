@@ -118,3 +118,10 @@ describe('with no VERDICT_SECRET_KEY', () => {
     expect(() => keyIn('emptied')).toThrow('secret.key is empty. Restore it from a backup, or set VERDICT_SECRET_KEY');
   });
 });
+
+it('documents every setting', () => {
+  const page = readFileSync(join(import.meta.dirname, '../../docs/settings.md'), 'utf8');
+  const names = Object.keys(loadSettings({}));
+  expect(names).toContain('VERDICT_PUBLIC_URL');
+  expect(names.filter((name) => !page.includes(`| \`${name}\``))).toEqual([]);
+});
