@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import { Database } from '../platform/database/database.js';
 import { InvalidInput } from '../platform/errors/invalid-input.js';
 import { AddressPolicy } from '../platform/outbound/address-policy.js';
 import { parseDto } from '../platform/validation/parse-dto.js';
@@ -8,6 +9,8 @@ import { ResourceStore } from '../resources/resource-store.js';
 import { DECISIONS } from '../saved-decisions/decision.js';
 import { AgentSpecDto } from './agent.dto.js';
 import { type Agent, AGENT_TOKEN_PREFIX, AGENTS, SIGNING_SECRET } from './agent.js';
+import { DaemonLinks } from './daemons/daemon-links.js';
+import { DAEMONS } from './daemons/daemon.js';
 
 @Injectable()
 export class AgentKind implements ResourceKind<Agent> {
@@ -20,6 +23,8 @@ export class AgentKind implements ResourceKind<Agent> {
   constructor(
     private readonly store: ResourceStore,
     private readonly addresses: AddressPolicy,
+    private readonly database: Database,
+    private readonly daemons: DaemonLinks,
   ) {}
 
   async accept(saving: Saving<Agent>): Promise<Accepted<Agent>> {
@@ -31,7 +36,15 @@ export class AgentKind implements ResourceKind<Agent> {
     for (const [index, name] of (spec.decisions ?? []).entries()) {
       references.push((await this.store.referenced(DECISIONS, saving, name, ['decisions', index])).id);
     }
-    return { spec, state: {}, references };
+    if (spec.daemon === undefined) return { spec, state: {}, references };
+    if (spec.webhook !== undefined) throw InvalidInput.at(['daemon'], 'takes the place of webhook, so give only one');
+    const { id: daemonId } = await this.store.referenced(DAEMONS, saving, spec.daemon, ['daemon']);
+    return { spec, state: { daemonId }, references: [...references, daemonId] };
+  }
+
+  afterSave({ transaction }: Saving<Agent>, { state: { daemonId } }: Agent): Promise<void> {
+    if (daemonId !== undefined) this.database.afterCommit(transaction, () => this.daemons.sync(daemonId));
+    return Promise.resolve();
   }
 
   async present(agent: Agent): Promise<Presented> {

@@ -2,7 +2,7 @@ import type { KindOf } from '../resources/resource-store.js';
 import type { Resource } from '../resources/resource.entity.js';
 import type { AgentSpecDto } from './agent.dto.js';
 
-export type Agent = Resource<AgentSpecDto>;
+export type Agent = Resource<AgentSpecDto, { readonly daemonId?: number }>;
 
 export const AGENTS: KindOf<Agent> = { name: 'Agent' };
 export const AGENT_TOKEN_PREFIX: string = 'va_';

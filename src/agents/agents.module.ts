@@ -7,6 +7,11 @@ import { SavedDecisionsModule } from '../saved-decisions/saved-decisions.module.
 import { AgentSpecDto, AgentStatusDto } from './agent.dto.js';
 import type { Agent } from './agent.js';
 import { AgentKind } from './agent.kind.js';
+import { DaemonGate } from './daemons/daemon-gate.js';
+import { DaemonLinks } from './daemons/daemon-links.js';
+import { type Daemon, DaemonSpecDto, DaemonStatusDto } from './daemons/daemon.js';
+import { DaemonKind } from './daemons/daemon.kind.js';
+import { DaemonsService } from './daemons/daemons.service.js';
 import { DeliveriesController } from './deliveries/deliveries.controller.js';
 import { DeliveriesService } from './deliveries/deliveries.service.js';
 import { DeliveryDispatcher } from './deliveries/delivery-dispatcher.js';
@@ -21,15 +26,34 @@ const AGENT_ROUTES: ResourceRoutes<Agent> = {
   schemas: resourceSchemas('Agent', AgentSpecDto, AgentStatusDto),
 };
 
+const DAEMON_ROUTES: ResourceRoutes<Daemon> = {
+  kind: DaemonKind,
+  plural: 'daemons',
+  tag: 'Agents',
+  schemas: resourceSchemas('Daemon', DaemonSpecDto, DaemonStatusDto),
+};
+
 @Module({
   imports: [ResourcesModule, SavedDecisionsModule, EvaluationsModule],
   controllers: [
     resourceController(AGENT_ROUTES),
     secretsController(AGENT_ROUTES),
+    resourceController(DAEMON_ROUTES),
+    secretsController(DAEMON_ROUTES),
     DraftsController,
     DeliveriesController,
   ],
-  providers: [AgentKind, DraftsService, DeliveriesService, DeliveryDispatcher, WebhookSender],
-  exports: [DraftsService, DeliveriesService, DeliveryDispatcher],
+  providers: [
+    AgentKind,
+    DaemonKind,
+    DaemonGate,
+    DaemonLinks,
+    DaemonsService,
+    DraftsService,
+    DeliveriesService,
+    DeliveryDispatcher,
+    WebhookSender,
+  ],
+  exports: [DaemonsService, DraftsService, DeliveriesService, DeliveryDispatcher],
 })
 export class AgentsModule {}

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { PACKAGE } from '../platform/package-info.js';
 import type { AskOptions } from './ask.js';
+import type { DaemonOptions } from './daemon.js';
 import type { ExecOptions } from './exec.js';
 import type { LoginOptions } from './login.js';
 import type { MigrateOptions } from './migrate-env.js';
@@ -49,6 +50,10 @@ function addRunners(program: Command): void {
     (await import('./serve.js')).serve(options),
   );
 
+  command(program, 'demo', 'run a throw-away server that routes sample messages to three agents').action(
+    async (options: OutputOptions) => (await import('./demo/demo.js')).demo(options),
+  );
+
   program
     .command('exec <command> [args...]')
     .description('run a Smart App with a route to your decision models, and none of your keys')
@@ -59,6 +64,17 @@ function addRunners(program: Command): void {
     .action(async (name: string, args: string[], options: ExecOptions) =>
       (await import('./exec.js')).exec(name, args, options),
     );
+
+  command(program, 'daemon [command...]', "hand your agents' deliveries to a command on this machine")
+    .usage('[options] -- <command...>')
+    .option('--config <path>', 'a YAML or JSON file with a command for each agent')
+    .option('--cwd <folder>', 'where the command runs')
+    .option('--timeout <seconds>', 'when it is stopped (default: 600)', Number)
+    .option('--concurrency <count>', 'how many may run at once (default: 1)', Number)
+    .option('--reply', 'post what it prints as the reply')
+    .option('--keep-env <name>', 'pass on a variable that looks like a secret; repeat it', collect)
+    .passThroughOptions()
+    .action(async (words: string[], options: DaemonOptions) => (await import('./daemon.js')).daemon(words, options));
 }
 
 function addClientCommands(program: Command): void {

@@ -7,6 +7,8 @@ import { CREDENTIAL_RESOLVER, type CredentialResolver, OPERATOR_RESOLVER } from 
 export interface KeyUse {
   readonly isPublic: boolean;
   readonly endpoint: string;
+  /** Whether the key is handed to a team's own machine, which may send it anywhere. */
+  readonly leavesServer?: boolean;
 }
 
 /** The server's own secrets go only to addresses that an admin or the operator chose. */
@@ -27,7 +29,8 @@ export class KeySources {
     this.allowedVariables = new RegExp(`^(${settings.VERDICT_KEY_VARIABLES.join('|').replaceAll('*', '\\w*')})$`);
   }
 
-  resolversFor({ isPublic, endpoint }: KeyUse): readonly CredentialResolver[] {
+  resolversFor({ isPublic, endpoint, leavesServer }: KeyUse): readonly CredentialResolver[] {
+    if (leavesServer) return [];
     if (isPublic || this.resolvers.length === 0) return this.resolvers;
     return URL.canParse(endpoint) && this.resolverOrigins.has(new URL(endpoint).origin) ? this.resolvers : [];
   }

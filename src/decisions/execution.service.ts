@@ -13,7 +13,7 @@ import type { Answer } from './answer.js';
 import { EmbeddedModel } from './embedded/embedded-model.js';
 import { ExecutionError } from './execution-error.js';
 import { type ModelReply, validAnswers } from './model-reply.js';
-import { ProviderClient } from './provider-client.js';
+import { ProviderClient, type Relay } from './provider-client.js';
 import type { DecisionRequest } from './question.js';
 
 export interface ExecutionOrder {
@@ -28,6 +28,8 @@ export interface ExecutionOrder {
   readonly namespaceId?: number;
   /** A team's own key and endpoint, used in place of everything that the model has. */
   readonly ownKey?: SealedCredential;
+  /** Where the call is made from, if it uses the team's own key. No other key ever leaves the server. */
+  readonly relay?: Relay;
   /** Leaves invalid answers out instead of failing, for a caller that may not need them all. */
   readonly acceptsPartial?: boolean;
 }
@@ -94,15 +96,17 @@ export class ExecutionService {
   }
 
   private async askProvider(
-    { caller, model, request, requestId, ownKey }: ExecutionOrder,
+    { caller, model, request, requestId, ownKey, relay }: ExecutionOrder,
     signal: AbortSignal,
   ): Promise<ModelReply> {
-    const credential: SealedCredential = ownKey ?? credentialOf(model);
+    const credential: SealedCredential = ownKey
+      ? { ...ownKey, leavesServer: relay !== undefined }
+      : credentialOf(model);
     const headers: Record<string, string> = await this.credentials.headersFor(credential, caller, signal);
     const protocol: ProtocolName = model.document.spec.protocol as ProtocolName;
     const modelId: string = envText(model.document, 'model_id')!;
     return this.providers.ask(
-      { protocol, endpoint: credential.endpoint, modelId, headers, requestId, signal },
+      { protocol, endpoint: credential.endpoint, modelId, headers, requestId, signal, relay: ownKey && relay },
       request,
     );
   }

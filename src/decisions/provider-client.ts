@@ -19,6 +19,11 @@ import type { DecisionRequest, Question } from './question.js';
 
 export const MODEL_ID: RegExp = /^[\w./:~@-]{1,128}$/;
 
+/** Another machine that makes the call, and hands back the provider's reply to be read and checked here. */
+export interface Relay extends Pick<OutboundClient, 'send'> {
+  readonly name: string;
+}
+
 export interface ProviderCall {
   readonly protocol: ProtocolName;
   readonly endpoint: string;
@@ -27,6 +32,7 @@ export interface ProviderCall {
   readonly headers: Readonly<Record<string, string>>;
   readonly requestId: string;
   readonly signal: AbortSignal;
+  readonly relay?: Relay;
 }
 
 /** One request to one provider, in its own protocol. */
@@ -60,7 +66,10 @@ export class ProviderClient {
     };
   }
 
-  private async post({ endpoint: url, headers: own, requestId, signal }: ProviderCall, body: object): Promise<Buffer> {
+  private async post(
+    { endpoint: url, headers: own, requestId, signal, relay }: ProviderCall,
+    body: object,
+  ): Promise<Buffer> {
     const headers: Record<string, string> = {
       ...own,
       'content-type': 'application/json',
@@ -69,7 +78,10 @@ export class ProviderClient {
     };
     let reply: OutboundReply;
     try {
-      reply = await this.outbound.send({ method: 'POST', url, headers, body: stringifyJson(body), signal }, MEBIBYTE);
+      reply = await (relay ?? this.outbound).send(
+        { method: 'POST', url, headers, body: stringifyJson(body), signal },
+        MEBIBYTE,
+      );
     } catch (error: unknown) {
       if (!(error instanceof OutboundError)) throw error;
       this.logger.warn({ msg: error.message, requestId, host: new URL(url).host });

@@ -2,7 +2,8 @@ import { ApiProperty } from '@nestjs/swagger';
 import { answerView } from '../decisions/answer-view.js';
 import { AnswerDto, AnswerNoteDto, CONTENT, QuestionDto } from '../decisions/execution.dto.js';
 import type { JsonText } from '../platform/json/json-text.js';
-import { CheckedLater, Nested } from '../platform/validation/fields.js';
+import { CheckedLater, Nested, Text } from '../platform/validation/fields.js';
+import { MAX_NAME_LENGTH } from '../resources/resource.dto.js';
 import { ModelField } from '../saved-decisions/decision.dto.js';
 import { SampleDto } from '../saved-decisions/sample.dto.js';
 import type { DecisionRun } from './decision-runs.service.js';
@@ -17,6 +18,8 @@ export class TryDecisionDto {
   @CheckedLater({ type: QuestionDto }, { optional: true, description: 'An edit, to try before it is saved' })
   question?: unknown;
   @ModelField({ optional: true }) model?: unknown;
+  @Text({ max: MAX_NAME_LENGTH, optional: true, description: "Runs it there, with the team's provider key" })
+  daemon?: string;
 }
 
 export class DecisionRunDto {
@@ -39,6 +42,7 @@ export class DecisionRunDto {
 export class TriedDecisionDto extends DecisionRunDto {
   @ApiProperty({ ...CONTENT, description: 'Exactly what the model was sent' }) state!: JsonText;
   @ApiProperty({ required: false }) context?: ContextDto;
+  @ApiProperty({ required: false }) daemon?: string;
 }
 
 export function toDecisionRunDto({ evaluation, answered, message }: DecisionRun): DecisionRunDto {
@@ -61,5 +65,6 @@ export function toDecisionRunDto({ evaluation, answered, message }: DecisionRun)
 }
 
 export function toTriedDecisionDto(run: DecisionRun): TriedDecisionDto {
-  return { ...toDecisionRunDto(run), state: run.state, context: run.evaluation.detail.context };
+  const { context, daemon } = run.evaluation.detail;
+  return { ...toDecisionRunDto(run), state: run.state, context, daemon };
 }

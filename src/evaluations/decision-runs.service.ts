@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { isEmbedded } from '../catalog/access-policy.js';
+import type { Relay } from '../decisions/provider-client.js';
 import type { Question } from '../decisions/question.js';
 import { Database } from '../platform/database/database.js';
 import { forbidden } from '../platform/errors/api-error.js';
@@ -27,6 +28,7 @@ import { TryDecisionDto } from './decision-run.dto.js';
 import { type Asked, type AskOptions, Evaluator, type StepAnswer, type Steps } from './evaluator.js';
 import { EvaluationRecorder } from './history/evaluation-recorder.js';
 import type { Evaluation, Source } from './history/evaluation.entity.js';
+import { RelayPort } from './relay-port.js';
 import { explained } from './unavailability.js';
 
 export interface DecisionRun {
@@ -41,6 +43,7 @@ export interface Asker {
   readonly source: Source;
   readonly askedBy: string;
   readonly signal?: AbortSignal;
+  readonly relay?: Relay;
 }
 
 /** Those who may only read must not spend the team's money. */
@@ -61,6 +64,7 @@ export class DecisionRunsService {
     private readonly access: DecisionAccess,
     private readonly evaluator: Evaluator,
     private readonly recorder: EvaluationRecorder,
+    private readonly relays: RelayPort,
     private readonly settings: Settings,
   ) {}
 
@@ -73,7 +77,7 @@ export class DecisionRunsService {
 
   /** Runs it on a sample conversation, through the context builder, as it is saved or with an edit. */
   async try(scope: Scope, name: string, body: JsonText, signal: AbortSignal): Promise<DecisionRun> {
-    const { sample, question, model } = parseDto(TryDecisionDto, body.value);
+    const { sample, question, model, daemon } = parseDto(TryDecisionDto, body.value);
     const isEdited: boolean = question !== undefined || model !== undefined;
     const found: Found<Decision> = await this.resources.get(DECISIONS, scope, name, isEdited ? 'update' : 'read');
     const conversation: TryDecisionDto['sample'] = sample ?? found.resource.spec.sample;
@@ -85,17 +89,22 @@ export class DecisionRunsService {
       : undefined;
     const prepared: RunnableDecision | RevokedDecision = await this.access.prepare(found.resource, variant);
     requireMayRun(found, [prepared]);
-    return this.run(prepared, materialOf(conversation), { source: 'preview', askedBy: scope.user.userName, signal });
+    const relay: Relay | undefined = daemon === undefined ? undefined : await this.relayFor(prepared, daemon);
+    return this.run(prepared, materialOf(conversation), {
+      source: 'preview',
+      askedBy: scope.user.userName,
+      signal,
+      relay,
+    });
   }
 
   /** Asks and records. The caller has checked that the asker may. */
   async run(
     prepared: RunnableDecision | RevokedDecision,
     input: JsonText | Material,
-    { source, askedBy, signal }: Asker,
+    { source, askedBy, ...how }: Asker,
   ): Promise<DecisionRun> {
-    const asked: Asked =
-      prepared.status === 'ready' ? await this.ask(prepared, input, signal) : notAsked(prepared, input);
+    const asked: Asked = prepared.status === 'ready' ? await this.ask(prepared, input, how) : notAsked(prepared, input);
     const { result, note }: StepAnswer = asked.steps.get(ROOT)!;
     const answer: UsableAnswer | Unavailable = usable(result);
     const reason: string | undefined = answer.type === 'unavailable' ? answer.reason : undefined;
@@ -121,16 +130,23 @@ export class DecisionRunsService {
     };
   }
 
-  private ask(runnable: RunnableDecision, input: JsonText | Material, signal?: AbortSignal): Promise<Asked> {
+  private ask(runnable: RunnableDecision, input: JsonText | Material, how: AskOptions): Promise<Asked> {
     const steps: Steps = new Map([[ROOT, runnable]]);
     // The embedded model's first answer includes learning from the examples, and no message is waiting on this one.
     const options: AskOptions = {
-      signal,
+      ...how,
       timeoutMs: isEmbedded(runnable.model) ? this.settings.VERDICT_DECISION_TIMEOUT_MS : undefined,
     };
     return input instanceof JsonText
       ? this.evaluator.ask(steps, input, options)
       : this.evaluator.askAbout(steps, input, options);
+  }
+
+  private async relayFor(prepared: RunnableDecision | RevokedDecision, daemon: string): Promise<Relay> {
+    const relay: Relay | undefined = await this.relays.find(prepared.decision.namespaceId, daemon);
+    if (relay === undefined) throw InvalidInput.at(['daemon'], 'must name an existing Daemon of this namespace');
+    if (prepared.status !== 'ready' || prepared.ownKey !== undefined) return relay;
+    throw InvalidInput.at(['daemon'], "can run only a decision to which the team's provider key applies");
   }
 
   private async edited(found: Found<Decision>, model: unknown, question: JsonText | undefined): Promise<Variant> {

@@ -11,12 +11,14 @@ import { HistorySettingsService } from './history/history-settings.service.js';
 import { HistoryController } from './history/history.controller.js';
 import { HistoryService } from './history/history.service.js';
 import { Retention } from './history/retention.js';
+import { RelayPort } from './relay-port.js';
 import { SimulationController } from './simulation.controller.js';
 
 @Module({
   imports: [DecisionsModule, ResourcesModule, SavedDecisionsModule],
   controllers: [DecisionRunsController, HistoryController, SimulationController],
   providers: [
+    RelayPort,
     Evaluator,
     DecisionRunsService,
     EvaluationRecorder,
@@ -26,6 +28,7 @@ import { SimulationController } from './simulation.controller.js';
     Retention,
   ],
   exports: [
+    RelayPort,
     Evaluator,
     DecisionRunsService,
     EvaluationRecorder,

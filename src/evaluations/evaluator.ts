@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import type { Answer, AnswerNote } from '../decisions/answer.js';
 import { ExecutionError } from '../decisions/execution-error.js';
 import { type Execution, executionIdOf, ExecutionService } from '../decisions/execution.service.js';
+import type { Relay } from '../decisions/provider-client.js';
 import type { Question } from '../decisions/question.js';
 import { ApiError } from '../platform/errors/api-error.js';
 import type { JsonText } from '../platform/json/json-text.js';
@@ -24,6 +25,8 @@ export interface AskOptions {
   readonly startedAt?: number;
   readonly timeoutMs?: number;
   readonly signal?: AbortSignal;
+  /** The daemon that makes the calls to which the team's provider key applies. */
+  readonly relay?: Relay;
 }
 
 export interface StepAnswer {
@@ -44,6 +47,8 @@ export interface Asked {
   readonly latencyMs: number;
   /** Undefined when any part of it is unknown. */
   readonly costNanos?: number;
+  /** The daemon that made any of the calls. */
+  readonly daemon?: string;
 }
 
 export function resultsOf(steps: ReadonlyMap<string, StepAnswer>): Results {
@@ -91,7 +96,7 @@ export class Evaluator {
     const costs: (number | undefined)[] = [];
     let isSettled: boolean = false;
     const askModel = async (group: Steps): Promise<void> => {
-      const { answers, costNanos } = await this.execute(group, state, signal);
+      const { answers, costNanos } = await this.execute(group, state, signal, options.relay);
       costs.push(costNanos);
       if (isSettled) return;
       for (const [id, answer] of answers) answered.set(id, answer);
@@ -105,6 +110,7 @@ export class Evaluator {
       state,
       latencyMs: Math.round(performance.now() - startedAt),
       costNanos: costs.includes(undefined) ? undefined : costs.reduce<number>((sum, cost) => sum + cost!, 0),
+      daemon: [...steps.values()].some(({ ownKey }) => ownKey) ? options.relay?.name : undefined,
     };
   }
 
@@ -112,6 +118,7 @@ export class Evaluator {
     group: Steps,
     state: JsonText,
     signal: AbortSignal,
+    relay: Relay | undefined,
   ): Promise<{ answers: [string, StepAnswer][]; costNanos?: number }> {
     // Each step's own access has been checked. The call is made in the name of the first.
     const { runner: caller, model, ownKey, decision } = [...group.values()][0]!;
@@ -128,6 +135,7 @@ export class Evaluator {
         signal,
         namespaceId: decision.namespaceId,
         ownKey,
+        relay,
         acceptsPartial: true,
       });
     } catch (error: unknown) {
@@ -147,7 +155,8 @@ export class Evaluator {
 
 function byModel(steps: Steps): Steps[] {
   const groups: Map<number, Map<string, RunnableDecision>> = new Map();
-  for (const [id, step] of steps) groups.set(step.model.id, (groups.get(step.model.id) ?? new Map()).set(id, step));
+  for (const [id, step] of steps)
+    groups.set(step.model.id, (groups.get(step.model.id) ?? new Map<string, RunnableDecision>()).set(id, step));
   return [...groups.values()];
 }
 

@@ -3,7 +3,7 @@ import type { DecisionAccess } from './launcher.js';
 type Environment = Readonly<Record<string, string | undefined>>;
 
 /** Verdict's own settings, provider keys by their usual names, and any route that this process was itself given. */
-const WITHHELD: readonly string[] = ['VERDICT_*', '*_API_KEY', 'WEWORK_DECISION_*'];
+const WITHHELD: readonly string[] = ['VERDICT_*', 'DATABASE_URL', '*_API_KEY', 'WEWORK_DECISION_*'];
 
 export interface Withholding {
   /** The user's login. A variable that holds it is withheld, whatever its name and even if it is to be kept. */

@@ -6,6 +6,8 @@ import type { Job } from '../../platform/queue/job.entity.js';
 import { Settings } from '../../platform/settings/settings.js';
 import { ResourceStore } from '../../resources/resource-store.js';
 import { type Agent, AGENTS } from '../agent.js';
+import { DaemonLinks } from '../daemons/daemon-links.js';
+import { DaemonsService } from '../daemons/daemons.service.js';
 import { type Attempt, waitAfterFailure } from './attempt.js';
 import { DELIVERY_QUEUE, DeliveryEntity } from './delivery.entity.js';
 import { WebhookSender } from './webhook-sender.js';
@@ -22,9 +24,13 @@ export class DeliveryDispatcher {
     private readonly queue: JobQueue,
     private readonly store: ResourceStore,
     private readonly webhooks: WebhookSender,
+    private readonly daemons: DaemonsService,
     private readonly historySettings: HistorySettingsService,
     private readonly settings: Settings,
+    links: DaemonLinks,
   ) {
+    // A daemon that is back gets what has waited for it at once.
+    links.onSynced((agentIds) => database.write((transaction) => queue.hasten(transaction, DELIVERY_QUEUE, agentIds)));
     // Each agent is a group with a small share, so that those which hang leave room for the rest.
     queue.register({
       queue: DELIVERY_QUEUE,
@@ -80,6 +86,7 @@ export class DeliveryDispatcher {
     const agent: Agent | undefined = await this.store.findById(AGENTS, delivery.agentId);
     if (agent === undefined) return { result: 'refused for good', cause: 'The agent has been deleted' };
     if (agent.spec.webhook !== undefined) return this.webhooks.send(agent, agent.spec.webhook.url, delivery, signal);
+    if (agent.spec.daemon !== undefined) return this.daemons.deliver(agent, delivery, signal);
     return { result: 'refused for good', cause: 'The agent has neither a webhook nor a daemon' };
   }
 }

@@ -15,7 +15,7 @@ import {
 } from './evaluation.entity.js';
 import { HistorySettingsService } from './history-settings.service.js';
 
-export interface NewEvaluation extends Omit<EvaluationDetail, 'context'> {
+export interface NewEvaluation extends Omit<EvaluationDetail, 'context' | 'daemon'> {
   readonly namespaceId: number;
   readonly source: Source;
   readonly eventId?: number;
@@ -50,7 +50,7 @@ export class EvaluationRecorder {
       latencyMs: asked?.latencyMs ?? 0,
       costNanos: asked === undefined ? 0 : (asked.costNanos ?? null),
       createdAt: new Date(),
-      detail: { verdict, situation, observed, context: 'fits' in context ? context : undefined },
+      detail: { verdict, situation, observed, context: 'fits' in context ? context : undefined, daemon: asked?.daemon },
       input: keepsText ? (asked?.state.text ?? null) : null,
     });
 

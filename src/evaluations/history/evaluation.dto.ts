@@ -87,6 +87,8 @@ export class EvaluationDto {
   @ApiProperty({ type: [MatchedRuleDto] }) matched!: readonly MatchedRuleDto[];
   @ApiProperty({ type: [StepDto] }) steps!: StepDto[];
   @ApiProperty({ required: false }) context?: ContextDto;
+  @ApiProperty({ required: false, description: 'The daemon that called the model, if the server did not' })
+  daemon?: string;
   @ApiProperty() latencyMs!: number;
   @ApiProperty({ type: Number, nullable: true, description: 'In dollars. Null when it is unknown' }) cost!:
     number | null;
@@ -96,7 +98,7 @@ export class EvaluationDto {
 
 export function toEvaluationDto(evaluation: Evaluation): EvaluationDto {
   const { id, createdAt, source, eventId, binding, askedBy, title, outcome, reason, latencyMs, costNanos } = evaluation;
-  const { verdict, observed, context } = evaluation.detail;
+  const { verdict, observed, context, daemon } = evaluation.detail;
   const path: readonly string[] = verdict?.path ?? [ROOT];
   const steps: StepDto[] = evaluation.steps.map((step) => toStepDto(step, path));
   return {
@@ -118,6 +120,7 @@ export function toEvaluationDto(evaluation: Evaluation): EvaluationDto {
     matched: verdict?.matched ?? [],
     steps,
     context,
+    daemon,
     latencyMs,
     cost: costNanos === null ? null : toDollars(costNanos),
   };

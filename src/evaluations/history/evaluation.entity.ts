@@ -28,6 +28,7 @@ export interface EvaluationDetail {
   /** In observe mode, what was done instead of the verdict. */
   readonly observed?: Verdict;
   readonly context?: Omit<Context, 'state'>;
+  readonly daemon?: string;
 }
 
 @Entity('evaluations')

@@ -1,5 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type Agent, AGENTS } from '../../agents/agent.js';
+import { DaemonsService } from '../../agents/daemons/daemons.service.js';
+import type { Relay } from '../../decisions/provider-client.js';
 import { type QuestionShape, shapeOf } from '../../decisions/question.js';
 import type { Steps } from '../../evaluations/evaluator.js';
 import { fieldName } from '../../platform/errors/invalid-input.js';
@@ -24,6 +26,8 @@ export interface Readiness {
   readonly agents: ReadonlyMap<string, Agent>;
   /** Every step, when it is ready. */
   readonly steps: Steps;
+  /** The daemon that serves all of its agents, and so may evaluate for it. */
+  readonly relay?: Relay;
 }
 
 /** Whether a binding can run. It is worked out afresh for each read and each event, so it is never stale. */
@@ -32,12 +36,13 @@ export class BindingReadiness {
   constructor(
     private readonly store: ResourceStore,
     private readonly access: DecisionAccess,
+    private readonly daemons: DaemonsService,
   ) {}
 
   async of(binding: BindingContent): Promise<Readiness> {
     const { namespaceId, spec, state } = binding;
     const agents: Map<string, Agent> = await this.store.findMany(AGENTS, namespaceId, state.agents);
-    const stopped = (status: BindingStatus, problems: string[]): Readiness => ({
+    const stopped = (status: BindingStatus, problems: readonly string[]): Readiness => ({
       status,
       problems,
       agents,
@@ -71,7 +76,8 @@ export class BindingReadiness {
         return stopped('access_revoked', [`Decision '${decision.name}': ${prepared.message}`]);
       steps.set(step, prepared);
     }
-    return { status: 'ready', problems: [], agents, steps };
+    const { state: status, problems, relay } = await this.daemons.availabilityOf([...agents.values()]);
+    return status === 'ready' ? { status, problems, agents, steps, relay } : stopped(status, problems);
   }
 
   private async decisionsOf(namespaceId: number, chain: Chain): Promise<Map<string, Decision>> {

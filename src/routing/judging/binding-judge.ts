@@ -64,7 +64,12 @@ export class BindingJudge {
     const startedAt: number = performance.now();
     const material: Material = await materialFor(binding, readiness, situation, occasion);
     const isDecided: AskOptions['isDecided'] = (results) => awaitedSteps(chain, results).length === 0;
-    const asked: Asked = await this.evaluator.askAbout(readiness.steps, material, { startedAt, isDecided, ...options });
+    const asked: Asked = await this.evaluator.askAbout(readiness.steps, material, {
+      startedAt,
+      isDecided,
+      relay: readiness.relay,
+      ...options,
+    });
     return judged(decide(chain, situation, resultsOf(asked.steps)), asked);
   }
 }
