@@ -17,6 +17,7 @@ import { EventJudge } from './judging/event-judge.js';
 import { EventWorker } from './judging/event-worker.js';
 import { Handover } from './judging/handover.js';
 import { HeldEvents } from './judging/held-events.js';
+import { JudgementListeners } from './judging/judgement-listeners.js';
 import { OccasionsService } from './judging/occasions.service.js';
 import { ReleaseService } from './judging/release.service.js';
 import { PreviewController } from './preview/preview.controller.js';
@@ -44,6 +45,7 @@ import { ReplyPoster } from './replies/reply-poster.js';
     BindingJudge,
     EventJudge,
     Handover,
+    JudgementListeners,
     EventWorker,
     HeldEvents,
     ReleaseService,
@@ -51,6 +53,6 @@ import { ReplyPoster } from './replies/reply-poster.js';
     RepliesService,
     ReplyPoster,
   ],
-  exports: [BindingKind, BindingReadiness, ConnectorPort, EventLog, EventsService],
+  exports: [BindingKind, BindingReadiness, ConnectorPort, EventLog, EventsService, JudgementListeners],
 })
 export class RoutingModule {}

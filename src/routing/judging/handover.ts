@@ -16,6 +16,7 @@ import { EventLog } from '../events/event-log.js';
 import { ThreadAgentEntity } from '../events/event.entity.js';
 import { BindingJudge, type Judgement, recordOf } from './binding-judge.js';
 import { deliveryPayload } from './delivery-payload.js';
+import { JudgementListeners } from './judgement-listeners.js';
 import type { LiveOccasion } from './occasions.service.js';
 
 const MAX_UNSEEN: number = 50;
@@ -53,6 +54,7 @@ export class Handover {
     private readonly judge: BindingJudge,
     private readonly recorder: EvaluationRecorder,
     private readonly deliveries: DeliveriesService,
+    private readonly listeners: JudgementListeners,
   ) {}
 
   async prepare(occasion: LiveOccasion, outcomes: readonly Outcome[]): Promise<Store> {
@@ -136,12 +138,19 @@ export class Handover {
     return runtime;
   }
 
-  private record(
+  private async record(
     transaction: Transaction,
     { stored, event }: LiveOccasion,
     record: Outcome['record'],
   ): Promise<Evaluation> {
     const title: string = event.repository?.subject.title ?? event.message.text;
-    return this.recorder.record(transaction, { ...record, source: 'binding', eventId: stored.id, title });
+    const evaluation: Evaluation = await this.recorder.record(transaction, {
+      ...record,
+      source: 'binding',
+      eventId: stored.id,
+      title,
+    });
+    await this.listeners.notify(transaction, evaluation);
+    return evaluation;
   }
 }
