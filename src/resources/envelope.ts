@@ -3,7 +3,7 @@ import { JsonText } from '../platform/json/json-text.js';
 import { parseDto } from '../platform/validation/parse-dto.js';
 import { EnvelopeDto, type MetadataDto } from './resource.dto.js';
 
-const MAX_RESOURCE_BYTES: number = 512 * 1024;
+export const MAX_RESOURCE_BYTES: number = 512 * 1024;
 
 export interface Envelope {
   readonly metadata: Omit<MetadataDto, 'resourceVersion'> & { readonly resourceVersion?: string };

@@ -122,11 +122,11 @@ export class ResourcesService {
     kind: ResourceKind<Stored>,
     scope: Scope,
     name: string,
-    edit: (before: Stored, member: Member) => Promise<JsonText> | JsonText,
+    edit: (before: Stored, member: Member, transaction: Transaction) => Promise<JsonText> | JsonText,
   ): Promise<Found<Stored>> {
     return this.change(kind, scope, 'update', async (transaction, member) => {
       const before: Stored = await this.visible(kind, member, name);
-      const spec: JsonText = await edit(before, member);
+      const spec: JsonText = await edit(before, member, transaction);
       const metadata: object = { displayName: before.displayName, labels: before.labels };
       return { ...member, ...(await this.writer.save(kind, { ...member, transaction, name, spec, before }, metadata)) };
     });
