@@ -10,6 +10,10 @@ import {
   EvaluationStepEntity,
   HistorySettingsEntity,
 } from './evaluations/history/evaluation.entity.js';
+import { DatasetRowEntity } from './lab/datasets/dataset.js';
+import { ExperimentEntity, StoredAnswerEntity } from './lab/experiments/experiment.entity.js';
+import { ShadowEntity, ShadowResultEntity } from './lab/live/shadow.entity.js';
+import { ThresholdFitEntity } from './lab/thresholds/threshold-fit.entity.js';
 import { MilestoneEntity } from './models/public/embedded-publication.js';
 import type { EntityClass } from './platform/database/database.js';
 import { JobEntity } from './platform/queue/job.entity.js';
@@ -47,4 +51,10 @@ export const ENTITIES: readonly EntityClass[] = [
   EventEntity,
   ThreadAgentEntity,
   HookEntity,
+  DatasetRowEntity,
+  ExperimentEntity,
+  StoredAnswerEntity,
+  ThresholdFitEntity,
+  ShadowEntity,
+  ShadowResultEntity,
 ];

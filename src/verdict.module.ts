@@ -3,6 +3,7 @@ import { AccountsModule } from './accounts/accounts.module.js';
 import { ChatModule } from './chat/chat.module.js';
 import { ConnectorsModule } from './connectors/connectors.module.js';
 import { ENTITIES } from './entities.js';
+import { LabModule } from './lab/lab.module.js';
 import { McpModule } from './mcp/mcp.module.js';
 import { ModelsModule } from './models/models.module.js';
 import { PlatformModule } from './platform/platform.module.js';
@@ -30,6 +31,7 @@ const EVERYTHING: readonly Type[] = [
   ProviderApisModule,
   ChatModule,
   RoutingModule,
+  LabModule,
   ConnectorsModule,
   McpModule,
 ];

@@ -1,8 +1,8 @@
 import { tune } from '../../src/lab/statistics/threshold.js';
 import { seeded } from './random.js';
 
-const TRIALS = 400;
-const FRESH_ROWS = 200_000;
+const TRIALS = 500;
+const FRESH_ROWS = 100_000;
 const twoDecimals = (value) => Math.round(value * 100) / 100;
 const logistic = (x) => 1 / (1 + Math.exp(-x));
 
@@ -24,6 +24,16 @@ const WORLDS = {
   'just short everywhere': (random) => ({ value: random(), isWanted: random() < 0.895 }),
 };
 
+function countBelow(ascending, threshold) {
+  let [low, high] = [0, ascending.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (ascending[middle].value < threshold) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 /** Tunes on new labels in each trial, and judges each threshold on the same large set of fresh rows. */
 function simulate(world, promise, rows, side = 'from') {
   const random = seeded(20_260_101);
@@ -31,21 +41,18 @@ function simulate(world, promise, rows, side = 'from') {
     const row = WORLDS[world](random);
     return side === 'from' ? row : { ...row, isWanted: !row.isWanted };
   };
-  const fresh = Array.from({ length: FRESH_ROWS }, draw);
-  const values = Float64Array.from(fresh, ({ value }) => value);
-  const truths = Uint8Array.from(fresh, ({ isWanted }) => Number(isWanted));
-  const wanted = fresh.filter(({ isWanted }) => isWanted).length;
+  const fresh = Array.from({ length: FRESH_ROWS }, draw).sort((one, other) => one.value - other.value);
+  const wantedBefore = [0];
+  for (const { isWanted } of fresh) wantedBefore.push(wantedBefore.at(-1) + Number(isWanted));
+  const wanted = wantedBefore.at(-1);
 
   let [offered, broken] = [0, 0];
   for (let trial = 0; trial < TRIALS; trial++) {
     const { threshold } = tune(Array.from({ length: rows }, draw), side, promise);
     if (threshold === null) continue;
-    let [matched, hits] = [0, 0];
-    for (let index = 0; index < FRESH_ROWS; index++) {
-      const matches = Number(values[index] >= threshold === (side === 'from'));
-      matched += matches;
-      hits += matches & truths[index];
-    }
+    const below = countBelow(fresh, threshold);
+    const [matched, hits] =
+      side === 'from' ? [FRESH_ROWS - below, wanted - wantedBefore[below]] : [below, wantedBefore[below]];
     offered++;
     if (hits / (promise.metric === 'recall' ? wanted : matched) < promise.target) broken++;
   }

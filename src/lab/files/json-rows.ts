@@ -36,7 +36,7 @@ export function readJson(text: string): Table {
   };
   const rows: TableRow[] = items.map(([number, item]) => {
     if (!isJsonObject(item)) throw new FileError('it must be a JSON object', number);
-    const cells: string[] = [];
+    const cells: (string | undefined)[] = [];
     for (const [name, value] of Object.entries(item)) cells[indexOf(name)] ||= cellOf(value);
     return { number, cells: Array.from(cells, (cell = '') => cell) };
   });

@@ -1,4 +1,5 @@
 import type { Question } from '../../decisions/question.js';
+import { type FieldPath, InvalidInput } from '../../platform/errors/invalid-input.js';
 import { objectOrEmpty } from '../../platform/json/json-text.js';
 import { NO, YES } from '../statistics/prediction.js';
 import { numberIn } from './numbers.js';
@@ -16,7 +17,7 @@ export class Labels {
   private constructor(
     private readonly spellings: ReadonlyMap<string, readonly string[]>,
     /** Completes "it must be". */
-    readonly expectation: string,
+    private readonly expectation: string,
   ) {
     for (const [answer, others] of spellings) {
       for (const spelling of [answer, ...others].map(folded)) {
@@ -24,6 +25,11 @@ export class Labels {
         this.bySpelling.set(spelling, owner === undefined || owner === answer ? answer : null);
       }
     }
+  }
+
+  /** As they are stored. */
+  get values(): string[] {
+    return [...this.spellings.keys()];
   }
 
   static yesNo(): Labels {
@@ -54,6 +60,12 @@ export class Labels {
     return (
       this.bySpelling.get(folded(written)) ?? this.bySpelling.get(String(numberIn(written) ?? written)) ?? undefined
     );
+  }
+
+  requireField(given: unknown, path: FieldPath): string {
+    const answer: string | undefined = typeof given === 'object' ? undefined : this.find(`${given as string}`);
+    if (answer === undefined) throw InvalidInput.at(path, `must be ${this.expectation}`);
+    return answer;
   }
 
   require(written: string, row: number, what: string = 'label'): string {

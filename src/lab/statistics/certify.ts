@@ -1,16 +1,10 @@
 import { chanceOfAtLeast, fewestTrials } from './binomial.js';
 import { type Cut, thinned } from './cuts.js';
+import type { Guarantee } from './guarantee.js';
 
 /** How far the search for a sufficient number of labels goes: to about a million times the fewest possible. */
 const MAX_DOUBLINGS: number = 20;
 const CUTS_TO_EXTRAPOLATE: number = 200;
-
-/** "At least `target` precision (or recall), with this confidence". */
-export interface Guarantee {
-  readonly metric: 'precision' | 'recall';
-  readonly target: number;
-  readonly confidence: number;
-}
 
 /** A number of matched rows at which the search for precision gets a new share of the allowed risk. */
 interface Checkpoint {

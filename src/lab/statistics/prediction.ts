@@ -23,6 +23,11 @@ export function answersOf(shape: QuestionShape): readonly string[] {
   return shape.type === 'choice' ? shape.options : Array.from({ length: shape.levels }, (_, level) => String(level));
 }
 
+/** Tells an answer from a refusal or an outage, neither of which is ever scored. */
+export function isPrediction<Result extends { readonly type: string }>(result: Result): result is Result & Prediction {
+  return result.type !== 'refusal' && result.type !== 'unavailable';
+}
+
 export function answerOf(prediction: Prediction): string {
   if (prediction.type === 'noul') return prediction.noul >= DEFAULT_THRESHOLD ? YES : NO;
   return prediction.type === 'choice' ? prediction.choice : String(Math.round(prediction.score));

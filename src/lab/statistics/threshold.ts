@@ -1,8 +1,8 @@
 import { lowerBound, ratio } from './binomial.js';
-import { certifiedCut, growthNeeded, type Guarantee } from './certify.js';
+import { certifiedCut, growthNeeded } from './certify.js';
 import { type Cut, cutsOf, type Sample, thinned } from './cuts.js';
+import { type Guarantee, inWords } from './guarantee.js';
 
-export const DEFAULT_CONFIDENCE: number = 0.95;
 const FIT_SHARE: number = 0.7;
 const GOLDEN_RATIO: number = (Math.sqrt(5) - 1) / 2;
 const MAX_CURVE_POINTS: number = 200;
@@ -131,9 +131,4 @@ function unsupported(rows: number, growth: number | undefined, promise: Guarante
   const moreLabels: number = Math.max(Math.ceil(Math.max(rows, 1 / FIT_SHARE) * growth) - rows, 1);
   const message: string = `${rows} labelled rows are too few to promise ${inWords(promise)}. Label about ${moreLabels} more like them, or ask for less.`;
   return { ...none, status: 'too_few_labels', moreLabels, message };
-}
-
-function inWords({ metric, target, confidence }: Guarantee): string {
-  const percent = (share: number): string => `${Number((share * 100).toFixed(4))}%`;
-  return `at least ${percent(target)} ${metric} with ${percent(confidence)} confidence`;
 }

@@ -2,6 +2,7 @@ import type { MigrationInterface } from 'typeorm';
 import { Billing1798000000003 } from './billing.js';
 import { Drafts1798000000005 } from './drafts.js';
 import { Identity1798000000001 } from './identity.js';
+import { Lab1798000000008 } from './lab.js';
 import { Models1798000000002 } from './models.js';
 import { Traffic1798000000006 } from './traffic.js';
 import { Workbench1798000000004 } from './workbench.js';
@@ -14,4 +15,5 @@ export const MIGRATIONS: readonly (new () => MigrationInterface)[] = [
   Workbench1798000000004,
   Drafts1798000000005,
   Traffic1798000000006,
+  Lab1798000000008,
 ];

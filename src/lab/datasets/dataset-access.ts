@@ -1,0 +1,49 @@
+import { Injectable } from '@nestjs/common';
+import type { Transaction } from '../../platform/database/database.js';
+import { notFound } from '../../platform/errors/api-error.js';
+import type { Member } from '../../resources/resource-kind.js';
+import { ResourceStore } from '../../resources/resource-store.js';
+import { ResourceEntity } from '../../resources/resource.entity.js';
+import { ResourcesService, type Scope } from '../../resources/resources.service.js';
+import { type Decision, DECISIONS } from '../../saved-decisions/decision.js';
+import { NamespacesService } from '../../teams/namespaces.service.js';
+import type { Action } from '../../teams/roles.js';
+import { type Dataset, DATASETS } from './dataset.js';
+
+export interface OpenDataset extends Member {
+  readonly dataset: Dataset;
+  readonly decision: Decision;
+}
+
+/** A dataset's rows and experiments are open only to those who can see its decision. */
+@Injectable()
+export class DatasetAccess {
+  constructor(
+    private readonly namespaces: NamespacesService,
+    private readonly resources: ResourcesService,
+    private readonly store: ResourceStore,
+  ) {}
+
+  async open(scope: Scope, name: string, action: Action = 'read'): Promise<OpenDataset> {
+    const { resource, user, namespace } = await this.resources.get(DATASETS, scope, name, action);
+    const opened: OpenDataset | undefined = await this.openFor({ user, namespace }, resource);
+    if (opened === undefined) throw notFound(`Dataset '${name}' belongs to a decision that you cannot see`);
+    return opened;
+  }
+
+  async openFor(member: Member, dataset: Dataset): Promise<OpenDataset | undefined> {
+    const decision: Decision | undefined = await this.store.findById(DECISIONS, dataset.state.decisionId);
+    return decision && DECISIONS.isVisibleTo!(decision, member) ? { ...member, dataset, decision } : undefined;
+  }
+
+  /** Holds the namespace's lock, so the dataset cannot be deleted meanwhile. */
+  change<Result>(
+    { user, namespace, dataset }: OpenDataset,
+    work: (transaction: Transaction) => Promise<Result>,
+  ): Promise<Result> {
+    return this.namespaces.change(user, namespace.name, 'update', async (transaction) => {
+      if (!(await transaction.existsBy(ResourceEntity, { id: dataset.id }))) throw notFound('Dataset not found');
+      return work(transaction);
+    });
+  }
+}

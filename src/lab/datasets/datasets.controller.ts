@@ -1,0 +1,123 @@
+import { Delete, Get, Param, Post, Put, type StreamableFile } from '@nestjs/common';
+import { Authenticated } from '../../auth/auth.guard.js';
+import { ApiController, Operation } from '../../platform/http/api-controller.js';
+import { IdParam, JsonBody, QueryOf } from '../../platform/http/parameters.js';
+import { type Page, PageDto, PageQuery } from '../../platform/validation/paging.js';
+import type { Scope } from '../../resources/resources.service.js';
+import { CurrentScope, NAMESPACED } from '../../resources/scope.decorator.js';
+import { Download, download, ExportQuery, type Upload, UploadedBody } from '../transfers.js';
+import {
+  CopiedExamplesDto,
+  CopyExamplesDto,
+  DatasetRowDto,
+  FilePreviewDto,
+  ImportedDto,
+  ImportQuery,
+  LabelDto,
+  toDatasetRowDto,
+  UnlabelledListDto,
+  UnlabelledQuery,
+} from './dataset.dto.js';
+import { ExamplesService } from './examples.service.js';
+import { LabellingService } from './labelling.service.js';
+import { RowsService } from './rows.service.js';
+
+@ApiController(NAMESPACED, 'Datasets')
+@Authenticated()
+export class DatasetsController {
+  constructor(
+    private readonly rows: RowsService,
+    private readonly labelling: LabellingService,
+    private readonly examples: ExamplesService,
+  ) {}
+
+  @Post('dataset-previews')
+  @Operation("A file's columns and first rows. It stores nothing", FilePreviewDto)
+  preview(
+    @CurrentScope() scope: Scope,
+    @UploadedBody() upload: Upload,
+    @QueryOf(ImportQuery) query: ImportQuery,
+  ): Promise<FilePreviewDto> {
+    return this.rows.preview(scope, upload, query);
+  }
+
+  @Post('datasets/:name/rows')
+  @Operation("Add all of a file's rows, or none", ImportedDto)
+  import(
+    @CurrentScope() scope: Scope,
+    @Param('name') name: string,
+    @UploadedBody() upload: Upload,
+    @QueryOf(ImportQuery) query: ImportQuery,
+  ): Promise<ImportedDto> {
+    return this.rows.import(scope, name, upload, query);
+  }
+
+  @Get('datasets/:name/rows')
+  @Operation('Its rows, oldest first', PageDto(DatasetRowDto))
+  async list(
+    @CurrentScope() scope: Scope,
+    @Param('name') name: string,
+    @QueryOf(PageQuery) query: PageQuery,
+  ): Promise<Page<DatasetRowDto>> {
+    const { total, items } = await this.rows.list(scope, name, query);
+    return { total, items: items.map(toDatasetRowDto) };
+  }
+
+  @Put('datasets/:name/rows/:id')
+  @Operation("Correct a row's label. Every report follows at once", DatasetRowDto)
+  async relabel(
+    @CurrentScope() scope: Scope,
+    @Param('name') name: string,
+    @IdParam('id') id: number,
+    @JsonBody(LabelDto) body: LabelDto,
+  ): Promise<DatasetRowDto> {
+    return toDatasetRowDto(await this.rows.relabel(scope, name, id, body.label));
+  }
+
+  @Delete('datasets/:name/rows/:id')
+  @Operation('Delete a row, from its experiments too')
+  deleteRow(@CurrentScope() scope: Scope, @Param('name') name: string, @IdParam('id') id: number): Promise<void> {
+    return this.rows.delete(scope, name, id);
+  }
+
+  @Get('datasets/:name/export')
+  @Download('Its rows, as a file that can be imported again')
+  async export(
+    @CurrentScope() scope: Scope,
+    @Param('name') name: string,
+    @QueryOf(ExportQuery) query: ExportQuery,
+  ): Promise<StreamableFile> {
+    return download(await this.rows.export(scope, name), query);
+  }
+
+  @Get('datasets/:name/unlabelled')
+  @Operation("Its decision's recent evaluations that have no label yet, the least certain first", UnlabelledListDto)
+  unlabelled(
+    @CurrentScope() scope: Scope,
+    @Param('name') name: string,
+    @QueryOf(UnlabelledQuery) query: UnlabelledQuery,
+  ): Promise<UnlabelledListDto> {
+    return this.labelling.unlabelled(scope, name, query.limit);
+  }
+
+  @Put('datasets/:name/labels/:evaluation')
+  @Operation('Label a past evaluation, which makes it a row', DatasetRowDto)
+  async label(
+    @CurrentScope() scope: Scope,
+    @Param('name') name: string,
+    @IdParam('evaluation') evaluation: number,
+    @JsonBody(LabelDto) body: LabelDto,
+  ): Promise<DatasetRowDto> {
+    return toDatasetRowDto(await this.labelling.label(scope, name, evaluation, body.label));
+  }
+
+  @Post('datasets/:name/copy-examples')
+  @Operation("Copy rows into its decision's criteria, as a new version whose reports leave them out", CopiedExamplesDto)
+  copyExamples(
+    @CurrentScope() scope: Scope,
+    @Param('name') name: string,
+    @JsonBody(CopyExamplesDto) body: CopyExamplesDto,
+  ): Promise<CopiedExamplesDto> {
+    return this.examples.copy(scope, name, body.perAnswer);
+  }
+}

@@ -1,0 +1,92 @@
+import { Injectable } from '@nestjs/common';
+import { isEmbedded } from '../../catalog/access-policy.js';
+import { MAX_EXAMPLES_PER_QUESTION } from '../../decisions/embedded/read-request.js';
+import { MAX_CHARACTERS } from '../../decisions/embedded/text.js';
+import type { Question } from '../../decisions/question.js';
+import { budgetFor } from '../../evaluations/context/budget.js';
+import { conflict } from '../../platform/errors/api-error.js';
+import { InvalidInput } from '../../platform/errors/invalid-input.js';
+import { JsonText } from '../../platform/json/json-text.js';
+import { MAX_RESOURCE_BYTES } from '../../resources/envelope.js';
+import { ResourcesService, type Scope } from '../../resources/resources.service.js';
+import type { Variant } from '../../saved-decisions/decision-access.js';
+import { questionOf, type RunnableDecision, specOf } from '../../saved-decisions/decision.js';
+import { DecisionKind } from '../../saved-decisions/decision.kind.js';
+import { Runnables } from '../runnables.js';
+import { DatasetAccess, type OpenDataset } from './dataset-access.js';
+import type { CopiedExamplesDto } from './dataset.dto.js';
+import { labelsAnswers } from './dataset.js';
+import { exampleKeyOf, exampleKeysIn, examplesIn, withExamples } from './examples.js';
+import { RowsService } from './rows.service.js';
+
+/** Examples must not crowd out the message that they are meant to help with. */
+const MIN_ROOM_BYTES: number = 4000;
+const ENVELOPE_BYTES: number = 4096;
+
+/** Copies rows into a decision's criteria, as its next version. */
+@Injectable()
+export class ExamplesService {
+  constructor(
+    private readonly resources: ResourcesService,
+    private readonly decisions: DecisionKind,
+    private readonly runnables: Runnables,
+    private readonly access: DatasetAccess,
+    private readonly rows: RowsService,
+  ) {}
+
+  async copy(scope: Scope, name: string, perAnswer: number): Promise<CopiedExamplesDto> {
+    const opened: OpenDataset = await this.access.open(scope, name, 'update');
+    const { dataset, decision, user } = opened;
+    const before: Question = questionOf(decision.state);
+    if (!labelsAnswers(dataset, before))
+      throw conflict("Yes/no labels do not say which of the question's answers a row is an example of");
+
+    const added: Map<string, string[]> = await this.pick(dataset.id, before, perAnswer);
+    const hasNew: boolean = [...added.values()].some((texts) => texts.length > 0);
+    const question: JsonText = hasNew ? withExamples(before, added) : JsonText.parse(decision.state.question);
+    const spec: JsonText = JsonText.of({ ...specOf(decision), question });
+    const variant: Variant = { ...decision.state, question: question.text, runnerId: user.id };
+    requireFit(await this.runnables.require(decision, variant), spec);
+
+    const { resource } = await this.resources.edit(this.decisions, scope, decision.name, (current) => {
+      if (current.id === decision.id && current.revision === decision.revision) return spec;
+      throw conflict(`Decision '${decision.name}' was changed meanwhile. Try again`);
+    });
+    return {
+      decision: decision.name,
+      version: resource.state.version,
+      added: [...added].map(([value, texts]) => ({ value, rows: texts.length })),
+    };
+  }
+
+  /** The first rows of each answer that are short enough and not examples yet. */
+  private async pick(datasetId: number, question: Question, perAnswer: number): Promise<Map<string, string[]>> {
+    const had: Map<string, JsonText[]> = examplesIn(question);
+    const seen: Set<string> = exampleKeysIn(question);
+    const added: Map<string, string[]> = new Map([...had.keys()].map((answer) => [answer, []]));
+    for await (const page of this.rows.all(datasetId)) {
+      for (const { label, text } of page) {
+        const texts: string[] | undefined = added.get(label);
+        if (texts === undefined || texts.length + had.get(label)!.length >= perAnswer) continue;
+        if (text.length > MAX_CHARACTERS || seen.has(exampleKeyOf(text))) continue;
+        seen.add(exampleKeyOf(text));
+        texts.push(text);
+      }
+    }
+    return added;
+  }
+}
+
+function requireFit(runnable: RunnableDecision, spec: JsonText): void {
+  const tooMany = (cause: string): InvalidInput => InvalidInput.at(['perAnswer'], `must be lower: ${cause}`);
+  if (Buffer.byteLength(spec.text) > MAX_RESOURCE_BYTES - ENVELOPE_BYTES) {
+    throw tooMany(`the decision would be larger than ${MAX_RESOURCE_BYTES} bytes`);
+  }
+  if (isEmbedded(runnable.model)) {
+    if ([...examplesIn(runnable.question).values()].flat().length <= MAX_EXAMPLES_PER_QUESTION) return;
+    throw tooMany(`the embedded model takes at most ${MAX_EXAMPLES_PER_QUESTION} examples in a question`);
+  }
+  if (budgetFor([runnable]) < MIN_ROOM_BYTES) {
+    throw tooMany(`the examples would leave the model less than ${MIN_ROOM_BYTES} bytes for the message`);
+  }
+}

@@ -1,0 +1,115 @@
+import { Injectable } from '@nestjs/common';
+import pMap from 'p-map';
+import { materialOf } from '../../evaluations/context/material.js';
+import { type Asked, type AskOptions, Evaluator, type Steps } from '../../evaluations/evaluator.js';
+import { Database } from '../../platform/database/database.js';
+import { Settings } from '../../platform/settings/settings.js';
+import { ROOT } from '../../rules/chain.js';
+import type { UnavailableReason } from '../../rules/result.js';
+import type { Variant } from '../../saved-decisions/decision-access.js';
+import type { Decision, RunnableDecision } from '../../saved-decisions/decision.js';
+import { PAGE_ROWS } from '../pages.js';
+import { lostAccessTo, Runnables } from '../runnables.js';
+import { AnswerStore, type Call } from './answer-store.js';
+import { ExperimentEntity, type Reply } from './experiment.entity.js';
+import { ResultStore, type Row } from './result-store.js';
+
+const CALLS_AT_ONCE: number = 4;
+/** No call is begun after this long, which is well inside the time that a shutdown waits. */
+const TURN_MS: number = 2000;
+/** After this many waits with no answer, rate-limited rows are given up as unavailable. */
+const MAX_STALLS: number = 3;
+/** These would fail every row alike until someone repairs them. */
+const STOPPING: readonly UnavailableReason[] = ['insufficient_balance', 'credentials'];
+
+export type TurnEnd =
+  | { readonly kind: 'completed' }
+  | { readonly kind: 'stopped'; readonly message: string }
+  | { readonly kind: 'unfinished' | 'limited'; readonly hasProgressed: boolean };
+
+export interface Work {
+  readonly experiment: ExperimentEntity;
+  readonly decision: Decision;
+  readonly variant: Variant;
+  readonly signal: AbortSignal;
+}
+
+type CallEnd = 'answered' | 'unanswered' | 'limited' | 'cancelled' | { readonly stop: string };
+
+/** Settles the next of an experiment's pending rows. Each answer is stored as it comes. */
+@Injectable()
+export class ExperimentTurn {
+  constructor(
+    private readonly database: Database,
+    private readonly settings: Settings,
+    private readonly evaluator: Evaluator,
+    private readonly runnables: Runnables,
+    private readonly answers: AnswerStore,
+    private readonly results: ResultStore,
+  ) {}
+
+  async take(work: Work): Promise<TurnEnd> {
+    const { experiment, decision, variant } = work;
+    const rows: Row[] = await this.results.pending(experiment.id, PAGE_ROWS);
+    if (rows.length === 0) return { kind: 'completed' };
+    const runnable: RunnableDecision | undefined = await this.runnables.find(decision, variant);
+    if (runnable === undefined) return { kind: 'stopped', message: lostAccessTo(variant) };
+
+    const { examples, stored, calls } = await this.answers.plannerFor(runnable, experiment.isFresh)(rows);
+    await this.database.write(async (transaction) => {
+      for (const row of examples) await this.results.settle(transaction, experiment.id, row.id, null, false);
+      for (const [row, reply] of stored) await this.results.settle(transaction, experiment.id, row.id, reply, true);
+    });
+
+    const ends: CallEnd[] = await this.makeCalls(work, calls);
+    const stopped: CallEnd | undefined = ends.find((end) => typeof end === 'object');
+    if (stopped !== undefined) return { kind: 'stopped', message: stopped.stop };
+    return { kind: ends.includes('limited') ? 'limited' : 'unfinished', hasProgressed: ends.includes('answered') };
+  }
+
+  private async makeCalls(work: Work, calls: readonly Call[]): Promise<CallEnd[]> {
+    const deadline: number = performance.now() + TURN_MS;
+    const ends: CallEnd[] = [];
+    let isOver: boolean = false;
+    const makeCall = async (call: Call): Promise<void> => {
+      if (isOver || performance.now() > deadline) return;
+      const end: CallEnd = await this.call(work, call);
+      ends.push(end);
+      isOver ||= end !== 'answered' && end !== 'unanswered';
+    };
+    // A fault must not end the turn while other calls are out, or they would be made again.
+    await pMap(calls, makeCall, { concurrency: CALLS_AT_ONCE, stopOnError: false });
+    return ends;
+  }
+
+  private async call({ experiment, decision, variant, signal }: Work, call: Call): Promise<CallEnd> {
+    if (!(await this.database.read.existsBy(ExperimentEntity, { id: experiment.id, state: 'running' })))
+      return 'cancelled';
+    const runnable: RunnableDecision | undefined = await this.runnables.find(decision, variant);
+    if (runnable === undefined) return { stop: lostAccessTo(variant) };
+
+    const reply: Reply = await this.ask(runnable, call, signal);
+    const { result } = reply;
+    if (result.type === 'unavailable' && STOPPING.includes(result.reason)) return { stop: result.message };
+    if (result.type === 'unavailable' && result.reason === 'capacity' && experiment.stalls < MAX_STALLS)
+      return 'limited';
+
+    await this.database.write(async (transaction) => {
+      if (result.type !== 'unavailable') await this.answers.keep(transaction, decision.id, call.digest, reply);
+      for (const [index, row] of call.rows.entries())
+        await this.results.settle(transaction, experiment.id, row.id, reply, index > 0);
+    });
+    return result.type === 'unavailable' ? 'unanswered' : 'answered';
+  }
+
+  private async ask(runnable: RunnableDecision, { state, rows: [row] }: Call, signal: AbortSignal): Promise<Reply> {
+    const steps: Steps = new Map([[ROOT, runnable]]);
+    // No message is waiting, and an answer that came too late would have been paid for all the same.
+    const options: AskOptions = { signal, timeoutMs: this.settings.VERDICT_DECISION_TIMEOUT_MS };
+    const asked: Asked = await (row!.state === null
+      ? this.evaluator.askAbout(steps, materialOf({ text: row!.text }), options)
+      : this.evaluator.ask(steps, state, options));
+    const { result, answeredBy = null } = asked.steps.get(ROOT)!;
+    return { result, answeredBy, latencyMs: asked.latencyMs, costNanos: asked.costNanos ?? null };
+  }
+}

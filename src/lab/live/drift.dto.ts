@@ -1,0 +1,56 @@
+import { ApiProperty } from '@nestjs/swagger';
+import { Count, TextOrNull } from '../properties.js';
+import type { BucketShift, Shift } from '../statistics/shift.js';
+import { PromiseDto } from '../thresholds/threshold.dto.js';
+
+export type DriftKind = 'model_changed' | 'question_changed' | 'answers_shifted';
+
+export class DriftFlagDto {
+  @ApiProperty({ enum: ['model_changed', 'question_changed', 'answers_shifted'] }) kind!: DriftKind;
+  @ApiProperty() message!: string;
+}
+
+export class FitDto {
+  @Count() experimentId!: number;
+  @Count() version!: number;
+  @ApiProperty() model!: string;
+  @ApiProperty({ type: [String] }) answeredBy!: readonly string[];
+  @ApiProperty() threshold!: number;
+  @ApiProperty() promise!: PromiseDto;
+  @ApiProperty() appliedBy!: string;
+  @ApiProperty({ format: 'date-time' }) appliedAt!: string;
+}
+
+export class BucketDto implements BucketShift {
+  @ApiProperty({ description: 'A band of the probability of yes, an option or a level' }) bucket!: string;
+  @Count() before!: number;
+  @Count() now!: number;
+}
+
+export class ShiftDto implements Shift {
+  @ApiProperty() hasShifted!: boolean;
+  @ApiProperty({ description: 'The share of answers that would have to change bucket to undo it' }) distance!: number;
+  @ApiProperty() pValue!: number;
+  @ApiProperty({ type: [BucketDto] }) buckets!: BucketDto[];
+}
+
+export class StepDriftDto {
+  @ApiProperty() step!: string;
+  @ApiProperty() decision!: string;
+  @ApiProperty({ type: FitDto, nullable: true, description: 'Null unless a fitted threshold is still in its rules' })
+  fit!: FitDto | null;
+  @TextOrNull('The version of the model that answered last') answeredBy!: string | null;
+  @ApiProperty({
+    type: ShiftDto,
+    nullable: true,
+    description: 'Against the fit, or else earlier traffic. Null with too few answers',
+  })
+  shift!: ShiftDto | null;
+  @ApiProperty({ type: [DriftFlagDto] }) flags!: DriftFlagDto[];
+}
+
+export class DriftDto {
+  @ApiProperty() binding!: string;
+  @ApiProperty() drifted!: boolean;
+  @ApiProperty({ type: [StepDriftDto] }) steps!: StepDriftDto[];
+}

@@ -1,0 +1,106 @@
+import { Injectable } from '@nestjs/common';
+import { type Asked, Evaluator, type StepAnswer, type Steps } from '../../evaluations/evaluator.js';
+import type { Evaluation, EvaluationStepEntity } from '../../evaluations/history/evaluation.entity.js';
+import { explained } from '../../evaluations/unavailability.js';
+import { JsonText } from '../../platform/json/json-text.js';
+import { BindingReadiness, type Readiness } from '../../routing/bindings/binding-readiness.js';
+import { chainOf } from '../../routing/bindings/binding.js';
+import { type Chain, ROOT } from '../../rules/chain.js';
+import { decide } from '../../rules/decide.js';
+import type { Verdict } from '../../rules/verdict.js';
+import { awaitedSteps } from '../../rules/walk.js';
+import type { RunnableDecision } from '../../saved-decisions/decision.js';
+import { lostAccessTo, Runnables } from '../runnables.js';
+import { sum } from '../statistics/sums.js';
+import { compareVerdicts } from './effects.js';
+import type { Candidate, ShadowResultEntity } from './shadow.entity.js';
+
+type Result = StepAnswer['result'];
+
+interface Answered {
+  readonly results: ReadonlyMap<string, Result>;
+  readonly costNanos: number | null;
+}
+
+/** Judges a past event by a candidate, on the very state that the live model was sent. */
+@Injectable()
+export class ShadowJudge {
+  constructor(
+    private readonly readiness: BindingReadiness,
+    private readonly runnables: Runnables,
+    private readonly evaluator: Evaluator,
+  ) {}
+
+  async judge(
+    candidate: Candidate,
+    live: Evaluation,
+    signal: AbortSignal,
+  ): Promise<Pick<ShadowResultEntity, 'status' | 'costNanos' | 'detail'>> {
+    const chain: Chain = chainOf(candidate.binding)!;
+    const steps: Steps | string = await this.stepsOf(candidate);
+    const { results, costNanos } =
+      typeof steps === 'string' ? cannotAsk(steps) : await this.answer(candidate, steps, live, signal);
+
+    const verdict: Verdict = decide(chain, live.detail.situation!, results);
+    const { status, ...effects } = compareVerdicts(live.detail.verdict!, verdict);
+    const failed: Result | undefined = verdict.failure && results.get(verdict.failure.step);
+    const answers: ShadowResultEntity['detail']['answers'] = (status === 'different' ? verdict.path : []).map(
+      (step) => ({
+        step,
+        live: live.steps.find((each) => each.step === step && each.result.type !== 'unavailable')?.result,
+        candidate: results.get(step)!,
+      }),
+    );
+    return {
+      status,
+      costNanos,
+      detail: { ...effects, answers, message: failed?.type === 'unavailable' ? failed.message : undefined },
+    };
+  }
+
+  /** Its steps, or why it cannot run. */
+  private async stepsOf({ binding, step, variant }: Candidate): Promise<Steps | string> {
+    const { status, problems, steps }: Readiness = await this.readiness.of(binding);
+    if (steps.size === 0) return problems[0] ?? `The candidate is ${status}`;
+    if (variant === undefined) return steps;
+    const runnable: RunnableDecision | undefined = await this.runnables.find(steps.get(step)!.decision, variant);
+    return runnable === undefined ? lostAccessTo(variant) : new Map(steps).set(step, runnable);
+  }
+
+  /** Takes the live answer wherever the question and the model are the same, so that other rules cost nothing. */
+  private async answer(
+    { binding, step: changed }: Candidate,
+    steps: Steps,
+    live: Evaluation,
+    signal: AbortSignal,
+  ): Promise<Answered> {
+    const results: Map<string, Result> = new Map();
+    const missing: Map<string, RunnableDecision> = new Map();
+    for (const [id, runnable] of steps) {
+      const same: EvaluationStepEntity | undefined = live.steps.find((step) => asksTheSame(step, runnable));
+      if (same === undefined) missing.set(id, runnable);
+      else results.set(id, same.result);
+    }
+    if (awaitedSteps(chainOf(binding)!, results).length === 0 || live.detail.verdict!.failure)
+      return { results, costNanos: 0 };
+    if (!live.input) return cannotAsk('This namespace keeps no text, so only other rules can be tried');
+
+    // An execution names each question after its decision, so the changed step cannot share one with its original.
+    const groups: Steps[] = [true, false].map(
+      (isChanged) => new Map([...missing].filter(([id]) => (id === changed) === isChanged)),
+    );
+    const state: JsonText = JsonText.parse(live.input);
+    const asked: Asked[] = await Promise.all(groups.map((group) => this.evaluator.ask(group, state, { signal })));
+    for (const [id, { result }] of asked.flatMap((each) => [...each.steps])) results.set(id, result);
+    const costs: (number | undefined)[] = asked.map(({ costNanos }) => costNanos);
+    return { results, costNanos: costs.includes(undefined) ? null : sum(costs, (cost) => cost!) };
+  }
+}
+
+function asksTheSame(step: EvaluationStepEntity, { decision, version, model }: RunnableDecision): boolean {
+  return step.decisionId === decision.id && step.version === version && step.catalogId === model.catalogId;
+}
+
+function cannotAsk(message: string): Answered {
+  return { results: new Map([[ROOT, explained('access_revoked', message)]]), costNanos: 0 };
+}

@@ -1,0 +1,127 @@
+import { Injectable } from '@nestjs/common';
+import { In } from 'typeorm';
+import type { EvaluationEntity } from '../../evaluations/history/evaluation.entity.js';
+import { HistoryService } from '../../evaluations/history/history.service.js';
+import { Database } from '../../platform/database/database.js';
+import { insertRow } from '../../platform/database/rows.js';
+import { notFound } from '../../platform/errors/api-error.js';
+import type { JsonText } from '../../platform/json/json-text.js';
+import { JobEntity } from '../../platform/queue/job.entity.js';
+import { type CursorPage, cursorPageOf, type CursorQuery } from '../../platform/validation/cursor.js';
+import type { Member } from '../../resources/resource-kind.js';
+import { ResourceStore } from '../../resources/resource-store.js';
+import { ResourcesService, type Scope } from '../../resources/resources.service.js';
+import { BINDINGS } from '../../routing/bindings/binding.js';
+import { type Decision, DECISIONS } from '../../saved-decisions/decision.js';
+import { NamespacesService } from '../../teams/namespaces.service.js';
+import type { Action } from '../../teams/roles.js';
+import { dollarsOrNull } from '../properties.js';
+import { sum } from '../statistics/sums.js';
+import { changesIn } from './effects.js';
+import type { ShadowDifferenceDto, ShadowDto } from './live.dto.js';
+import { ShadowCandidates } from './shadow-candidates.js';
+import { SHADOW_QUEUE } from './shadow-worker.js';
+import { type Candidate, ShadowEntity, ShadowResultEntity } from './shadow.entity.js';
+
+/** A binding has at most one shadow. */
+@Injectable()
+export class ShadowsService {
+  constructor(
+    private readonly database: Database,
+    private readonly namespaces: NamespacesService,
+    private readonly resources: ResourcesService,
+    private readonly store: ResourceStore,
+    private readonly history: HistoryService,
+    private readonly candidates: ShadowCandidates,
+  ) {}
+
+  /** It takes the place of any earlier shadow, and of that one's results. */
+  async start(scope: Scope, name: string, body: JsonText): Promise<ShadowDto> {
+    const shadow: ShadowEntity = await this.namespaces.change(
+      scope.user,
+      scope.namespace,
+      'update',
+      async (transaction) => {
+        const { resource: binding, ...member } = await this.resources.get(BINDINGS, scope, name, 'update');
+        const candidate: Candidate = await this.candidates.accept(member, binding, body);
+        await transaction.delete(ShadowEntity, { bindingId: binding.id });
+        return insertRow(transaction, ShadowEntity, {
+          bindingId: binding.id,
+          namespaceId: binding.namespaceId,
+          binding: binding.name,
+          remaining: candidate.given.events,
+          startedBy: scope.user.userName,
+          createdAt: new Date(),
+          candidate,
+        });
+      },
+    );
+    return this.view(shadow);
+  }
+
+  async get(scope: Scope, name: string): Promise<ShadowDto> {
+    return this.view((await this.open(scope, name, 'read')).shadow);
+  }
+
+  async differences(scope: Scope, name: string, query: CursorQuery): Promise<CursorPage<ShadowDifferenceDto>> {
+    const { shadow, member } = await this.open(scope, name, 'read');
+    const found: ShadowResultEntity[] = await this.database.read.find(ShadowResultEntity, {
+      where: { shadowId: shadow.id, status: 'different', evaluationId: query.older },
+      order: { evaluationId: 'DESC' },
+      take: query.limit + 1,
+    });
+    const { items: page, nextCursor } = cursorPageOf(
+      found.map(({ evaluationId: id, detail }) => ({ id, detail })),
+      query,
+    );
+    const evaluations: EvaluationEntity[] = await (
+      await this.history.visibleTo(member)
+    )
+      .andWhere({ id: In(page.map(({ id }) => id)) })
+      .getMany();
+    const items: ShadowDifferenceDto[] = page.flatMap(({ id, detail: { live, candidate, answers } }) =>
+      evaluations
+        .filter((each) => each.id === id)
+        .map(({ createdAt, title }) => ({ evaluationId: id, createdAt, title, live, candidate, answers })),
+    );
+    return { items, nextCursor };
+  }
+
+  async delete(scope: Scope, name: string): Promise<void> {
+    const { shadow } = await this.open(scope, name, 'update');
+    await this.database.write((transaction) => transaction.delete(ShadowEntity, shadow.id));
+  }
+
+  private async open(scope: Scope, name: string, action: Action): Promise<{ shadow: ShadowEntity; member: Member }> {
+    const { resource: binding, ...member } = await this.resources.get(BINDINGS, scope, name, action);
+    const shadow: ShadowEntity | null = await this.database.read.findOneBy(ShadowEntity, { bindingId: binding.id });
+    const decisions: (Decision | undefined)[] = await Promise.all(
+      (shadow?.candidate.references ?? []).map((id) => this.store.findById(DECISIONS, id)),
+    );
+    if (shadow === null || decisions.some((decision) => decision && !DECISIONS.isVisibleTo!(decision, member))) {
+      throw notFound(`Binding '${name}' has no shadow`);
+    }
+    return { shadow, member };
+  }
+
+  private async view({ id, binding, candidate, remaining, startedBy, createdAt }: ShadowEntity): Promise<ShadowDto> {
+    const waiting: number = await this.database.read.countBy(JobEntity, { queue: SHADOW_QUEUE, groupId: id });
+    const results: ShadowResultEntity[] = await this.database.read.find(ShadowResultEntity, {
+      where: { shadowId: id },
+      order: { evaluationId: 'DESC' },
+    });
+    const answered: ShadowResultEntity[] = results.filter(({ status }) => status !== 'unanswered');
+    const isKnown: boolean = (answered.length > 0 ? answered : results).every(({ costNanos }) => costNanos !== null);
+    return {
+      binding,
+      candidate: candidate.given,
+      remaining,
+      pending: Math.min(waiting, remaining),
+      ...changesIn(results.map(({ status, detail }) => ({ status, ...detail }))),
+      message: results.find(({ detail }) => detail.message)?.detail.message ?? null,
+      cost: dollarsOrNull(isKnown ? sum(results, ({ costNanos }) => costNanos ?? 0) : null),
+      startedBy,
+      createdAt,
+    };
+  }
+}

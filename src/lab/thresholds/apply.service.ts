@@ -1,0 +1,110 @@
+import { Injectable } from '@nestjs/common';
+import type { Transaction } from '../../platform/database/database.js';
+import { conflict } from '../../platform/errors/api-error.js';
+import { InvalidInput, savingResource } from '../../platform/errors/invalid-input.js';
+import { JsonText } from '../../platform/json/json-text.js';
+import type { Member } from '../../resources/resource-kind.js';
+import { ResourcesService, type Scope } from '../../resources/resources.service.js';
+import type { BindingSpecDto } from '../../routing/bindings/binding.dto.js';
+import { type Binding, chainOf } from '../../routing/bindings/binding.js';
+import { BindingKind } from '../../routing/bindings/binding.kind.js';
+import { type Chain, ROOT, type Step, stepsOf } from '../../rules/chain.js';
+import type { Condition } from '../../rules/condition.js';
+import { type Change, changesBetween } from '../../saved-decisions/versions/changes.js';
+import { ExperimentsService, type OpenExperiment } from '../experiments/experiments.service.js';
+import { type Outcome, ResultStore } from '../experiments/result-store.js';
+import { listed } from '../files/table.js';
+import { scoredOf } from '../reports/scoring.js';
+import { histogramOf } from '../statistics/shift.js';
+import { withCondition } from './rule-edit.js';
+import { type Fit, ThresholdFitEntity } from './threshold-fit.entity.js';
+import type { AppliedThresholdDto, ApplyThresholdDto, ThresholdDto } from './threshold.dto.js';
+import { fitThreshold } from './thresholds.service.js';
+
+/** Fits a threshold and writes it into a binding, with a record of what it was fitted on. */
+@Injectable()
+export class ApplyService {
+  constructor(
+    private readonly resources: ResourcesService,
+    private readonly bindings: BindingKind,
+    private readonly experiments: ExperimentsService,
+    private readonly results: ResultStore,
+  ) {}
+
+  async apply(scope: Scope, id: number, request: ApplyThresholdDto): Promise<AppliedThresholdDto> {
+    const opened: OpenExperiment = await this.experiments.open(scope, id, 'update');
+    requireSameAsLive(opened);
+    const outcomes: Outcome[] = await this.results.outcomes(id);
+    const fitted: Readonly<ThresholdDto> = fitThreshold(opened, outcomes, request);
+    if (fitted.threshold === null) throw conflict(fitted.message);
+    if (fitted.condition === null) throw conflict('Only a condition that matches every answer keeps this promise');
+    const fit: Fit = fitOf(opened, outcomes, fitted);
+
+    let step: string = ROOT;
+    const edit = async (binding: Binding, _member: Member, transaction: Transaction): Promise<JsonText> => {
+      const [stepId, found] = stepAsking(binding, opened.decision.name, request.step);
+      const rules: Step['rules'] | undefined = withCondition(found, fit.condition, fit.side);
+      if (rules === undefined)
+        throw conflict(`Step ${stepId} has no condition for ${listed(fitted.answers)}. Add one, then apply`);
+      step = stepId;
+      await transaction.upsert(ThresholdFitEntity, { bindingId: binding.id, step, fit } as object, [
+        'bindingId',
+        'step',
+      ]);
+      const spec: Readonly<BindingSpecDto> = binding.spec;
+      return JsonText.of(
+        stepId === ROOT ? { ...spec, rules } : { ...spec, steps: { ...spec.steps, [stepId]: { ...found, rules } } },
+      );
+    };
+    const { resource } = await savingResource('Binding', () =>
+      this.resources.edit(this.bindings, scope, request.binding, edit),
+    );
+    return { ...fitted, binding: resource.name, step, rules: stepsOf(chainOf(resource)!).get(step)!.rules };
+  }
+}
+
+/** A threshold means nothing for another question or another model. */
+function requireSameAsLive({ experiment, decision, questionText: question }: OpenExperiment): void {
+  const changes: Change[] = changesBetween(
+    { question, model: experiment.model ?? decision.state.model },
+    decision.state,
+  );
+  if (changes.length === 0) return;
+  const what: string = changes[0]!.field === 'model' ? `the model '${decision.state.model.name}'` : 'another question';
+  throw conflict(
+    `Decision '${decision.name}' now has ${what}, unlike this experiment. Save the decision as it was measured, or measure it as it is`,
+  );
+}
+
+function stepAsking(binding: Binding, decision: string, wanted?: string): [string, Step] {
+  const chain: Chain | undefined = chainOf(binding);
+  const asking: [string, Step][] = [...(chain === undefined ? [] : stepsOf(chain))].filter(
+    ([, step]) => step.decision === decision,
+  );
+  if (asking.length === 0) throw conflict(`Binding '${binding.name}' does not ask the decision '${decision}'`);
+  const named: [string, Step][] = asking.filter(([id]) => id === (wanted ?? id));
+  if (named.length === 1) return named[0]!;
+  throw InvalidInput.at(['step'], `must be one of ${listed(asking.map(([id]) => id))}`);
+}
+
+function fitOf(
+  opened: OpenExperiment,
+  outcomes: readonly Outcome[],
+  { condition, side, threshold, promise }: ThresholdDto,
+): Fit {
+  const { experiment, decision, user } = opened;
+  return {
+    experimentId: experiment.id,
+    decisionId: decision.id,
+    version: decision.state.version,
+    model: decision.state.model,
+    answeredBy: [...new Set(outcomes.flatMap(({ status, answeredBy }) => (status === 'answered' && answeredBy) || []))],
+    answers: histogramOf(scoredOf(opened, outcomes).map(({ prediction }) => prediction)),
+    condition: condition as Condition,
+    side,
+    threshold: threshold!,
+    promise,
+    appliedBy: user.userName,
+    appliedAt: new Date().toISOString(),
+  };
+}

@@ -1,0 +1,56 @@
+import type { QuestionShape } from '../../decisions/question.js';
+import { conflict } from '../../platform/errors/api-error.js';
+import { InvalidInput } from '../../platform/errors/invalid-input.js';
+import type { Condition } from '../../rules/condition.js';
+import { NO, type Prediction, probabilityOf, type Scored, YES } from '../statistics/prediction.js';
+import type { Observation, Side } from '../statistics/threshold.js';
+
+/** A range must have some width, even one that is meant for the top score alone. */
+const NARROWEST_RANGE: number = 0.0001;
+
+/** The condition whose threshold is sought, by the answers that it should match. */
+export interface Target {
+  readonly shape: QuestionShape;
+  readonly answers: readonly string[];
+  readonly side: Side;
+}
+
+/** Takes answers of the question, each once. */
+export function targetOf(shape: QuestionShape, answers: readonly string[]): Target {
+  if (shape.type === 'choice') return { shape, answers, side: 'from' };
+  if (shape.type === 'noul') {
+    if (answers.length > 1) throw InvalidInput.at(['answers'], 'must hold either yes or no');
+    return { shape, answers, side: answers[0] === NO ? 'below' : 'from' };
+  }
+  const levels: number[] = answers.map(Number);
+  const isTop: boolean = Math.min(...levels) === shape.levels - levels.length;
+  const isBottom: boolean = Math.max(...levels) === levels.length - 1;
+  if (isTop === isBottom)
+    throw InvalidInput.at(['answers'], 'must be the levels from one up to the top, or down to 0, and not all');
+  return { shape, answers, side: isTop ? 'from' : 'below' };
+}
+
+/** Labels are the question's answers, or else yes for the rows that should match. */
+export function observationsOf(rows: readonly Scored[], target: Target, labelsAreAnswers: boolean): Observation[] {
+  const wanted: Set<string> = new Set(labelsAreAnswers ? target.answers : [YES]);
+  return rows.map(({ label, prediction }) => ({ value: valueOf(prediction, target), isWanted: wanted.has(label) }));
+}
+
+/** Null where the threshold is past the end of the scale, so that every answer would match. */
+export function conditionAt({ shape, answers, side }: Target, threshold: number): Condition | null {
+  if (shape.type === 'choice') return { thresholds: Object.fromEntries(answers.map((option) => [option, threshold])) };
+  if (shape.type === 'noul') return threshold > 1 ? null : { values: [side === 'from'], threshold };
+  const top: number = shape.levels - 1;
+  const edge: number = Math.min(threshold, top - NARROWEST_RANGE);
+  if (side === 'from') return { min: edge, max: top };
+  return threshold > top ? null : { min: 0, max: edge };
+}
+
+/** Any one option that reaches its minimum makes a choice condition match, so the most probable one counts. */
+function valueOf(prediction: Prediction, { answers }: Target): number {
+  if (prediction.type === 'noul') return prediction.noul;
+  if (prediction.type === 'score') return prediction.score;
+  const probabilities: (number | undefined)[] = answers.map((option) => probabilityOf(prediction, option));
+  if (!probabilities.includes(undefined)) return Math.max(...(probabilities as number[]));
+  throw conflict("A choice condition needs each option's probability, and only the chosen one's was imported");
+}

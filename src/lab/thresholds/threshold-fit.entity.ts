@@ -1,0 +1,31 @@
+import { Column, Entity, PrimaryColumn } from 'typeorm';
+import type { Condition } from '../../rules/condition.js';
+import type { ModelPointer } from '../../saved-decisions/decision.js';
+import type { Guarantee } from '../statistics/guarantee.js';
+import type { Histogram } from '../statistics/shift.js';
+import type { Side } from '../statistics/threshold.js';
+
+/** What a threshold was fitted on. It outlives the experiment. */
+export interface Fit {
+  readonly experimentId: number;
+  readonly decisionId: number;
+  readonly version: number;
+  readonly model: ModelPointer;
+  /** The versions of the model that answered, as the provider names them. */
+  readonly answeredBy: readonly string[];
+  readonly answers: Histogram;
+  readonly condition: Condition;
+  readonly side: Side;
+  readonly threshold: number;
+  readonly promise: Guarantee;
+  readonly appliedBy: string;
+  readonly appliedAt: string;
+}
+
+/** The fit that was last applied to one step of a binding. */
+@Entity('threshold_fits')
+export class ThresholdFitEntity {
+  @PrimaryColumn('integer') bindingId!: number;
+  @PrimaryColumn('varchar') step!: string;
+  @Column('simple-json') fit!: Fit;
+}

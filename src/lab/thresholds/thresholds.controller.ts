@@ -1,0 +1,55 @@
+import { Post } from '@nestjs/common';
+import { Authenticated } from '../../auth/auth.guard.js';
+import { ApiController, Operation } from '../../platform/http/api-controller.js';
+import { IdParam, JsonBody } from '../../platform/http/parameters.js';
+import type { Scope } from '../../resources/resources.service.js';
+import { CurrentScope, NAMESPACED } from '../../resources/scope.decorator.js';
+import { ApplyService } from './apply.service.js';
+import {
+  AppliedThresholdDto,
+  ApplyThresholdDto,
+  CurveDto,
+  FitThresholdDto,
+  TargetDto,
+  ThresholdDto,
+} from './threshold.dto.js';
+import { ThresholdsService } from './thresholds.service.js';
+
+@ApiController(`${NAMESPACED}/experiments/:id`, 'Thresholds')
+@Authenticated()
+export class ThresholdsController {
+  constructor(
+    private readonly thresholds: ThresholdsService,
+    private readonly applying: ApplyService,
+  ) {}
+
+  @Post('curve')
+  @Operation("A condition's precision and recall at each threshold", CurveDto)
+  curve(
+    @CurrentScope() scope: Scope,
+    @IdParam('id') id: number,
+    @JsonBody(TargetDto) body: TargetDto,
+  ): Promise<CurveDto> {
+    return this.thresholds.curve(scope, id, body);
+  }
+
+  @Post('threshold')
+  @Operation('Fit a threshold that keeps a promise. It changes nothing', ThresholdDto)
+  fit(
+    @CurrentScope() scope: Scope,
+    @IdParam('id') id: number,
+    @JsonBody(FitThresholdDto) body: FitThresholdDto,
+  ): Promise<ThresholdDto> {
+    return this.thresholds.fit(scope, id, body);
+  }
+
+  @Post('apply-threshold')
+  @Operation('Fit a threshold, and write it into a binding', AppliedThresholdDto)
+  apply(
+    @CurrentScope() scope: Scope,
+    @IdParam('id') id: number,
+    @JsonBody(ApplyThresholdDto) body: ApplyThresholdDto,
+  ): Promise<AppliedThresholdDto> {
+    return this.applying.apply(scope, id, body);
+  }
+}

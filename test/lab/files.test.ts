@@ -1,0 +1,166 @@
+import { deflateRawSync } from 'node:zlib';
+import fc from 'fast-check';
+import { strToU8, unzipSync, zipSync } from 'fflate';
+import iconv from 'iconv-lite';
+import writeWorkbook from 'write-excel-file/node';
+import { parseQuestion } from '../../src/decisions/request-validator.js';
+import { toCsv } from '../../src/lab/files/delimited.js';
+import { labelledRows } from '../../src/lab/files/labelled.js';
+import { Labels } from '../../src/lab/files/labels.js';
+import { numberIn } from '../../src/lab/files/numbers.js';
+import { readTable } from '../../src/lab/files/read-table.js';
+import { FileError } from '../../src/lab/files/table.js';
+import { JsonText } from '../../src/platform/json/json-text.js';
+
+const expected = ['text', 'label'];
+
+async function read(file, encoding?) {
+  const table = await readTable(Buffer.from(await file), { expected, encoding });
+  return labelledRows(table, { textColumn: 'text', labelColumn: 'label' }, Labels.yesNo());
+}
+
+const workbook = (...sheets) => writeWorkbook(sheets.map((data, index) => ({ data, sheet: `S${index}` }))).toBuffer();
+const plainWorkbook = () =>
+  workbook([
+    ['text', 'label'],
+    ['a', true],
+  ]);
+async function editedWorkbook(edit) {
+  const parts = unzipSync(await plainWorkbook());
+  const sheet = 'xl/worksheets/sheet1.xml';
+  return zipSync({ ...parts, [sheet]: strToU8(edit(Buffer.from(parts[sheet]).toString())) });
+}
+
+const PLAIN = 'text,label\n"Café, s\'il vous plaît",yes\nTea,no\n';
+
+it.each([
+  ['CSV', PLAIN, [2, 3]],
+  ['Windows line ends and a byte order mark', `\uFEFF${PLAIN.replaceAll('\n', '\r\n')}`, [2, 3]],
+  ['UTF-16', iconv.encode(PLAIN, 'utf16le', { addBOM: true }), [2, 3]],
+  ['Windows-1252', iconv.encode(PLAIN, 'windows-1252'), [2, 3]],
+  ['semicolons, and labels with decimal commas', "Label;Text\n1,0;Café, s'il vous plaît\n0,0;Tea", [2, 3]],
+  ['tabs', "TEXT\t LABEL \nCafé, s'il vous plaît\tTRUE\nTea\tFalse", [2, 3]],
+  [
+    'a title, blank rows and a sep line',
+    `sep=,\nExport of May, June, July\n\n${PLAIN.replace('Tea', ',\n\nTea')}`,
+    [5, 8],
+  ],
+  ['a repeated header', PLAIN.replace('Tea', 'text,label\nTea'), [2, 4]],
+  ['JSON', '[{"text":"Café, s\'il vous plaît","label":true},\n{"Text":"Tea","LABEL":0}]', [1, 2]],
+  [
+    'JSON in a wrapper',
+    '{"tags":["x"],"rows":[{"text":"Café, s\'il vous plaît","label":"Y"},{"text":"Tea","label":"n"}]}',
+    [1, 2],
+  ],
+  ['JSONL', '{"text":"Café, s\'il vous plaît","label":1}\r\n\r\n{"label":false,"text":"Tea","more":{}}\n', [1, 3]],
+  [
+    'XLSX, on its second sheet',
+    workbook([['Notes', 'none']], [['Title'], [], ['Text', 'Label'], ["Café, s'il vous plaît", true], [], ['Tea', 0]]),
+    [4, 6],
+  ],
+])('reads %s', async (_name, file, [first, second]) => {
+  expect(await read(file)).toEqual([
+    { number: first, text: "Café, s'il vous plaît", label: 'true', state: null },
+    { number: second, text: 'Tea', label: 'false', state: null },
+  ]);
+});
+
+it('reads TSV that was written with no quoting', async () => {
+  expect((await read('text\tlabel\n"Hi" she said\tyes\nTea\tno')).map(({ text }) => text)).toEqual([
+    '"Hi" she said',
+    'Tea',
+  ]);
+});
+
+it('takes an encoding that it is told', async () => {
+  expect(await read(iconv.encode('text,label\n茶,是', 'gbk'), 'gbk')).toMatchObject([{ text: '茶', label: 'true' }]);
+  await expect(read(PLAIN, 'klingon')).rejects.toThrow("The file cannot be read in the encoding 'klingon'");
+});
+
+it.each([
+  ['an unknown label', 'text,label\na,yes\n\nb,maybe', "Row 4: the label 'maybe' is unknown. It must be yes or no"],
+  ['an empty label', 'text,label\na,', 'Row 2: the label is empty'],
+  ['an empty text', 'text,label\n ,yes', 'Row 2: the text is empty'],
+  ['a text that is too long', `text,label\n${'a'.repeat(100_001)},yes`, 'Row 2: the text is longer than 100000'],
+  ['a missing column', 'body,label\na,yes', "The file has no column 'text'. Its columns are 'body', 'label'"],
+  ['two columns of one name', 'text,label,label\na,yes,no', "The file has 2 columns named 'label'"],
+  ['a separator that is not quoted', 'label,text\nyes,a, b', 'Row 2: it has more cells than'],
+  ['a quote that does not close', 'text,label\na,yes\n"b,no\nc,no', 'Row 3: a quoted value does not end'],
+  ['a broken line of JSONL', '{"text":"a","label":1}\n{"text":', 'Row 2: it is not valid JSON'],
+  ['a list of other things', '[{"text":"a","label":1}, 7]', 'Row 2: it must be a JSON object'],
+  ['deep JSON', `[{"text":${'['.repeat(5000)}${']'.repeat(5000)}}]`, 'is nested more than 64 levels'],
+  ['nothing', '', 'The file has no rows'],
+  ['only a header', 'text,label\n', 'The file has no rows'],
+  ['an old binary workbook', Buffer.from('d0cf11e0a1b11ae10000000000000000', 'hex'), 'The file is not CSV'],
+  ['an archive that is no workbook', zipSync({ 'a.txt': strToU8('a') }), 'is not an XLSX workbook'],
+  ['a workbook that is cut short', plainWorkbook().then((bytes) => bytes.subarray(0, 900)), 'is not an XLSX workbook'],
+  ['one row too many', `text,label\n${'a,1\n'.repeat(100_001)}`, 'The file has more than 100000 rows'],
+  ['endless blank cells', `text,label\n${','.repeat(10_000_001)}`, 'more than 10000000 cells'],
+  [
+    'a workbook with one far cell',
+    editedWorkbook((xml) =>
+      xml.replace('r="2"', 'r="900000"').replace('"A2"', '"A900000"').replace('"B2"', '"XFD900000"'),
+    ),
+    'more than 10000000 cells',
+  ],
+])('refuses %s', async (_name, file, message) => {
+  await expect(read(file)).rejects.toThrow(message);
+});
+
+it('refuses a workbook that unpacks to too much, whatever size it declares', async () => {
+  const name = 'xl/sharedStrings.xml';
+  const header = Buffer.from(zipSync({ [name]: new Uint8Array(100) }).subarray(0, 30 + name.length));
+  const packed = deflateRawSync(Buffer.alloc(129 * 1024 * 1024), { level: 1 });
+  header.writeUInt32LE(packed.length, 18);
+  const bomb = Buffer.concat([header, packed]);
+  await expect(read(bomb)).rejects.toThrow('The file unpacks to more than 134217728 bytes');
+});
+
+it.each([
+  ['0.57', 0.57],
+  ['0,57', 0.57],
+  [' 57 % ', 0.57],
+  ['5.7E-1', 0.57],
+  ['.5', 0.5],
+  ['０．５', 0.5],
+  ['', undefined],
+  ['0x1', undefined],
+  ['1,2,3', undefined],
+])('reads the number %j as %s', (cell, value) => expect(numberIn(cell)).toBe(value));
+
+const CHOICE = { type: 'choice', instructions: 'Which?', criteria: { card_lost: null, US: null, us: null } };
+const SCORE = { type: 'score', instructions: 'How soon?', criteria: ['This week', { description: 'Today' }, 'Now'] };
+
+it.each([
+  [CHOICE, 'Card Lost', 'card_lost'],
+  [CHOICE, 'US', 'US'],
+  [CHOICE, 'Us', undefined],
+  [CHOICE, 'constructor', undefined],
+  [SCORE, '2,0', '2'],
+  [SCORE, 'today', '1'],
+  [SCORE, '3', undefined],
+  [SCORE, '1.5', undefined],
+])('finds label %#, %2$s', (question, written, answer) => {
+  expect(Labels.of(parseQuestion(JsonText.of(question))).find(written)).toBe(answer);
+});
+
+it('exports any text so that it cannot run as a formula, and reads it back', async () => {
+  expect(toCsv([['=1+1\n2', ' @x', '-', 'a=b', 0.5]])).toBe(`"'=1+1\n2","' @x","'-",a=b,0.5\r\n`);
+  const text = fc.string({ unit: fc.constantFrom(...'=+-@\'",;\t\n aé'.split('')), minLength: 1 });
+  const roundTrip = fc.asyncProperty(fc.array(text, { minLength: 1 }), async (texts) => {
+    const { rows } = await readTable(Buffer.from(toCsv([expected, ...texts.map((each) => [each, 'yes'])])), {
+      expected,
+    });
+    expect(rows.map(({ cells }) => cells[0])).toEqual(texts);
+  });
+  await fc.assert(roundTrip, { seed: 1 });
+});
+
+it('answers any bytes with rows or a plain refusal', async () => {
+  const start = fc.constantFrom('', 'PK\x03\x04', '{"', '[{', 'text,label\n', '\xff\xfe');
+  const property = fc.asyncProperty(start, fc.uint8Array({ maxLength: 80 }), async (head, rest) => {
+    const result = await read(Buffer.concat([Buffer.from(head, 'latin1'), rest])).catch((error) => error);
+    expect(Array.isArray(result) || result instanceof FileError).toBe(true);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
+});
