@@ -107,7 +107,7 @@ export class DeliveriesService {
     )
       .andWhere({ id: delivery.evaluationId })
       .getExists();
-    return mayRead ? delivery : { ...delivery, payload: null };
+    return mayRead ? delivery : Object.assign(delivery, { payload: null });
   }
 
   /** Sends it again under the same id. It has lost its place, so it neither waits for its lane nor holds it up. */

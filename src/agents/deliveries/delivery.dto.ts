@@ -45,8 +45,6 @@ export function toDeliveryDto(delivery: DeliveryEntity): DeliveryDto {
 }
 
 export function toFullDeliveryDto(delivery: DeliveryEntity): DeliveryDto {
-  return {
-    ...toDeliveryDto(delivery),
-    payload: delivery.payload === null ? undefined : JsonText.parse(delivery.payload),
-  };
+  const payload: JsonText | undefined = delivery.payload === null ? undefined : JsonText.parse(delivery.payload);
+  return Object.assign(toDeliveryDto(delivery), { payload });
 }

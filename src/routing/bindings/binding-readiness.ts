@@ -53,7 +53,7 @@ export class BindingReadiness {
     // With another trigger, a gate's decision is only kept for later.
     const chain: Chain | undefined = (spec.trigger ?? 'decision') === 'decision' ? chainOf(binding) : undefined;
     const decisions: Map<string, Decision> =
-      chain === undefined ? new Map() : await this.decisionsOf(namespaceId, chain);
+      chain === undefined ? new Map<string, Decision>() : await this.decisionsOf(namespaceId, chain);
     const shapes: Map<string, QuestionShape> = new Map(
       [...decisions].map(([step, decision]) => [step, shapeOf(questionOf(decision.state))]),
     );

@@ -28,6 +28,6 @@ export class EventsController {
   @Operation('One event in full', EventDto)
   async get(@CurrentScope() scope: Scope, @IdParam('id') id: number): Promise<EventDto> {
     const event: EventEntity = await this.events.get(scope, id);
-    return { ...toEventDto(event), content: event.content };
+    return Object.assign(toEventDto(event), { content: event.content });
   }
 }

@@ -76,12 +76,11 @@ export class EventJudge {
 
   async settle(occasion: LiveOccasion, outcomes: readonly Outcome[]): Promise<{ store: Store }> {
     const handOver: Store = await this.handover.prepare(occasion, outcomes);
-    return {
-      store: async (transaction) => {
-        await this.log.close(transaction, occasion.stored, 'settled');
-        return handOver(transaction);
-      },
+    const store: Store = async (transaction) => {
+      await this.log.close(transaction, occasion.stored, 'settled');
+      return handOver(transaction);
     };
+    return { store };
   }
 
   /** Whether a binding's rules or a question changed while the model was answering. A new display name does not count. */

@@ -1,8 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { In } from 'typeorm';
 import { type Agent, AGENTS } from '../../agents/agent.js';
 import { DeliveryEntity } from '../../agents/deliveries/delivery.entity.js';
+import { EvaluationEntity } from '../../evaluations/history/evaluation.entity.js';
 import { Database, type Transaction } from '../../platform/database/database.js';
 import { updateRow } from '../../platform/database/rows.js';
 import { JobQueue } from '../../platform/queue/job-queue.js';
@@ -81,7 +81,7 @@ export class HeldEvents {
     const ruling: Ruling = binding === undefined ? await this.toFormerWatchers(event) : await this.judge.judge(event);
     if (!('store' in ruling)) return this.queue.postpone(job, RECHECK_MS);
 
-    await this.previousHasLeft(event);
+    await this.previousHasLeft(event.namespaceId, binding?.name ?? event.detail.hold!.binding);
     return this.queue.finish(job, ruling.store);
   }
 
@@ -99,14 +99,16 @@ export class HeldEvents {
   }
 
   /** Different issues are different lanes, so without a short wait a backlog could reach an agent out of order. */
-  private async previousHasLeft({ id, connectorId }: EventEntity): Promise<void> {
-    const earlier: { id: number }[] = await this.database.query(
-      'SELECT id FROM events WHERE connector_id = ? AND id < ? ORDER BY id DESC LIMIT 20',
-      [connectorId, id],
-    );
-    const unsent = (): Promise<boolean> =>
-      this.database.read.existsBy(DeliveryEntity, { eventId: In(earlier.map((each) => each.id)), attempts: 0 });
+  private async previousHasLeft(namespaceId: number, binding: string): Promise<void> {
+    const previous: EvaluationEntity | null = await this.database.read.findOne(EvaluationEntity, {
+      select: { id: true },
+      where: { namespaceId, binding, source: 'binding' },
+      order: { id: 'DESC' },
+    });
+    if (previous === null) return;
+    const isUnsent = (): Promise<boolean> =>
+      this.database.read.existsBy(DeliveryEntity, { evaluationId: previous.id, attempts: 0 });
     const giveUpAt: number = Date.now() + FIRST_ATTEMPT_WAIT_MS;
-    while (Date.now() < giveUpAt && (await unsent())) await setTimeout(10);
+    while (Date.now() < giveUpAt && (await isUnsent())) await setTimeout(10);
   }
 }

@@ -8,6 +8,7 @@ import { forbidden } from '../../platform/errors/api-error.js';
 import { InvalidInput } from '../../platform/errors/invalid-input.js';
 import type { Member } from '../../resources/resource-kind.js';
 import { ResourceStore } from '../../resources/resource-store.js';
+import { MAX_NAME_LENGTH } from '../../resources/resource.dto.js';
 import { ResourcesService, type Scope } from '../../resources/resources.service.js';
 import { DECISIONS } from '../../saved-decisions/decision.js';
 import { BindingReadiness, type Readiness } from '../bindings/binding-readiness.js';
@@ -65,7 +66,7 @@ export class PreviewService {
     const { spec, state } = await this.bindings.check(member, json).catch((error: unknown) => {
       throw error instanceof InvalidInput ? error.under(['spec']) : error;
     });
-    return { namespaceId: member.namespace.id, name: [...name].slice(0, 120).join(''), spec, state };
+    return { namespaceId: member.namespace.id, name: Array.from(name).slice(0, MAX_NAME_LENGTH).join(''), spec, state };
   }
 }
 
