@@ -43,8 +43,8 @@ export const repository = (name) =>
   ['issues', 'pull_requests'].map((events) => ({ use: 'repository', repository: name, events }));
 
 /** Whether an event's sender would be let through to a daemon's agent. */
-export async function isTrusted(verdict, receipt) {
-  const event = await verdict.app.get(EventLog).find((await succeeded(receipt)).eventId);
+export async function isTrusted(verdict, eventId) {
+  const event = await verdict.app.get(EventLog).find(eventId);
   return (await verdict.app.get(OccasionsService).of(event, { agents: [], hasDaemon: true })).isTrusted;
 }
 

@@ -60,7 +60,7 @@ it('gives a message one identity, even when its copies come at once', async () =
   const { team, desk } = await gatedTeam();
   const receipts = await Promise.all(Array.from({ length: 8 }, () => succeeded(team.send('Hello', { id: 'm1' }))));
   await team.settled();
-  expect(receipts.map(({ status }) => status).toSorted()).toEqual([...Array(7).fill('duplicate'), 'stored']);
+  expect(receipts.filter(({ status }) => status !== 'duplicate')).toMatchObject([{ status: 'stored' }]);
   expect(new Set(receipts.map(({ eventId }) => eventId)).size).toBe(1);
   expect([verdict.provider.calls.length, desk.calls.length]).toEqual([1, 1]);
   expect((await team.send('Hello', { id: 'm1', channel: 'other' })).body.status).toBe('stored');
@@ -84,7 +84,9 @@ describe('a request that is refused', () => {
   const signed = (text, options?) => [text, signedHeaders(text, options)];
   const minutesAway = (minutes) => new Date(Date.now() + minutes * 60_000);
   let team;
-  beforeAll(async () => void (team = await trafficTeam(verdict, receiver)));
+  beforeAll(async () => {
+    team = await trafficTeam(verdict, receiver);
+  });
 
   it.each([
     ['no signature', () => [body, {}], 401, 'The webhook-id header is missing'],

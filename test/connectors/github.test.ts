@@ -275,8 +275,7 @@ describe('a collaborator', () => {
     team.serve({
       'GET /repos/acme/shop/collaborators/reporter': (_call, response) => void response.writeHead(status).end(),
     });
-    expect(await isTrusted(verdict, team.send('issue_comment', 'created', { issue: issue(1), ...parts }))).toBe(
-      expected,
-    );
+    const { body } = await team.send('issue_comment', 'created', { issue: issue(1), ...parts });
+    expect(await isTrusted(verdict, body.eventId)).toBe(expected);
   });
 });

@@ -26,7 +26,7 @@ const event = (kind, attributes, more = {}) => ({
   object_attributes: attributes,
   ...more,
 });
-const note = (id, text, attributes = {}, more: any = { issue: SUBJECT }) =>
+const note = (id, text, attributes = {}, more: object = { issue: SUBJECT }) =>
   event('note', { id, note: text, noteable_type: 'Issue', updated_at: '2030-01-01 11:00:00 UTC', ...attributes }, more);
 
 async function gitlabTeam(spec = {}) {
@@ -145,5 +145,6 @@ it.each([
 ])('tells whether %s is a collaborator', async (_name, members, expected) => {
   const team = await gitlabTeam();
   team.serve({ [`GET ${PROJECT}/members/all`]: members });
-  expect(await isTrusted(verdict, team.send(note(1, 'Go')))).toBe(expected);
+  const { body } = await team.send(note(1, 'Go'));
+  expect(await isTrusted(verdict, body.eventId)).toBe(expected);
 });

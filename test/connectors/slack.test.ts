@@ -2,13 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { succeeded } from '../support/client.js';
 import { eventually, postHook, useReceiver } from '../support/traffic.js';
 import { useVerdict } from '../support/verdict.js';
-import { channel, hmac, platformTeam, TOKEN } from './fixtures.js';
+import { channel, hmac, platformTeam, SECRET, TOKEN } from './fixtures.js';
 
 const verdict = useVerdict();
 const receiver = useReceiver();
 const lastState = () => verdict.provider.lastCall.body.state;
 
-function post(connector, payload, { secondsAgo = 0, secret }: any = {}) {
+function post(connector, payload, { secondsAgo = 0, secret = SECRET } = {}) {
   const body = JSON.stringify(payload);
   const timestamp = String(Math.floor(Date.now() / 1000) - secondsAgo);
   const signature = `v0=${hmac(`v0:${timestamp}:${body}`, secret)}`;

@@ -68,7 +68,7 @@ export class Receiver {
 class Endpoint {
   /** Each is `{ method, path, headers, text, body }`, with the path from the endpoint's address on. */
   calls = [];
-  private handler: any = () => ({});
+  private handler: (call, response) => unknown = () => ({});
 
   constructor(readonly url) {}
 

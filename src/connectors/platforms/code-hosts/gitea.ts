@@ -50,7 +50,8 @@ async function changes(client: PlatformClient, repository: RepositoryFacts): Pro
   ]);
   return {
     baseSha: pull.at('base', 'sha').label,
-    headSha: pull.at('head', 'sha').label,
+    // For a moment after a push, the pull request names a head that its commits and its diff have not reached.
+    headSha: commits.payload.list[0]?.at('sha').label ?? pull.at('head', 'sha').label,
     commitMessages: commits.payload.list.flatMap((commit) => commit.at('commit', 'message').text ?? []).toReversed(),
     files: parseDiff(diff.text).map(changedFile),
     filesTruncated: !diff.isWhole,
