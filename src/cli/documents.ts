@@ -2,6 +2,7 @@ import { type Document, isScalar, LineCounter, parseAllDocuments, stringify, vis
 import { JsonSyntaxError, JsonText, stringifyJson } from '../platform/json/json-text.js';
 import { usageError } from './exit.js';
 import { readText, STDIN } from './input.js';
+import { unpasted } from './pasted-text.js';
 
 export interface SourceDocument {
   /** Its file and line, for messages. */
@@ -9,17 +10,20 @@ export interface SourceDocument {
   readonly json: JsonText;
 }
 
+interface Parsed {
+  readonly documents: Document.Parsed[];
+  readonly lineCounter: LineCounter;
+}
+
 /** The documents of a YAML or JSON file, which is YAML too. Key order and large integers survive. */
 export async function readDocuments(path: string): Promise<SourceDocument[]> {
-  const lineCounter: LineCounter = new LineCounter();
+  // YAML counts a lone CR as a line break, and the parser does not.
+  const text: string = (await readText(path)).replace(/\r\n?/g, '\n');
+  const asWritten: Parsed = parse(text);
+  const { documents, lineCounter } = asWritten.documents.some(({ errors }) => errors.length > 0)
+    ? parse(unpasted(text))
+    : asWritten;
   const place = (offset: number): string => `${path === STDIN ? 'stdin' : path}:${lineCounter.linePos(offset).line}`;
-  // Without `prettyErrors`, a message never quotes the line, which may hold a key.
-  const documents: Document.Parsed[] = parseAllDocuments(await readText(path), {
-    lineCounter,
-    prettyErrors: false,
-    merge: true,
-    intAsBigInt: true,
-  });
   return documents.flatMap((document) => {
     const problem: YAMLError | undefined = document.errors[0] ?? document.warnings[0];
     if (problem !== undefined) throw usageError(`${place(problem.pos[0])}: ${withoutQuotation(problem.message)}`);
@@ -33,6 +37,18 @@ export function toYaml(json: JsonText): string {
   const [document] = parseAllDocuments(json.text, { intAsBigInt: true, uniqueKeys: false });
   // Quoted as older parsers need it too, to whom a bare `no` is false.
   return stringify(document!.toJS({ mapAsMap: true }), { lineWidth: 0, compat: 'yaml-1.1' });
+}
+
+function parse(text: string): Parsed {
+  const lineCounter: LineCounter = new LineCounter();
+  // Without `prettyErrors`, a message never quotes the line, which may hold a key.
+  const documents: Document.Parsed[] = parseAllDocuments(text, {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+    intAsBigInt: true,
+  });
+  return { documents, lineCounter };
 }
 
 function toJson(document: Document.Parsed, origin: string): JsonText {

@@ -129,6 +129,12 @@ it.each([
   ['large integers', 'id: 9007199254740993', '{"id":9007199254740993}'],
   ['anchors and merges', 'a: &base { x: 1 }\nb: { <<: *base, y: 2 }', '{"a":{"x":1},"b":{"x":1,"y":2}}'],
   ['JSON with a BOM, tabs and CRLF', '\uFEFF{\r\n\t"a": [\r\n\t\t"no"\r\n\t]\r\n}\r\n', '{"a":["no"]}'],
+  ['lone CRs', 'a:\r  b: 1\r', '{"a":{"b":1}}'],
+  ['a Markdown fence', '```yaml\na: 1\n```\n', '{"a":1}'],
+  ['a comment in JSON', '// mine\n{\n  "a": "//b"\n}', '{"a":"//b"}'],
+  ['no-break spaces from a web page', 'a:\n\u00a0\u00a0b:\u00a01\nc:\u00a0d', '{"a":{"b":1},"c":"d"}'],
+  ['tabs as the only indentation', 'a:\n\tb:\n\t\tc: 1', '{"a":{"b":{"c":1}}}'],
+  ['a fence inside a text, untouched', 'a: |\n  ```\n  // b\n  ```\n', '{"a":"```\\n// b\\n```\\n"}'],
 ])('reads and writes %s', async (_name, yaml, json) => {
   const [document] = await readDocuments(scratchFile('file.yaml', yaml));
   expect(document.json.text).toBe(json);

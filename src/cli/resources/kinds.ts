@@ -22,7 +22,11 @@ export const KINDS: readonly Kind[] = [
 
 /** Takes the singular or the plural, in any letter case. `subject` starts the message if there is no such kind. */
 export function kindNamed(text: unknown, subject: string = 'The kind'): Kind {
-  const bare = (word: string): string => word.toLowerCase().replace(/-|s$/g, '');
+  const bare = (word: string): string =>
+    word
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/[\s.-]|s$/g, '');
   const kind: Kind | undefined = KINDS.find(({ name }) => typeof text === 'string' && bare(name) === bare(text));
   if (kind === undefined) throw usageError(`${subject} must be one of ${KINDS.map(({ name }) => name).join(', ')}`);
   return kind;
