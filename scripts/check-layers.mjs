@@ -44,7 +44,7 @@ function problemsIn(file) {
   return importedFiles.flatMap(({ fileName }) => problemWith(file, fileName) ?? []);
 }
 
-const problems = readdirSync(source, { recursive: true })
+const problems = readdirSync(source, { recursive: true, encoding: 'utf8' })
   .filter((path) => path.endsWith('.ts'))
   .flatMap((path) => problemsIn(join(source, path)).map((problem) => `${path}: ${problem}`));
 

@@ -30,7 +30,7 @@ export interface ResourceRoutes<Stored extends Resource> {
 
 /** The five routes of one kind of resource. */
 export function resourceController<Stored extends Resource>({
-  kind,
+  kind: kindClass,
   plural,
   tag,
   schemas,
@@ -40,7 +40,7 @@ export function resourceController<Stored extends Resource>({
   class ResourceController {
     constructor(
       private readonly resources: ResourcesService,
-      @Inject(kind) private readonly kind: ResourceKind<Stored>,
+      @Inject(kindClass) private readonly kind: ResourceKind<Stored>,
     ) {}
 
     @Get()
@@ -95,12 +95,12 @@ export function resourceController<Stored extends Resource>({
       return resourceView(this.kind, dryRun ? { ...found, shownOnce: undefined } : found);
     }
   }
-  return named(ResourceController, `${kind.name}Controller`);
+  return named(ResourceController, `${kindClass.name}Controller`);
 }
 
 /** The route that replaces the secrets that the server made, for a kind that has any. */
 export function secretsController<Stored extends Resource>({
-  kind,
+  kind: kindClass,
   plural,
   tag,
   schemas,
@@ -110,7 +110,7 @@ export function secretsController<Stored extends Resource>({
   class SecretsController {
     constructor(
       private readonly resources: ResourcesService,
-      @Inject(kind) private readonly kind: ResourceKind<Stored>,
+      @Inject(kindClass) private readonly kind: ResourceKind<Stored>,
     ) {}
 
     @Post(':name/renew-secrets')
@@ -119,5 +119,5 @@ export function secretsController<Stored extends Resource>({
       return resourceView(this.kind, await this.resources.renewSecrets(this.kind, scope, name));
     }
   }
-  return named(SecretsController, `${kind.name}SecretsController`);
+  return named(SecretsController, `${kindClass.name}SecretsController`);
 }

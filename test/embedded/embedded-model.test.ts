@@ -15,7 +15,7 @@ async function ask(state, question, signal = new AbortController().signal, on = 
   const { answers, notes } = await on.answer(request, signal);
   const answer = answers.get('question');
   expect(checkAnswer(shapeOf(request.questions.get('question')!), answer)).toEqual(answer);
-  return { ...answer, ...notes.get('question') } as Record<string, any>;
+  return { ...answer, ...notes.get('question') };
 }
 
 const CHINESE = choice({

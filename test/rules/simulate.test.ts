@@ -76,7 +76,7 @@ function pathsIn(json: unknown): Path[] {
   return [[], ...members.flatMap(([key, value]) => pathsIn(value).map((path) => [key, ...path]))];
 }
 
-function replaced(json: any, [key, ...rest]: Path, value: unknown): unknown {
+function replaced(json, [key, ...rest]: Path, value: unknown): unknown {
   if (key === undefined) return value;
   const member = replaced(json?.[key], rest, value);
   if (!Array.isArray(json)) return { ...json, [key]: member };
@@ -85,7 +85,7 @@ function replaced(json: any, [key, ...rest]: Path, value: unknown): unknown {
 
 it('answers any damaged body with a result or with InvalidInput', () => {
   const bodies = [gate, bot, repository, runtime, tool, save, edit];
-  const parts = bodies.flatMap((body) => pathsIn(body).map((path) => path.reduce((json: any, key) => json[key], body)));
+  const parts = bodies.flatMap((body) => pathsIn(body).map((path) => path.reduce((json, key) => json[key], body)));
   const keys = ['__proto__', 'constructor', 'root', ...new Set(bodies.flatMap(pathsIn).flat())];
   const value = fc.oneof(
     fc.constantFrom(...parts, ...keys),

@@ -8,7 +8,7 @@ export class Client {
     readonly token?: string,
   ) {}
 
-  async request(method, path, body?, { headers = {}, signal = undefined } = {}) {
+  async request(method, path, body?, { headers = {}, signal } = {}) {
     const response = await fetch(this.url + path, {
       method,
       signal,

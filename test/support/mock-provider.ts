@@ -9,7 +9,7 @@ export class MockProvider {
   host;
   /** Each is `{ method, path, headers, text, body, closed }`; `closed` settles when its connection or reply ends. */
   calls = [];
-  private handler = answerEverything;
+  private handler: (call, response) => unknown = answerEverything;
   private readonly server = createServer((request, response) => void this.receive(request, response));
 
   static async start() {

@@ -29,7 +29,7 @@ export function launch(command, args, { env = {}, cwd = scratchFolder(), input =
   child.stdin.on('error', () => {}).end(input);
   const ended = once(child, 'close').then(([code]) => ({ code, ...output }));
   const stop = (signal: NodeJS.Signals = 'SIGTERM') => {
-    if (isGroup && child.exitCode === null) process.kill(-child.pid, signal);
+    if (isGroup && child.exitCode === null) process.kill(-child.pid!, signal);
     else child.kill(signal);
     return ended;
   };

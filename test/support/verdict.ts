@@ -147,7 +147,9 @@ export function startVerdict(options?) {
 /** One server for the enclosing file or `describe`, whose mock provider is reset before each test. */
 export function useVerdict(options?) {
   const verdict = new TestVerdict();
-  beforeAll(async () => void (await verdict.start(options)));
+  beforeAll(async () => {
+    await verdict.start(options);
+  });
   beforeEach(() => verdict.provider.reset());
   afterAll(() => verdict.stop());
   return verdict;

@@ -85,7 +85,7 @@ describe('a direct call', () => {
     expect(account).toMatchObject({ reserved: 0, entries: [...charges, ['top_up', 1e9]] });
     expect(account.items[0]).toMatchObject({ requestId: request_id, model: model.id, userId: user.id });
     expect((await user.get(`${OWN}/usage`)).body.items).toMatchObject([
-      { executions: 1, charged: -charges[0][1] / 1e9 },
+      { executions: 1, charged: charges[0][1] / -1e9 },
     ]);
   });
 

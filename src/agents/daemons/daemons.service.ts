@@ -31,7 +31,7 @@ export class DaemonsService {
     private readonly links: DaemonLinks,
     port: RelayPort,
   ) {
-    port.find = async (namespaceId, name) => {
+    port.find = async (namespaceId, name): Promise<Relay | undefined> => {
       const daemon: Daemon | undefined = await store.find(DAEMONS, namespaceId, name);
       return daemon && this.relayThrough(daemon);
     };
