@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
+import { decodeText } from '../platform/decode-text.js';
 import { usageError } from './exit.js';
 
 export const STDIN: string = '-';
@@ -15,7 +16,7 @@ export async function readBytes(path: string): Promise<Buffer> {
 export async function readText(path: string): Promise<string> {
   const bytes: Buffer = await readBytes(path);
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    return decodeText(bytes);
   } catch {
     throw usageError(`${path === STDIN ? 'The input' : path} is not UTF-8 text. Save it as UTF-8`);
   }

@@ -143,7 +143,7 @@ function addLabCommands(program: Command): void {
     .option('--dataset <name>', 'keep the rows and results under this name; with no file, run on that dataset')
     .option('--text-column <name>', 'the column of texts', 'text')
     .option('--label-column <name>', 'the column of labels', 'label')
-    .option('--encoding <name>', "the file's encoding (default: detected)")
+    .option('--encoding <name>', "the file's encoding, such as windows-1252 (default: UTF-8)")
     .option('--estimate', 'only say what it would cost')
     .option('--fresh', 'ask again where an answer is stored')
     .action(async (file: string | undefined, options: EvalOptions) =>
@@ -158,7 +158,7 @@ function addLabCommands(program: Command): void {
     .option('--confidence <share>', 'how sure the promise must be (default: 0.95)')
     .option('--yes-label <label>', 'the label that means yes; every other then means no')
     .option('--answer-column <name>', 'the chosen option of a choice; tunes when to trust it')
-    .option('--encoding <name>', "the file's encoding (default: detected)")
+    .option('--encoding <name>', "the file's encoding, such as windows-1252 (default: UTF-8)")
     .action(async (file: string, options: TuneOptions) => (await import('./tune.js')).tuneFile(file, options));
 }
 

@@ -14,6 +14,8 @@ import { readBytes } from './input.js';
 import { type OutputOptions, report, table } from './output.js';
 import { promiseIn, type PromiseOptions } from './tune-promise.js';
 
+const OTHER_LABELS: string = '. For other labels, give --yes-label or --answer-column';
+
 export interface TuneOptions extends OutputOptions, PromiseOptions {
   readonly probabilityColumn: string;
   readonly labelColumn: string;
@@ -54,7 +56,7 @@ async function readRecording(bytes: Buffer, options: TuneOptions): Promise<Recor
   const file: Table = await readTable(bytes, { expected: [probabilityColumn, labelColumn], encoding });
   const choices: string[] | undefined =
     answerColumn === undefined ? undefined : optionsIn(file, labelColumn, answerColumn);
-  const labels: Labels = choices === undefined ? Labels.yesNo() : Labels.options(choices);
+  const labels: Labels = choices === undefined ? Labels.yesNo(OTHER_LABELS) : Labels.options(choices);
   const read: PredictionReader = predictionReader(
     file,
     choices ? { type: 'choice', options: choices } : { type: 'noul' },

@@ -43,7 +43,7 @@ describe('verdict tune', () => {
   it('names the row of an unknown label', async () => {
     expect(await tune(csv(['probability', 'label'], [0.9, 'spam']))).toMatchObject({
       code: 2,
-      stderr: expect.stringContaining("Row 2: the label 'spam' is unknown"),
+      stderr: expect.stringMatching(/Row 2: the label 'spam' is unknown.* give --yes-label/),
     });
   });
 });

@@ -1,7 +1,6 @@
 import { deflateRawSync } from 'node:zlib';
 import fc from 'fast-check';
 import { strToU8, unzipSync, zipSync } from 'fflate';
-import iconv from 'iconv-lite';
 import writeWorkbook from 'write-excel-file/node';
 import { parseQuestion } from '../../src/decisions/request-validator.js';
 import { toCsv } from '../../src/lab/files/delimited.js';
@@ -36,8 +35,14 @@ const PLAIN = 'text,label\n"Café, s\'il vous plaît",yes\nTea,no\n';
 it.each([
   ['CSV', PLAIN, [2, 3]],
   ['Windows line ends and a byte order mark', `\uFEFF${PLAIN.replaceAll('\n', '\r\n')}`, [2, 3]],
-  ['UTF-16', iconv.encode(PLAIN, 'utf16le', { addBOM: true }), [2, 3]],
-  ['Windows-1252', iconv.encode(PLAIN, 'windows-1252'), [2, 3]],
+  ['accents as macOS stores them', PLAIN.normalize('NFD'), [2, 3]],
+  ['a text that is padded with NUL', PLAIN.replace('Tea', 'Tea\0\0'), [2, 3]],
+  ['CSV in a Markdown fence', `\`\`\`csv\n${PLAIN}\`\`\`\n`, [3, 4]],
+  [
+    'JSONL with a comment, a last comma and the NaN of Python',
+    '// May\n{"text":"Café, s\'il vous plaît","label":1,"p": NaN,}\n{"p":-Infinity,"text":"Tea","label":0}',
+    [2, 3],
+  ],
   ['semicolons, and labels with decimal commas', "Label;Text\n1,0;Café, s'il vous plaît\n0,0;Tea", [2, 3]],
   ['tabs', "TEXT\t LABEL \nCafé, s'il vous plaît\tTRUE\nTea\tFalse", [2, 3]],
   [
@@ -72,9 +77,24 @@ it('reads TSV that was written with no quoting', async () => {
   ]);
 });
 
-it('takes an encoding that it is told', async () => {
-  expect(await read(iconv.encode('text,label\n茶,是', 'gbk'), 'gbk')).toMatchObject([{ text: '茶', label: 'true' }]);
-  await expect(read(PLAIN, 'klingon')).rejects.toThrow("The file cannot be read in the encoding 'klingon'");
+it('leaves a JSON string as it is, whatever it looks like', async () => {
+  const text = '": NaN,} \\ [1,]\u2028// no comment \\';
+  expect(await read(`{"text":${JSON.stringify(text)},"label":1,}`)).toMatchObject([{ text }]);
+});
+
+it.each([
+  ['windows-1252', Buffer.from('text,label\nIt\x92s \x805,yes', 'latin1'), 'It’s €5'],
+  ['utf-16', Buffer.from('\uFEFFtext,label\nIt’s €5,yes', 'utf16le'), 'It’s €5'],
+  ['gbk', Buffer.from('text,label\n\xb2\xe8,\xca\xc7', 'latin1'), '茶'],
+])('reads %s when it is told to, and never guesses it', async (encoding, bytes, text) => {
+  expect(await read(bytes, encoding)).toMatchObject([{ text, label: 'true' }]);
+  await expect(read(bytes)).rejects.toThrow(
+    "The file is neither XLSX nor 'UTF-8' text. Save it as one of those, or give",
+  );
+});
+
+it('refuses an encoding that it does not know', async () => {
+  await expect(read(PLAIN, 'klingon')).rejects.toThrow("The file cannot be read in the unknown encoding 'klingon'");
 });
 
 it.each([
@@ -91,7 +111,10 @@ it.each([
   ['deep JSON', `[{"text":${'['.repeat(5000)}${']'.repeat(5000)}}]`, 'is nested more than 64 levels'],
   ['nothing', '', 'The file has no rows'],
   ['only a header', 'text,label\n', 'The file has no rows'],
-  ['an old binary workbook', Buffer.from('d0cf11e0a1b11ae10000000000000000', 'hex'), 'The file is not CSV'],
+  ['an old binary workbook', Buffer.from('d0cf11e0a1b11ae10000000000000000', 'hex'), 'The file is neither XLSX nor'],
+  ['UTF-16 with no byte order mark', Buffer.from('text,label\nчай,yes', 'utf16le'), 'The file is not CSV'],
+  ['a row of totals', 'text,label,p\na,yes,1\nTotal,,1', 'Row 3: the label is empty'],
+  ['a text that is NaN', '{"text": NaN, "label": 1}', 'Row 1: the text is empty'],
   ['an archive that is no workbook', zipSync({ 'a.txt': strToU8('a') }), 'is not an XLSX workbook'],
   ['a workbook that is cut short', plainWorkbook().then((bytes) => bytes.subarray(0, 900)), 'is not an XLSX workbook'],
   ['one row too many', `text,label\n${'a,1\n'.repeat(100_001)}`, 'The file has more than 100000 rows'],

@@ -28,7 +28,7 @@ export const DATASET_SCHEMAS: ResourceSchemas = resourceSchemas('Dataset', Datas
 
 export class FileQuery {
   @ColumnName('By default `text`') textColumn: string = 'text';
-  @Text({ max: 40, optional: true, description: 'Such as `windows-1252`, where it is not detected rightly' })
+  @Text({ max: 40, optional: true, description: 'Such as `windows-1252` or `utf-16`. By default UTF-8' })
   encoding?: string;
 }
 

@@ -10,9 +10,9 @@ export function textOf(state: JsonText): string {
   return typeof text === 'string' && text.trim() !== '' ? text : readableText(state);
 }
 
-/** A text that differs from an example only in case or spacing has been seen by the model all the same. */
+/** A text that differs from an example only in case, spacing or how its accents are stored has been seen by the model all the same. */
 export function exampleKeyOf(text: string): string {
-  return text.trim().toLowerCase().replace(/\s+/g, ' ');
+  return text.normalize().trim().toLowerCase().replace(/\s+/g, ' ');
 }
 
 /** The examples in a question's criteria, by answer, whether they were copied there or written by hand. */

@@ -1,4 +1,5 @@
 import { isJsonObject, JsonSyntaxError, JsonText, objectOrEmpty } from '../../platform/json/json-text.js';
+import { strictJson } from './loose-json.js';
 import {
   FileError,
   folded,
@@ -14,12 +15,16 @@ import {
 
 type Numbered = readonly [number: number, value: unknown];
 
+/** No JSON string spans lines, so these are never part of one. */
+const COMMENT_LINES: RegExp = /(?<=^|[\r\n])\/\/[^\r\n]*/g;
+
 export function looksLikeJson(text: string): boolean {
-  return /^\s*(\[\s*[{\]]|\{\s*["}])/.test(text);
+  return /^\s*(\[\s*[{\]]|\{\s*["}])/.test(text.replace(COMMENT_LINES, ''));
 }
 
 /** An array of objects, an object that holds one such array, or one object on each line. */
-export function readJson(text: string): Table {
+export function readJson(given: string): Table {
+  const text: string = given.replace(COMMENT_LINES, '');
   const isLines: boolean = /^\s*\{.*\}[^\S\r\n]*[\r\n]\s*\S/.test(text.replace(/[\u2028\u2029]/g, ' '));
   const items: Numbered[] = isLines ? linesOf(text) : itemsOf(parse(text));
   if (items.length > MAX_ROWS) throw tooManyRows();
@@ -61,7 +66,7 @@ function itemsOf(json: unknown): Numbered[] {
 
 function parse(text: string, row?: number): unknown {
   try {
-    return JsonText.parse(text).value;
+    return JsonText.parse(strictJson(text)).value;
   } catch (error: unknown) {
     if (!(error instanceof JsonSyntaxError)) throw error;
     throw new FileError(row === undefined ? error.message : `it ${error.message}`, row);

@@ -36,7 +36,7 @@ export function labelledRows(
 
 /** A text as it is stored and compared, whichever program saved it. */
 export function tidied(text: string): string {
-  return text.replace(/\r\n?/g, '\n').replaceAll('\0', '').trim().toWellFormed();
+  return text.replace(/\r\n?/g, '\n').replaceAll('\0', '').trim().toWellFormed().normalize();
 }
 
 function textIn(cell: string, row: number): string {

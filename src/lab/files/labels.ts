@@ -32,12 +32,12 @@ export class Labels {
     return [...this.spellings.keys()];
   }
 
-  static yesNo(): Labels {
+  static yesNo(advice: string = ''): Labels {
     const spellings: Map<string, string[]> = new Map([
       [YES, ['1', ...YES_WORDS]],
       [NO, ['0', ...NO_WORDS]],
     ]);
-    return new Labels(spellings, 'yes or no (or true, false, 1 or 0)');
+    return new Labels(spellings, `yes or no (or true, false, 1 or 0)${advice}`);
   }
 
   static options(options: readonly string[]): Labels {

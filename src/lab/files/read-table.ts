@@ -1,6 +1,4 @@
-import { isUtf8 } from 'node:buffer';
-import chardet from 'chardet';
-import iconv from 'iconv-lite';
+import { decodeText } from '../../platform/decode-text.js';
 import { readDelimited } from './delimited.js';
 import { looksLikeJson, readJson } from './json-rows.js';
 import {
@@ -35,18 +33,30 @@ export async function readTable(bytes: Buffer, { expected, encoding }: ReadOptio
   return table;
 }
 
-function decode(bytes: Buffer, given?: string): string {
-  const encoding: string =
-    given ?? (isUtf8(bytes) ? 'UTF-8' : (chardet.detect(bytes.subarray(0, 1024 * 1024)) ?? 'UTF-8'));
-  if (!iconv.encodingExists(encoding)) throw new FileError(`cannot be read in the encoding ${quoted(encoding)}`);
-  return iconv.decode(bytes, encoding);
+function decode(bytes: Buffer, encoding: string = 'UTF-8'): string {
+  try {
+    return decodeText(bytes, encoding);
+  } catch (error: unknown) {
+    if (error instanceof RangeError) throw new FileError(`cannot be read in the unknown encoding ${quoted(encoding)}`);
+    throw new FileError(
+      `is neither XLSX nor ${quoted(encoding)} text. Save it as one of those, or give its encoding, such as windows-1252 or utf-16`,
+    );
+  }
 }
 
-function readText(text: string, expected: readonly string[]): Table {
-  if (text.includes('\0')) throw new FileError('is not CSV, TSV, XLSX, JSON or JSONL. Save it as one of those');
+function readText(given: string, expected: readonly string[]): Table {
+  // Further down, a NUL is only padding that a fixed-width export left in a value.
+  if (/^[^\r\n]*\0/.test(given)) throw new FileError('is not CSV, TSV, XLSX, JSON or JSONL. Save it as one of those');
+  const text: string = unfenced(given);
   const separators: RegExp = new RegExp(SEPARATORS);
   for (let count: number = 0; separators.test(text); count++) {
     if (count > MAX_CELLS) throw tooManyCells();
   }
   return looksLikeJson(text) ? readJson(text) : readDelimited(text, expected);
+}
+
+/** Without the Markdown fence of a table that was copied from a chat. Its lines keep their numbers. */
+function unfenced(text: string): string {
+  const opening: string | undefined = /^```\w*(?=[\r\n])/.exec(text)?.[0];
+  return opening !== undefined && text.trimEnd().endsWith('```') ? text.trimEnd().slice(opening.length, -3) : text;
 }
