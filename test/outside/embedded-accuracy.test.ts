@@ -1,20 +1,9 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { choice, yesNo } from '../embedded/fixtures.js';
 import { succeeded } from '../support/client.js';
 import { useVerdict } from '../support/verdict.js';
+import { definitions, rowsOf } from './labelled-data.js';
 
-const shared = process.env.VERDICT_SHARED_DIR;
-if (shared === undefined) throw new Error('Set VERDICT_SHARED_DIR to the folder that holds data/labelled');
-
-const read = (file) => readFileSync(join(shared, 'data', 'labelled', file), 'utf8');
-const definitions = JSON.parse(read('questions.json'));
 const TIMEOUT_MS = 180_000;
-
-function rowsOf(set, split) {
-  const lines = read(`${set}.jsonl`).trim().split('\n');
-  return lines.map((line) => JSON.parse(line)).filter((row) => row.split === split);
-}
 
 const verdict = useVerdict({ env: { VERDICT_EMBEDDED_MODEL: 'on' } });
 let model;
