@@ -1,0 +1,91 @@
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import { createConnection } from 'mysql2/promise';
+import { ROOT, startServer } from './processes.mjs';
+
+export const STATE =
+  'Hello, I was charged twice for the December invoice, once on the 3rd and again on the 5th. ' +
+  'Both payments went through on the company card. Could you return the second one, and send a corrected invoice?';
+
+export const QUESTION = {
+  type: 'choice',
+  instructions: 'Which team should answer this message?',
+  criteria: { billing: 'Charges, invoices and refunds', bug: 'Something in the product is broken' },
+};
+
+export const startProvider = () => startServer(join(import.meta.dirname, 'provider.mjs'));
+
+async function onMysql(server, sql) {
+  const connection = await createConnection(server);
+  await connection.query(sql);
+  await connection.end();
+}
+
+/** `verdict serve` as shipped, with a team member who holds an API key. `mysql` is a server to make a database on. */
+export async function startVerdict({ mysql, env, execArgv } = {}) {
+  const password = randomBytes(16).toString('hex');
+  const database = `verdict_bench_${randomBytes(6).toString('hex')}`;
+  if (mysql) await onMysql(mysql, `CREATE DATABASE ${database}`);
+  const settings = {
+    VERDICT_ADMIN_PASSWORD: password,
+    VERDICT_SECRET_KEY: randomBytes(32).toString('hex'),
+    VERDICT_TRUSTED_HOSTS: '127.0.0.1',
+    ...(mysql && { DATABASE_URL: `${mysql}/${database}` }),
+    ...env,
+  };
+  const server = await startServer(join(ROOT, 'dist/cli/main.js'), { args: ['serve'], env: settings, execArgv });
+
+  const headers = {};
+  async function call(method, path, body) {
+    const response = await fetch(server.url + path, {
+      method,
+      headers: { ...headers, 'content-type': 'application/json' },
+      body: JSON.stringify(body),
+    });
+    if (!response.ok) throw new Error(`${method} ${path}: ${response.status} ${await response.text()}`);
+    return response.json();
+  }
+  const post = (path, body) => call('POST', path, body);
+  const login = await post('/api/auth/login', { user_name: 'admin', password });
+  headers.authorization = `Bearer ${login.access_token}`;
+  headers.authorization = `Bearer ${(await post('/api/api-keys', { name: 'bench' })).key}`;
+  await post('/api/groups', { name: 'bench' });
+
+  const verdict = {
+    ...server,
+    settings,
+    headers,
+    post,
+    get: (path) => call('GET', path),
+    create: (plural, kind, name, spec) =>
+      post(`/api/v1/namespaces/bench/${plural}`, { apiVersion: 'agent.wecode.io/v1', kind, metadata: { name }, spec }),
+
+    /** Registers a team model with an encrypted key, and gives its catalog id. */
+    async addModel(name, baseUrl) {
+      const modelEnv = { model: 'systemone', model_id: 'bench', base_url: baseUrl, api_key: 'sk-bench' };
+      const spec = { modelType: 'decision', protocol: 'systemone', isWeworkAvailable: true };
+      await verdict.create('models', 'Model', name, { ...spec, modelConfig: { env: modelEnv } });
+      return verdict.catalogId(name);
+    },
+
+    async catalogId(name) {
+      return (await verdict.get('/api/models/decisions')).models.find((model) =>
+        model.displayName.toLowerCase().startsWith(name),
+      ).id;
+    },
+
+    /** A target for `load`. */
+    execution: (model, state = STATE, question = QUESTION) => ({
+      server,
+      path: '/api/models/decisions',
+      headers,
+      body: JSON.stringify({ model, state, questions: { team: question } }),
+    }),
+
+    async stop() {
+      await server.stop();
+      if (mysql) await onMysql(mysql, `DROP DATABASE ${database}`);
+    },
+  };
+  return verdict;
+}
