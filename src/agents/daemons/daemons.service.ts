@@ -67,7 +67,7 @@ export class DaemonsService {
       };
       return attemptOf(await this.call(daemon, 'deliver', request, shutdown));
     } catch (error: unknown) {
-      if (error instanceof ApiError) return { result: 'failed', cause: error.message };
+      if (error instanceof ApiError) return { result: 'cut off', cause: error.message };
       throw error;
     }
   }

@@ -6,6 +6,8 @@ import { OutboundError } from '../../platform/outbound/outbound-error.js';
 export type Attempt =
   | { readonly result: 'accepted'; readonly reply?: string }
   | { readonly result: 'failed'; readonly cause: string; readonly retryAfterMs?: number }
+  /** The daemon is out of reach, and its command may well be running still. */
+  | { readonly result: 'cut off'; readonly cause: string; readonly retryAfterMs?: undefined }
   | { readonly result: 'refused for good'; readonly cause: string };
 
 export type FailedAttempt = Exclude<Attempt, { result: 'accepted' }>;

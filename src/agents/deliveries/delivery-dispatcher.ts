@@ -70,7 +70,9 @@ export class DeliveryDispatcher {
       });
     }
 
-    const failingSince: Date = delivery.failingSince ?? startedAt;
+    // The time that a command spent at work is no failure, or one lost connection would end any long one.
+    const atWorkMs: number = attempt.result === 'cut off' ? Date.now() - startedAt.getTime() : 0;
+    const failingSince: Date = new Date((delivery.failingSince ?? startedAt).getTime() + atWorkMs);
     const failure: Partial<DeliveryEntity> = { failingSince, lastError: attempt.cause };
     const failingForMs: number = Date.now() - failingSince.getTime();
     if (attempt.result === 'refused for good' || failingForMs >= this.settings.VERDICT_DELIVERY_RETRY_MS) {
