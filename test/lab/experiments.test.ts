@@ -287,6 +287,19 @@ describe('experiments', () => {
     expect(verdict.provider.calls).toHaveLength(8);
   });
 
+  it('flags a comparison across a change of the model behind one name', async () => {
+    const { get, run } = await lab(verdict, { rows: many(2) });
+    const runOn = (model) => {
+      verdict.provider.handle((call, response) => answerByText(call, response, { model }));
+      return run({ fresh: true });
+    };
+    const first = await runOn('jev-1.13.0');
+    const against = async (model) => get(`${first.path}/comparison?with=${(await runOn(model)).id}`);
+
+    expect(await against('jev-1.13.0')).toMatchObject({ modelChanged: false, answeredBy: ['jev-1.13.0'] });
+    expect(await against('jev-1.14.0')).toMatchObject({ modelChanged: true, answeredBy: ['jev-1.13.0', 'jev-1.14.0'] });
+  });
+
   it('compares two models row by row', async () => {
     const { owner, base, namespace, model, get, start, ended } = await lab(verdict, {
       rows: [...many(6), ['0.5 even', 'no'], ['down', 'no']],

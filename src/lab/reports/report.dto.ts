@@ -89,6 +89,9 @@ export class DisagreementDto extends DatasetRowDto {
 export class ComparisonDto implements Comparison {
   @ApiProperty() first!: ExperimentDto;
   @ApiProperty() second!: ExperimentDto;
+  @ApiProperty({ type: [String], description: "The versions that answered, the first experiment's first" })
+  answeredBy!: string[];
+  @ApiProperty({ description: 'Whether more than one answered, as when an alias has moved' }) modelChanged!: boolean;
   @Count('Those that both answered') rows!: number;
   @NumberOrNull() firstAccuracy!: number | null;
   @NumberOrNull() secondAccuracy!: number | null;

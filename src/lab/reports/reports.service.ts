@@ -55,14 +55,15 @@ export class ReportsService {
     if (![first, second].every(({ question }) => labelsAnswers(dataset, question))) {
       throw conflict('Yes/no labels do not say which answer is right. Compare the curves of a condition instead');
     }
-    const pairs: Pair[] = pairsOf(
-      scoredOf(first, await this.results.outcomes(id)),
-      scoredOf(second, await this.results.outcomes(otherId)),
-    );
+    const [ofFirst, ofSecond] = [await this.results.outcomes(id), await this.results.outcomes(otherId)];
+    const pairs: Pair[] = pairsOf(scoredOf(first, ofFirst), scoredOf(second, ofSecond));
+    const answeredBy: string[] = [...new Set([...ofFirst, ...ofSecond].flatMap((each) => each.answeredBy ?? []))];
     const different: Pair[] = pairs.filter(differs);
     return {
       first: await this.experiments.view(first.experiment, dataset),
       second: await this.experiments.view(second.experiment, dataset),
+      answeredBy,
+      modelChanged: answeredBy.length > 1,
       ...compare(pairs),
       disagreements: different.length,
       items: await this.withRows(different.slice(offset, offset + limit), ([one, other]) => [
