@@ -78,8 +78,8 @@ it.each([
 );
 
 it('is seldom fooled by a model that is just short of the target at every threshold', () => {
-  const { kept } = simulate('just short everywhere', { metric: 'precision', target: 0.9, confidence: 0.95 }, 1000);
-  expect(kept).toBeGreaterThanOrEqual(0.95);
+  const { offered } = simulate('just short everywhere', { metric: 'precision', target: 0.9, confidence: 0.95 }, 1000);
+  expect(offered).toBeLessThanOrEqual(0.05);
 });
 
 it('breaks its promise more often when less confidence is asked, so the simulation can tell', () => {
