@@ -16,3 +16,5 @@ export class UsageTotalEntity {
   /** What the ledger was charged for them, in billionths of a dollar. */
   @Column('integer') chargedNanos!: number;
 }
+
+export type DailyUsage = Omit<UsageTotalEntity, 'namespaceId' | 'userId'>;

@@ -4,7 +4,7 @@ import { Between } from 'typeorm';
 import { Database, type Transaction } from '../platform/database/database.js';
 import { describeFault } from '../platform/errors/describe-fault.js';
 import type { Page } from '../platform/validation/paging.js';
-import { UsageTotalEntity } from './usage-total.entity.js';
+import { type DailyUsage, UsageTotalEntity } from './usage-total.entity.js';
 import type { UsageQuery } from './usage.dto.js';
 import type { Usage } from './usage.js';
 
@@ -45,6 +45,25 @@ export class UsageTotalsService implements OnApplicationShutdown {
       take: limit,
     });
     return { total, items };
+  }
+
+  /** Like `list`, with the users of each day and model added up. */
+  async listDaily(namespaceId: number, { from, to, offset, limit }: UsageQuery): Promise<Page<DailyUsage>> {
+    await this.flush();
+    const groups: string = 'FROM usage_totals WHERE namespace_id = ? AND day BETWEEN ? AND ? GROUP BY day, catalog_id';
+    const [counted] = await this.database.query<{ total: number }>(
+      `SELECT COUNT(*) AS total FROM (SELECT day ${groups}) days`,
+      [namespaceId, from, to],
+    );
+    const items: DailyUsage[] = await this.database.query(
+      `SELECT day, catalog_id AS catalogId, MAX(model_name) AS modelName,
+         CAST(SUM(executions) AS SIGNED) AS executions, CAST(SUM(failures) AS SIGNED) AS failures,
+         CAST(SUM(input_tokens) AS SIGNED) AS inputTokens, CAST(SUM(output_tokens) AS SIGNED) AS outputTokens,
+         CAST(SUM(charged_nanos) AS SIGNED) AS chargedNanos
+       ${groups} ORDER BY day DESC, catalog_id LIMIT ? OFFSET ?`,
+      [namespaceId, from, to, limit, offset],
+    );
+    return { total: counted!.total, items };
   }
 
   onApplicationShutdown(): Promise<void> {

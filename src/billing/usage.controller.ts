@@ -6,7 +6,7 @@ import { type Page, PageDto } from '../platform/validation/paging.js';
 import { NamespacesService } from '../teams/namespaces.service.js';
 import type { User } from '../teams/user.entity.js';
 import { UsageTotalsService } from './usage-totals.service.js';
-import { toUsageTotalDto, UsageQuery, UsageTotalDto } from './usage.dto.js';
+import { DailyUsageDto, toDailyUsageDto, toUsageTotalDto, UsageQuery, UsageTotalDto } from './usage.dto.js';
 
 @ApiController('api/v1/namespaces/:namespace/usage', 'Billing')
 @Authenticated()
@@ -26,5 +26,17 @@ export class UsageController {
     const { id } = await this.namespaces.require(user, namespace, 'read');
     const { total, items } = await this.totals.list(id, query);
     return { total, items: items.map(toUsageTotalDto) };
+  }
+
+  @Get('daily')
+  @Operation('Usage by day and model, newest first', PageDto(DailyUsageDto))
+  async listDaily(
+    @CurrentUser() user: User,
+    @Param('namespace') namespace: string,
+    @QueryOf(UsageQuery) query: UsageQuery,
+  ): Promise<Page<DailyUsageDto>> {
+    const { id } = await this.namespaces.require(user, namespace, 'read');
+    const { total, items } = await this.totals.listDaily(id, query);
+    return { total, items: items.map(toDailyUsageDto) };
   }
 }

@@ -2,7 +2,7 @@ import { ApiProperty } from '@nestjs/swagger';
 import { Text } from '../platform/validation/fields.js';
 import { PageQuery } from '../platform/validation/paging.js';
 import { toDollars } from './price.js';
-import type { UsageTotalEntity } from './usage-total.entity.js';
+import type { DailyUsage, UsageTotalEntity } from './usage-total.entity.js';
 
 function Day(): PropertyDecorator {
   const pattern: RegExp = /^\d{4}-\d{2}-\d{2}$/;
@@ -14,9 +14,8 @@ export class UsageQuery extends PageQuery {
   @Day() to: string = '9999-12-31';
 }
 
-export class UsageTotalDto {
+export class DailyUsageDto {
   @ApiProperty({ description: 'In UTC' }) day!: string;
-  @ApiProperty() userId!: number;
   @ApiProperty({ description: 'The catalog id' }) model!: string;
   @ApiProperty() modelName!: string;
   @ApiProperty({ description: 'Failed ones included' }) executions!: number;
@@ -26,8 +25,16 @@ export class UsageTotalDto {
   @ApiProperty({ description: 'What the balance paid for them, in dollars' }) charged!: number;
 }
 
-export function toUsageTotalDto(total: UsageTotalEntity): UsageTotalDto {
-  const { day, userId, catalogId: model, modelName, executions, failures, inputTokens, outputTokens } = total;
+export class UsageTotalDto extends DailyUsageDto {
+  @ApiProperty() userId!: number;
+}
+
+export function toDailyUsageDto(total: DailyUsage): DailyUsageDto {
+  const { day, catalogId: model, modelName, executions, failures, inputTokens, outputTokens } = total;
   const charged: number = toDollars(total.chargedNanos);
-  return { day, userId, model, modelName, executions, failures, inputTokens, outputTokens, charged };
+  return { day, model, modelName, executions, failures, inputTokens, outputTokens, charged };
+}
+
+export function toUsageTotalDto(total: UsageTotalEntity): UsageTotalDto {
+  return { ...toDailyUsageDto(total), userId: total.userId };
 }

@@ -40,7 +40,7 @@ export class DecisionRunDto {
 }
 
 export class TriedDecisionDto extends DecisionRunDto {
-  @ApiProperty({ ...CONTENT, description: 'Exactly what the model was sent' }) state!: JsonText;
+  @ApiProperty({ type: Object, ...CONTENT, description: 'Exactly what the model was sent' }) state!: JsonText;
   @ApiProperty({ required: false }) context?: ContextDto;
   @ApiProperty({ required: false }) daemon?: string;
 }

@@ -6,6 +6,7 @@ import { DecisionsModule } from '../decisions/decisions.module.js';
 import { TeamsModule } from '../teams/teams.module.js';
 import { ConnectionTestController } from './connection-test/connection-test.controller.js';
 import { ConnectionTestService } from './connection-test/connection-test.service.js';
+import { EndpointController } from './endpoint.controller.js';
 import { ModelListingController } from './listing/model-listing.controller.js';
 import { ModelListingService } from './listing/model-listing.service.js';
 import { ModelValidator } from './model-validator.js';
@@ -17,7 +18,13 @@ import { PublicModelsService } from './public/public-models.service.js';
 
 @Module({
   imports: [TeamsModule, AuthModule, CredentialsModule, CatalogModule, DecisionsModule],
-  controllers: [ModelsController, PublicModelsController, ModelListingController, ConnectionTestController],
+  controllers: [
+    ModelsController,
+    PublicModelsController,
+    ModelListingController,
+    ConnectionTestController,
+    EndpointController,
+  ],
   providers: [
     ModelValidator,
     ModelsService,

@@ -21,7 +21,7 @@ export class OpenAiModelDto {
   @ApiProperty() catalog_id!: string;
 }
 
-export class ModelListDto {
+export class SdkModelListDto {
   @ApiProperty({ enum: ['list'] }) object!: 'list';
   @ApiProperty({ type: [OpenAiModelDto], description: "For OpenAI's SDK: decision models, then chat models" })
   data!: OpenAiModelDto[];
@@ -29,7 +29,7 @@ export class ModelListDto {
   models!: TypeSafeModelDto[];
 }
 
-export function toModelListDto({ decision, chat }: ModelsByUse): ModelListDto {
+export function toSdkModelListDto({ decision, chat }: ModelsByUse): SdkModelListDto {
   return {
     object: 'list',
     data: [decision, chat].flatMap((models) => models.map((model) => toOpenAiModel(model, models))),

@@ -7,7 +7,7 @@ import { JsonText } from '../platform/json/json-text.js';
 import type { User } from '../teams/user.entity.js';
 import { CallableModels } from './callable-models.js';
 import { DecisionsBody, decisionsCall, DecisionsOperation } from './decisions-call.js';
-import { ModelListDto, toModelListDto } from './model-list.dto.js';
+import { SdkModelListDto, toSdkModelListDto } from './model-list.dto.js';
 import { RequestIdHeader } from './request-id-header.js';
 import type { SdkCall } from './sdk-call.js';
 import { SdkErrorFilter } from './sdk-error.filter.js';
@@ -45,9 +45,9 @@ export class ProviderApisController {
   }
 
   @Get('models')
-  @Operation('The models that you may call, as both SDKs list them', ModelListDto)
-  async list(@CurrentUser() caller: User): Promise<ModelListDto> {
-    return toModelListDto(await this.models.list(caller));
+  @Operation('The models that you may call, as both SDKs list them', SdkModelListDto)
+  async list(@CurrentUser() caller: User): Promise<SdkModelListDto> {
+    return toSdkModelListDto(await this.models.list(caller));
   }
 
   private async answer(call: SdkCall, caller: User, requestId: string, signal: AbortSignal): Promise<object> {

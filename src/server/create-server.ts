@@ -7,6 +7,7 @@ import { DetailErrorFilter } from '../platform/errors/detail-error.filter.js';
 import { JsonLogger } from '../platform/logging/json-logger.js';
 import { loadSettings, type Settings } from '../platform/settings/settings.js';
 import { VerdictModule, type VerdictOptions } from '../verdict.module.js';
+import { serveConsole } from './console.js';
 import { serveOpenApi } from './openapi.js';
 
 /** How long a client may take to send a whole request. */
@@ -42,6 +43,7 @@ export async function createServer(
   app.useLogger(logger);
   app.useGlobalFilters(new DetailErrorFilter());
   serveOpenApi(app);
+  serveConsole(adapter.getInstance());
   return app.init();
 }
 

@@ -92,7 +92,12 @@ export class EvaluationDto {
   @ApiProperty() latencyMs!: number;
   @ApiProperty({ type: Number, nullable: true, description: 'In dollars. Null when it is unknown' }) cost!:
     number | null;
-  @ApiProperty({ ...CONTENT, required: false, description: 'The state that was sent. Lists leave it out' })
+  @ApiProperty({
+    type: Object,
+    ...CONTENT,
+    required: false,
+    description: 'The state that was sent. Lists leave it out',
+  })
   input?: JsonText;
 }
 

@@ -28,10 +28,10 @@ export class JsonText {
     private parsed?: unknown,
   ) {}
 
-  static parse(text: string): JsonText {
+  static parse(text: string, maxDepth: number = MAX_JSON_DEPTH): JsonText {
     // Depth comes first: whatever walks the value later is recursive.
-    if (nestsDeeperThan(text, MAX_JSON_DEPTH)) {
-      throw new JsonSyntaxError(`is nested more than ${MAX_JSON_DEPTH} levels deep`);
+    if (nestsDeeperThan(text, maxDepth)) {
+      throw new JsonSyntaxError(`is nested more than ${maxDepth} levels deep`);
     }
     try {
       return new JsonText(text.trim(), JSON.parse(text));

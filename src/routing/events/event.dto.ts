@@ -14,13 +14,23 @@ export class HoldDto {
   @ApiProperty({ description: "The binding's state when the event came" }) reason!: string;
 }
 
+export class SenderDto {
+  @ApiProperty() id!: string;
+}
+
+export class EventMessageDto {
+  @ApiProperty() sender!: SenderDto;
+  @ApiProperty() text!: string;
+}
+
 export class EventDto {
   @ApiProperty() id!: number;
   @ApiProperty() connector!: string;
   @ApiProperty({ enum: EVENT_STATUSES, description: "The last three are those of an agent's reply" })
   status!: EventStatus;
   @ApiProperty() createdAt!: Date;
-  @ApiProperty({ type: Object, required: false, description: 'The message, as history holds it' }) message?: object;
+  @ApiProperty({ type: EventMessageDto, required: false, description: 'The message, as history holds it' })
+  message?: object;
   @ApiProperty({ required: false }) hold?: HoldDto;
   @ApiProperty({ required: false, description: 'Why a reply has not been posted' }) error?: string;
   @ApiProperty({ type: Object, required: false, description: 'All that the connector read. Lists leave it out' })

@@ -1,10 +1,16 @@
-import { ApiProperty } from '@nestjs/swagger';
-import { QuestionDto } from '../../decisions/execution.dto.js';
+import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
+import { CONTENT, QuestionDto } from '../../decisions/execution.dto.js';
 import { JsonText } from '../../platform/json/json-text.js';
 import { Id } from '../../platform/validation/fields.js';
 import { ModelReferenceDto } from '../decision.dto.js';
 import { type Change, referenceTo } from './changes.js';
 import type { DecisionVersionEntity } from './decision-version.entity.js';
+
+const ANY_JSON: ApiPropertyOptions = {
+  required: false,
+  nullable: true,
+  oneOf: [...CONTENT.oneOf, { type: 'number' }, { type: 'boolean' }],
+};
 
 export class DiffQuery {
   @Id({ optional: true, description: 'By default, the version before `to`' }) from?: number;
@@ -22,8 +28,8 @@ export class VersionDto {
 export class ChangeDto implements Change {
   @ApiProperty() field!: string;
   @ApiProperty({ enum: ['added', 'removed', 'changed', 'reordered'] }) kind!: Change['kind'];
-  @ApiProperty({ required: false, description: 'Any JSON' }) before?: unknown;
-  @ApiProperty({ required: false, description: 'Any JSON' }) after?: unknown;
+  @ApiProperty(ANY_JSON) before?: unknown;
+  @ApiProperty(ANY_JSON) after?: unknown;
 }
 
 export class DiffDto {

@@ -1,0 +1,28 @@
+import { type Context, createContext, use } from 'react';
+import type { Action, TeamRole } from '../../../src/teams/roles';
+import type { Schemas } from '../api/client';
+
+export const PERSONAL: string = 'default';
+
+export interface Session {
+  readonly user: Schemas['UserDto'];
+  readonly isAdmin: boolean;
+  readonly teams: readonly Schemas['GroupDto'][];
+  /** The namespace that the pages show: `default`, or a team's name. */
+  readonly namespace: string;
+  readonly isTeam: boolean;
+  readonly role: TeamRole;
+  /** By the server's own table of roles. An action that it refuses is not offered. */
+  readonly can: (action: Action) => boolean;
+  readonly switchTo: (namespace: string, path: string) => void;
+}
+
+export const SessionContext: Context<Session | null> = createContext<Session | null>(null);
+
+export function useSession(): Session {
+  return use(SessionContext)!;
+}
+
+export function teamLabel({ name, display_name }: Schemas['GroupDto']): string {
+  return display_name || name;
+}

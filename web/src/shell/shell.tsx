@@ -1,0 +1,52 @@
+import { Alert, AppShell, Box, Burger, Group } from '@mantine/core';
+import { useDisclosure, useMediaQuery } from '@mantine/hooks';
+import { ModalsProvider } from '@mantine/modals';
+import type { ReactNode } from 'react';
+import { Outlet } from 'react-router';
+import { useSession } from '../session/session';
+import { useAskedNamespace } from '../session/session-provider';
+import { Brand } from './brand';
+import { Navigation } from './navigation';
+import { useWords, type Words } from './words';
+
+export function Shell(): ReactNode {
+  const t: Words = useWords();
+  const { namespace } = useSession();
+  const asked: string = useAskedNamespace() ?? namespace;
+  const [isOpen, { toggle, close }] = useDisclosure();
+  const isWide: boolean = useMediaQuery('(min-width: 48em)', true, { getInitialValueInEffect: false });
+  return (
+    <ModalsProvider modalProps={{ closeButtonProps: { 'aria-label': t.close }, closeOnClickOutside: false }}>
+      <a className="skip-link" href="#content">
+        {t.skipToContent}
+      </a>
+      <AppShell
+        header={{ height: isWide ? 0 : 52 }}
+        navbar={{ width: 224, breakpoint: 'sm', collapsed: { mobile: !isOpen } }}
+        padding={isWide ? 'xl' : 'md'}
+      >
+        {!isWide && (
+          <AppShell.Header>
+            <Group h="100%" px="md" justify="space-between">
+              <Brand />
+              <Burger opened={isOpen} onClick={toggle} size="sm" aria-label={t.navigation} aria-expanded={isOpen} />
+            </Group>
+          </AppShell.Header>
+        )}
+        <AppShell.Navbar p="sm" aria-label={t.navigation} inert={!isWide && !isOpen}>
+          <Navigation onLeave={close} />
+        </AppShell.Navbar>
+        <AppShell.Main id="content" tabIndex={-1}>
+          <Box maw={1280} mx="auto">
+            {asked !== namespace && (
+              <Alert color="yellow" mb="md">
+                {t.notAMember(asked)}
+              </Alert>
+            )}
+            <Outlet />
+          </Box>
+        </AppShell.Main>
+      </AppShell>
+    </ModalsProvider>
+  );
+}
