@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { launchCli, scratchFolder } from '../support/processes.js';
-import { eventually, trafficTeam } from '../support/traffic.js';
+import { launchCli, scratchFolder } from '../../support/processes.js';
+import { eventually, trafficTeam } from '../../support/traffic.js';
 
 /** A command that appends what it was given to runs.jsonl in its folder, and then runs `script`. */
 export const recorder = (script = '') => [

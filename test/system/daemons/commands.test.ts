@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { succeeded } from '../support/client.js';
-import { runCli, scratchFile } from '../support/processes.js';
-import { eventually, useReceiver } from '../support/traffic.js';
-import { useVerdict } from '../support/verdict.js';
+import { succeeded } from '../../support/client.js';
+import { runCli, scratchFile } from '../../support/processes.js';
+import { eventually, useReceiver } from '../../support/traffic.js';
+import { useVerdict } from '../../support/verdict.js';
 import { daemonTeam, recorder } from './support.js';
 
 const verdict = useVerdict();

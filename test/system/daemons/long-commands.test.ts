@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { DaemonGate } from '../../src/agents/daemons/daemon-gate.js';
-import { eventually, useReceiver } from '../support/traffic.js';
-import { useVerdict } from '../support/verdict.js';
+import { DaemonGate } from '../../../src/agents/daemons/daemon-gate.js';
+import { eventually, useReceiver } from '../../support/traffic.js';
+import { useVerdict } from '../../support/verdict.js';
 import { daemonTeam, recorder } from './support.js';
 
 const RETRY_MS = 2000;

@@ -4,11 +4,11 @@ import { createServer, request } from 'node:http';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
-import { succeeded } from '../support/client.js';
-import { scratchFile } from '../support/processes.js';
-import { eventually, useReceiver } from '../support/traffic.js';
-import { CHOICE, PASSWORD, useVerdict } from '../support/verdict.js';
-import { manifest } from '../support/workbench.js';
+import { succeeded } from '../../support/client.js';
+import { scratchFile } from '../../support/processes.js';
+import { eventually, useReceiver } from '../../support/traffic.js';
+import { CHOICE, PASSWORD, useVerdict } from '../../support/verdict.js';
+import { manifest } from '../../support/workbench.js';
 import { daemonTeam, recorder } from './support.js';
 
 const verdict = useVerdict();

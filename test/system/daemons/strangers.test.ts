@@ -1,8 +1,8 @@
 import { createHmac, randomUUID } from 'node:crypto';
-import { succeeded } from '../support/client.js';
-import { eventually, postHook, useReceiver } from '../support/traffic.js';
-import { useVerdict } from '../support/verdict.js';
-import { manifest } from '../support/workbench.js';
+import { succeeded } from '../../support/client.js';
+import { eventually, postHook, useReceiver } from '../../support/traffic.js';
+import { useVerdict } from '../../support/verdict.js';
+import { manifest } from '../../support/workbench.js';
 import { daemonTeam, recorder } from './support.js';
 
 const verdict = useVerdict();

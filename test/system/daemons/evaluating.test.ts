@@ -1,10 +1,10 @@
-import { CREDENTIAL_RESOLVER } from '../../src/index.js';
-import { succeeded } from '../support/client.js';
-import { answerEverything } from '../support/mock-provider.js';
-import { scratchFile } from '../support/processes.js';
-import { eventually, useReceiver } from '../support/traffic.js';
-import { useVerdict } from '../support/verdict.js';
-import { manifest } from '../support/workbench.js';
+import { CREDENTIAL_RESOLVER } from '../../../src/index.js';
+import { succeeded } from '../../support/client.js';
+import { answerEverything } from '../../support/mock-provider.js';
+import { scratchFile } from '../../support/processes.js';
+import { eventually, useReceiver } from '../../support/traffic.js';
+import { useVerdict } from '../../support/verdict.js';
+import { manifest } from '../../support/workbench.js';
 import { daemonTeam } from './support.js';
 
 const resolver = async (template) => (template === '${vault}' ? 'sk-from-the-vault' : null);
