@@ -6,6 +6,7 @@ import { RoutePreparation } from './http/route-preparation.js';
 import { AddressPolicy } from './outbound/address-policy.js';
 import { OutboundClient } from './outbound/outbound-client.js';
 import { JobQueue } from './queue/job-queue.js';
+import { SharedRedis } from './redis/shared-redis.js';
 import { SecretKeys } from './settings/secret-keys.js';
 import { type Environment, loadSettings, Settings } from './settings/settings.js';
 
@@ -31,13 +32,14 @@ export class PlatformModule {
           inject: [Settings],
           useFactory: (settings: Settings) => Database.open(settings, entities),
         },
+        SharedRedis,
         SecretKeys,
         AddressPolicy,
         OutboundClient,
         JobQueue,
         RoutePreparation,
       ],
-      exports: [ENVIRONMENT, Settings, SecretKeys, Database, AddressPolicy, OutboundClient, JobQueue],
+      exports: [ENVIRONMENT, Settings, SecretKeys, Database, SharedRedis, AddressPolicy, OutboundClient, JobQueue],
     };
   }
 }

@@ -55,6 +55,8 @@ it.each([
   ['DATABASE_URL', 'mysql://user:hush@db.invalid'],
   ['DATABASE_URL', 'sqlite::memory:'],
   ['DATABASE_URL', `sqlite:${fileWith('not-a-database', 'plain text, and more of it than a header holds')}`],
+  ['REDIS_URL', 'hush.invalid:6379'],
+  ['REDIS_URL', 'redis://:hush@cache.invalid'],
   ['VERDICT_SECRET_KEY', 'hush'],
   ['VERDICT_PREVIOUS_SECRET_KEYS', `${'k'.repeat(32)},hush`],
   ['VERDICT_PREVIOUS_SECRET_KEYS', '[7]'],
@@ -97,6 +99,11 @@ it('reports every bad setting at once, and a MySQL with no secret key', () => {
     /^PORT must be a whole number from 0 to 65535\nVERDICT_SECRET_KEY must be set with MySQL/,
   );
 });
+
+it.each(['http://cache.invalid', 'redis://', 'redis://cache.invalid/verdict', 'redis://:100%@cache.invalid'])(
+  'refuses %s as REDIS_URL',
+  (REDIS_URL) => expect(() => loadSettings({ REDIS_URL })).toThrow('REDIS_URL must be redis://'),
+);
 
 describe('with no VERDICT_SECRET_KEY', () => {
   const keyIn = (name) =>

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type Sqlite from 'better-sqlite3';
 import { type DataSourceOptions, DefaultNamingStrategy } from 'typeorm';
 import { ensureDataFolder } from '../settings/secret-keys.js';
-import { type Settings, usesMysql } from '../settings/settings.js';
+import { mysqlDatabaseName, type Settings, usesMysql } from '../settings/settings.js';
 import { MIGRATIONS } from './migrations/index.js';
 
 export type EntityClass<Entity = object> = new () => Entity;
@@ -25,7 +25,7 @@ export function dataSourceOptions(settings: Settings, entities: readonly EntityC
       type: 'mysql',
       // mysql2 reads the address itself, so that its options, such as `ssl`, work in the query string.
       extra: { uri: settings.DATABASE_URL },
-      database: decodeURIComponent(new URL(settings.DATABASE_URL!).pathname.slice(1)),
+      database: mysqlDatabaseName(settings),
       charset: 'utf8mb4_bin',
       timezone: 'Z',
       bigNumberStrings: false,

@@ -84,3 +84,8 @@ export function isDatabaseUrl(text: string): boolean {
   if (text.startsWith('sqlite:')) return /^sqlite:(?!:memory:$)./.test(text);
   return text.startsWith('mysql://') && isUrl(text) && new URL(text).pathname.length > 1;
 }
+
+/** A path, if there is one, is the number of a database. */
+export function isRedisUrl(text: string): boolean {
+  return /^rediss?:\/\/[^/]/.test(text) && isUrl(text) && /^(\/\d*)?$/.test(new URL(text).pathname);
+}

@@ -7,6 +7,7 @@ import {
   isHostAndPort,
   isHttpUrl,
   isOrigin,
+  isRedisUrl,
   ListSetting,
   TextSetting,
   WholeSetting,
@@ -37,6 +38,9 @@ export class Settings {
 
   @TextSetting('mysql://user:password@host:port/database, or sqlite: and the path of a file', isDatabaseUrl)
   readonly DATABASE_URL?: string;
+
+  @TextSetting('redis://:password@host:port, or rediss:// for TLS, with any password percent-encoded', isRedisUrl)
+  readonly REDIS_URL?: string;
 
   @TextSetting(`at least ${MIN_SECRET_KEY_LENGTH} characters long`, isSecretKey)
   readonly VERDICT_SECRET_KEY?: string;
@@ -95,10 +99,17 @@ export function loadSettings(environment: Environment): Settings {
   if (usesMysql(settings) && settings.VERDICT_SECRET_KEY === undefined) {
     problems.push('VERDICT_SECRET_KEY must be set with MySQL, so that every server on the database shares it');
   }
+  if (settings.REDIS_URL !== undefined && !usesMysql(settings)) {
+    problems.push('REDIS_URL needs a MySQL DATABASE_URL: replicas cannot share SQLite');
+  }
   if (problems.length > 0) throw new StartupError(problems.join('\n'));
   return settings;
 }
 
 export function usesMysql(settings: Settings): boolean {
   return settings.DATABASE_URL?.startsWith('mysql:') ?? false;
+}
+
+export function mysqlDatabaseName(settings: Settings): string {
+  return decodeURIComponent(new URL(settings.DATABASE_URL!).pathname.slice(1));
 }
