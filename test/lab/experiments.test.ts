@@ -93,6 +93,8 @@ describe('datasets', () => {
     expect((await get(`${path}/rows`)).items).toMatchObject([
       { text: '0.45', label: 'false', evaluationId: items[0].evaluationId },
     ]);
+    expect((await get(`${path}/rows?evaluation=${items[0].evaluationId}`)).items).toMatchObject([{ label: 'false' }]);
+    expect((await get(`${path}/rows?evaluation=${items[1].evaluationId}`)).items).toEqual([]);
     expect((await get(`${path}/unlabelled`)).items).toHaveLength(2);
     await run();
     expect(verdict.provider.lastCall.body.state).toBe('0.45');

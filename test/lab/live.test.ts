@@ -75,6 +75,20 @@ describe('thresholds', () => {
     expect(await get(`${(await run()).path}/report`)).toMatchObject({ rows: 300, scored: 0, accuracy: null });
   });
 
+  it('writes a chosen threshold, which ends the fit and needs the decision as it was measured', async () => {
+    const { owner, binding, get, run, apply, editDecision } = await gate({ rows: ROWS });
+    await succeeded(apply());
+    const { path } = await run();
+    const set = async (threshold) => (await owner.post(`${path}/set-threshold`, { binding: 'gate', threshold })).body;
+
+    expect(await set(0.8)).toEqual({ binding: 'gate', step: 'root', rules: STRICTER });
+    expect((await get(`${binding}/drift`)).steps).toMatchObject([{ fit: null }]);
+    expect((await set(1.5)).detail).toContain('threshold must be a number from 0 to 1');
+    await editDecision({ question: { ...YES_NO, instructions: 'Is it safe?' } });
+    expect((await set(0.7)).detail).toContain('now has another question');
+    expect((await get(binding)).spec.rules).toEqual(STRICTER);
+  });
+
   it('writes into a further step of a chain', async () => {
     const { owner, binding, get, decision, apply } = await gate({ rows: ROWS });
     await decision('first');

@@ -1,6 +1,7 @@
 import { ApiProperty } from '@nestjs/swagger';
 import { AnswerDto } from '../../decisions/execution.dto.js';
-import { CheckedLater, OneOf, Text, Whole } from '../../platform/validation/fields.js';
+import { CheckedLater, Id, OneOf, Text, Whole } from '../../platform/validation/fields.js';
+import { PageQuery } from '../../platform/validation/paging.js';
 import { MAX_NAME_LENGTH, type ResourceSchemas, resourceSchemas, StatusDto } from '../../resources/resource.dto.js';
 import { type Format, FORMATS } from '../files/table.js';
 import { Count, NumberOrNull } from '../properties.js';
@@ -63,6 +64,10 @@ export class ImportedDto {
   @Count() added!: number;
   @Count('In the dataset now') rows!: number;
   @ApiProperty({ type: [ValueCountDto], description: 'Of the rows that were added' }) labels!: ValueCountDto[];
+}
+
+export class RowListQuery extends PageQuery {
+  @Id({ optional: true, description: 'Only the row that labels this evaluation' }) evaluation?: number;
 }
 
 export class DatasetRowDto {

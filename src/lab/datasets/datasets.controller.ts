@@ -2,7 +2,7 @@ import { Delete, Get, Param, Post, Put, type StreamableFile } from '@nestjs/comm
 import { Authenticated } from '../../auth/auth.guard.js';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { IdParam, JsonBody, QueryOf } from '../../platform/http/parameters.js';
-import { type Page, PageDto, PageQuery } from '../../platform/validation/paging.js';
+import { type Page, PageDto } from '../../platform/validation/paging.js';
 import type { Scope } from '../../resources/resources.service.js';
 import { CurrentScope, NAMESPACED } from '../../resources/scope.decorator.js';
 import { Download, download, ExportQuery, type Upload, UploadedBody } from '../transfers.js';
@@ -14,6 +14,7 @@ import {
   ImportedDto,
   ImportQuery,
   LabelDto,
+  RowListQuery,
   toDatasetRowDto,
   UnlabelledListDto,
   UnlabelledQuery,
@@ -57,7 +58,7 @@ export class DatasetsController {
   async list(
     @CurrentScope() scope: Scope,
     @Param('name') name: string,
-    @QueryOf(PageQuery) query: PageQuery,
+    @QueryOf(RowListQuery) query: RowListQuery,
   ): Promise<Page<DatasetRowDto>> {
     const { total, items } = await this.rows.list(scope, name, query);
     return { total, items: items.map(toDatasetRowDto) };

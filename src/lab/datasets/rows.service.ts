@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { MoreThan } from 'typeorm';
 import { Database, type Transaction } from '../../platform/database/database.js';
 import { badRequest, notFound } from '../../platform/errors/api-error.js';
-import type { Page, PageQuery } from '../../platform/validation/paging.js';
+import type { Page } from '../../platform/validation/paging.js';
 import { ResourcesService, type Scope } from '../../resources/resources.service.js';
 import { questionOf } from '../../saved-decisions/decision.js';
 import { type LabelledRow, labelledRows, STATE_COLUMN } from '../files/labelled.js';
@@ -11,7 +11,13 @@ import { MAX_ROWS, type Table } from '../files/table.js';
 import { insertMany, mapPages, PAGE_ROWS, pagesOf } from '../pages.js';
 import type { Export, Upload } from '../transfers.js';
 import { DatasetAccess, type OpenDataset } from './dataset-access.js';
-import { countValues, type FilePreviewDto, type ImportedDto, type ImportQuery } from './dataset.dto.js';
+import {
+  countValues,
+  type FilePreviewDto,
+  type ImportedDto,
+  type ImportQuery,
+  type RowListQuery,
+} from './dataset.dto.js';
 import { DatasetRowEntity, labelsOf } from './dataset.js';
 import { previewOf } from './file-preview.js';
 
@@ -62,10 +68,10 @@ export class RowsService {
     return { format: table.format, added: added.length, rows, labels: countValues(added.map(({ label }) => label)) };
   }
 
-  async list(scope: Scope, name: string, { offset, limit }: PageQuery): Promise<Page<DatasetRowEntity>> {
+  async list(scope: Scope, name: string, { offset, limit, evaluation }: RowListQuery): Promise<Page<DatasetRowEntity>> {
     const { dataset } = await this.access.open(scope, name);
     const [items, total] = await this.database.read.findAndCount(DatasetRowEntity, {
-      where: { datasetId: dataset.id },
+      where: { datasetId: dataset.id, ...(evaluation && { evaluationId: evaluation }) },
       order: { id: 'ASC' },
       skip: offset,
       take: limit,

@@ -17,11 +17,18 @@ import { listed } from '../files/table.js';
 import { scoredOf } from '../reports/scoring.js';
 import { histogramOf } from '../statistics/shift.js';
 import { withCondition } from './rule-edit.js';
+import { conditionAt, type Target } from './target.js';
 import { type Fit, ThresholdFitEntity } from './threshold-fit.entity.js';
-import type { AppliedThresholdDto, ApplyThresholdDto, ThresholdDto } from './threshold.dto.js';
-import { fitThreshold } from './thresholds.service.js';
+import type {
+  AppliedThresholdDto,
+  ApplyThresholdDto,
+  SetThresholdDto,
+  ThresholdDto,
+  WrittenRulesDto,
+} from './threshold.dto.js';
+import { fitThreshold, targetIn } from './thresholds.service.js';
 
-/** Fits a threshold and writes it into a binding, with a record of what it was fitted on. */
+/** Writes a threshold into a binding. One that is fitted leaves a record of what it was fitted on. */
 @Injectable()
 export class ApplyService {
   constructor(
@@ -40,26 +47,48 @@ export class ApplyService {
     if (fitted.condition === null) throw conflict('Only a condition that matches every answer keeps this promise');
     const fit: Fit = fitOf(opened, outcomes, fitted);
 
+    return { ...fitted, ...(await this.write(scope, opened, request, { ...fitted, condition: fit.condition }, fit)) };
+  }
+
+  /** A threshold that someone chose comes with no promise, so no fit is recorded. */
+  async set(scope: Scope, id: number, request: SetThresholdDto): Promise<WrittenRulesDto> {
+    const opened: OpenExperiment = await this.experiments.open(scope, id, 'update');
+    requireSameAsLive(opened);
+    const target: Target = targetIn(opened.question, request);
+    const top: number = target.shape.type === 'score' ? target.shape.levels - 1 : 1;
+    if (request.threshold > top) throw InvalidInput.at(['threshold'], `must be a number from 0 to ${top}`);
+    return this.write(scope, opened, request, { ...target, condition: conditionAt(target, request.threshold)! });
+  }
+
+  private async write(
+    scope: Scope,
+    { decision }: OpenExperiment,
+    place: Pick<ApplyThresholdDto, 'binding' | 'step'>,
+    { condition, side, answers }: Pick<Target, 'side' | 'answers'> & { condition: Condition },
+    fit?: Fit,
+  ): Promise<WrittenRulesDto> {
     let step: string = ROOT;
     const edit = async (binding: Binding, _member: Member, transaction: Transaction): Promise<JsonText> => {
-      const [stepId, found] = stepAsking(binding, opened.decision.name, request.step);
-      const rules: Step['rules'] | undefined = withCondition(found, fit.condition, fit.side);
+      const [stepId, found] = stepAsking(binding, decision.name, place.step);
+      const rules: Step['rules'] | undefined = withCondition(found, condition, side);
       if (rules === undefined)
-        throw conflict(`Step ${stepId} has no condition for ${listed(fitted.answers)}. Add one, then apply`);
+        throw conflict(`Step ${stepId} has no condition for ${listed(answers)}. Add one, then apply`);
       step = stepId;
-      await transaction.upsert(ThresholdFitEntity, { bindingId: binding.id, step, fit } as object, [
-        'bindingId',
-        'step',
-      ]);
+      if (fit !== undefined) {
+        await transaction.upsert(ThresholdFitEntity, { bindingId: binding.id, step, fit } as object, [
+          'bindingId',
+          'step',
+        ]);
+      }
       const spec: Readonly<BindingSpecDto> = binding.spec;
       return JsonText.of(
         stepId === ROOT ? { ...spec, rules } : { ...spec, steps: { ...spec.steps, [stepId]: { ...found, rules } } },
       );
     };
     const { resource } = await savingResource('Binding', () =>
-      this.resources.edit(this.bindings, scope, request.binding, edit),
+      this.resources.edit(this.bindings, scope, place.binding, edit),
     );
-    return { ...fitted, binding: resource.name, step, rules: stepsOf(chainOf(resource)!).get(step)!.rules };
+    return { binding: resource.name, step, rules: stepsOf(chainOf(resource)!).get(step)!.rules };
   }
 }
 

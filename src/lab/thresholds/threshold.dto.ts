@@ -1,4 +1,4 @@
-import { ApiProperty } from '@nestjs/swagger';
+import { ApiProperty, IntersectionType } from '@nestjs/swagger';
 import { CheckedLater, Decimal, Text } from '../../platform/validation/fields.js';
 import { MAX_NAME_LENGTH } from '../../resources/resource.dto.js';
 import { Count, NumberOrNull } from '../properties.js';
@@ -30,6 +30,12 @@ export class FitThresholdDto extends TargetDto {
 }
 
 export class ApplyThresholdDto extends FitThresholdDto {
+  @Text({ max: MAX_NAME_LENGTH }) binding!: string;
+  @Text({ max: 255, optional: true, description: 'Needed only if several steps ask the decision' }) step?: string;
+}
+
+export class SetThresholdDto extends TargetDto {
+  @Decimal({ min: 0, max: 255, description: 'A probability, or a score' }) threshold!: number;
   @Text({ max: MAX_NAME_LENGTH }) binding!: string;
   @Text({ max: 255, optional: true, description: 'Needed only if several steps ask the decision' }) step?: string;
 }
@@ -92,8 +98,10 @@ export class ThresholdDto implements Tuning {
   @ApiProperty() message!: string;
 }
 
-export class AppliedThresholdDto extends ThresholdDto {
+export class WrittenRulesDto {
   @ApiProperty() binding!: string;
   @ApiProperty() step!: string;
   @ApiProperty({ type: Object, additionalProperties: true, description: "The step's rules now" }) rules!: object;
 }
+
+export class AppliedThresholdDto extends IntersectionType(ThresholdDto, WrittenRulesDto) {}

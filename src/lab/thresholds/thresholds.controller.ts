@@ -10,8 +10,10 @@ import {
   ApplyThresholdDto,
   CurveDto,
   FitThresholdDto,
+  SetThresholdDto,
   TargetDto,
   ThresholdDto,
+  WrittenRulesDto,
 } from './threshold.dto.js';
 import { ThresholdsService } from './thresholds.service.js';
 
@@ -51,5 +53,15 @@ export class ThresholdsController {
     @JsonBody(ApplyThresholdDto) body: ApplyThresholdDto,
   ): Promise<AppliedThresholdDto> {
     return this.applying.apply(scope, id, body);
+  }
+
+  @Post('set-threshold')
+  @Operation('Write a threshold that you chose into a binding. It promises nothing', WrittenRulesDto)
+  set(
+    @CurrentScope() scope: Scope,
+    @IdParam('id') id: number,
+    @JsonBody(SetThresholdDto) body: SetThresholdDto,
+  ): Promise<WrittenRulesDto> {
+    return this.applying.set(scope, id, body);
   }
 }

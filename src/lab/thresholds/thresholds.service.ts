@@ -60,7 +60,7 @@ function observe(opened: OpenExperiment, outcomes: readonly Outcome[], target: T
   return observationsOf(scoredOf(opened, outcomes), target, labelsAnswers(opened.dataset, opened.question));
 }
 
-function targetIn(question: Question, { answers = question.type === 'noul' ? [YES] : [] }: TargetDto): Target {
+export function targetIn(question: Question, { answers = question.type === 'noul' ? [YES] : [] }: TargetDto): Target {
   if (!Array.isArray(answers) || answers.length === 0) {
     throw InvalidInput.at(['answers'], 'must list the answers that the condition should match');
   }
