@@ -20,7 +20,7 @@ const LAYERS = [
   ['routing'],
   ['lab'],
   ['provider-apis'],
-  ['connectors', 'chat', 'mcp', 'executor'],
+  ['connectors', 'chat', 'mcp', 'executor', 'monitoring'],
   ['daemon'],
   ['.'],
   ['server'],

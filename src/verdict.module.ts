@@ -6,6 +6,7 @@ import { ENTITIES } from './entities.js';
 import { LabModule } from './lab/lab.module.js';
 import { McpModule } from './mcp/mcp.module.js';
 import { ModelsModule } from './models/models.module.js';
+import { MonitoringModule } from './monitoring/monitoring.module.js';
 import { PlatformModule } from './platform/platform.module.js';
 import type { Environment } from './platform/settings/settings.js';
 import { ProviderApisModule } from './provider-apis/provider-apis.module.js';
@@ -34,6 +35,7 @@ const EVERYTHING: readonly Type[] = [
   LabModule,
   ConnectorsModule,
   McpModule,
+  MonitoringModule,
 ];
 
 @Module({})

@@ -24,9 +24,13 @@ export class AuthGuard implements CanActivate {
 @Injectable()
 class AdminGuard implements CanActivate {
   canActivate(context: ExecutionContext): boolean {
-    if (context.getArgByIndex<AuthenticatedRequest>(0).verdictUser?.role === 'admin') return true;
-    throw forbidden('Permission denied. Admin access required.');
+    return requireAdmin(userOf(context.getArgByIndex(0)));
   }
+}
+
+export function requireAdmin({ role }: User): true {
+  if (role === 'admin') return true;
+  throw forbidden('Permission denied. Admin access required.');
 }
 
 export function Authenticated(): ClassDecorator & MethodDecorator {

@@ -1,35 +1,58 @@
+import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import ipaddr from 'ipaddr.js';
-import { RateLimiterMemory, type RateLimiterRes } from 'rate-limiter-flexible';
-import { ApiError } from '../platform/errors/api-error.js';
+import type { RateLimiterRes } from 'rate-limiter-flexible';
+import { overloaded, rateLimited } from '../platform/errors/api-error.js';
+import { type WindowCount, WindowCounts } from '../platform/redis/window-counts.js';
 
 const WINDOW_SECONDS: number = 15 * 60;
+const FAILURES_BY_NAME_AND_ADDRESS: number = 10;
+const FAILURES_BY_ADDRESS: number = 100;
+/** Passwords are hashed a few at a time, and anyone may ask for one to be. */
+export const MAX_WAITING_LOGINS: number = 256;
 
-type Allowance = [limiter: RateLimiterMemory, key: string];
+type Allowance = [key: string, failures: number];
 
 /** Counts failures by name and address together, so that a stranger cannot lock a user out from elsewhere. */
 @Injectable()
 export class LoginLimiter {
-  private readonly byNameAndAddress: RateLimiterMemory = new RateLimiterMemory({
-    points: 10,
-    duration: WINDOW_SECONDS,
-  });
-  private readonly byAddress: RateLimiterMemory = new RateLimiterMemory({ points: 100, duration: WINDOW_SECONDS });
+  private readonly failures: WindowCount;
+  private waiting: number = 0;
+
+  constructor(counts: WindowCounts) {
+    this.failures = counts.named('logins', WINDOW_SECONDS);
+  }
 
   async attempt(userName: string, address: string, check: () => Promise<boolean>): Promise<boolean> {
     const source: string = sourceOf(address);
+    // Hashed, because people type their password as their name.
+    const nameAndSource: string = hash('sha256', `${source} ${userName}`);
     const allowances: Allowance[] = [
-      [this.byNameAndAddress, `${source} ${userName}`],
-      [this.byAddress, source],
+      [nameAndSource, FAILURES_BY_NAME_AND_ADDRESS],
+      [source, FAILURES_BY_ADDRESS],
     ];
-    await refuseIfSpent(allowances);
-    const passed: boolean = await check();
-    // Guesses sent all at once pass the first test together. Those past the limit must not learn their result.
-    await refuseIfSpent(allowances);
+    await this.refuseIfSpent(allowances);
+    if (this.waiting >= MAX_WAITING_LOGINS) throw overloaded('Too many logins are waiting');
+    this.waiting++;
+    const passed: boolean = await check().finally(() => this.waiting--);
 
-    if (passed) await this.byNameAndAddress.delete(allowances[0]![1]);
-    else await Promise.all(allowances.map(([limiter, key]) => limiter.penalty(key)));
+    // Guesses sent all at once pass the first test together. Those past the limit must not learn their result.
+    if (passed) {
+      await this.refuseIfSpent(allowances);
+      await this.failures.delete(nameAndSource);
+    } else {
+      await this.countFailure(allowances);
+    }
     return passed;
+  }
+
+  private async refuseIfSpent(allowances: Allowance[]): Promise<void> {
+    for (const [key, failures] of allowances) refusePast(failures - 1, await this.failures.get(key));
+  }
+
+  /** The addition itself says whether it was one too many, which a read before it could not. */
+  private async countFailure(allowances: Allowance[]): Promise<void> {
+    for (const [key, failures] of allowances) refusePast(failures, await this.failures.penalty(key));
   }
 }
 
@@ -40,12 +63,8 @@ function sourceOf(address: string): string {
   return parsed instanceof ipaddr.IPv6 ? parsed.parts.slice(0, 4).join(':') : parsed.toString();
 }
 
-async function refuseIfSpent(allowances: Allowance[]): Promise<void> {
-  for (const [limiter, key] of allowances) {
-    const used: RateLimiterRes | null = await limiter.get(key);
-    if (used === null || used.remainingPoints > 0 || used.msBeforeNext <= 0) continue;
-    const retryAfterSeconds: number = Math.ceil(used.msBeforeNext / 1000);
-    const message: string = `Too many failed logins. Try again in ${retryAfterSeconds} seconds`;
-    throw new ApiError(429, 'rate_limited', message, { retryable: true, retryAfterSeconds });
+function refusePast(most: number, count: RateLimiterRes | null): void {
+  if (count !== null && count.consumedPoints > most && count.msBeforeNext > 0) {
+    throw rateLimited('Too many failed logins', count.msBeforeNext);
   }
 }

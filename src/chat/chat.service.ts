@@ -3,6 +3,8 @@ import { Injectable, Logger } from '@nestjs/common';
 import { credentialOf, envText } from '../catalog/model-document.js';
 import type { Model } from '../catalog/model.entity.js';
 import { CredentialsService, type SealedCredential } from '../credentials/credentials.service.js';
+import { Admission } from '../decisions/admission/admission.js';
+import type { Leave } from '../decisions/admission/capacity.js';
 import { ExecutionError } from '../decisions/execution-error.js';
 import { parseReply } from '../decisions/provider-client.js';
 import { withDeadline } from '../platform/deadline.js';
@@ -38,10 +40,31 @@ export class ChatService {
   constructor(
     private readonly credentials: CredentialsService,
     private readonly outbound: OutboundClient,
+    private readonly admission: Admission,
     private readonly settings: Settings,
   ) {}
 
-  complete(order: ChatOrder): Promise<JsonText> {
+  async complete(order: ChatOrder): Promise<JsonText> {
+    const leave: Leave = await this.admit(order);
+    return this.wholeReply(order).finally(leave);
+  }
+
+  /** A stream keeps its place until it ends. */
+  async stream(order: ChatOrder): Promise<Readable> {
+    const leave: Leave = await this.admit(order);
+    try {
+      return (await this.events(order)).once('close', leave);
+    } catch (error: unknown) {
+      leave();
+      throw error;
+    }
+  }
+
+  private admit({ caller, model, body }: ChatOrder): Promise<Leave> {
+    return this.admission.admit({ caller, model, endpoint: model.secrets.destination, characters: body.text.length });
+  }
+
+  private wholeReply(order: ChatOrder): Promise<JsonText> {
     return this.call(order, 'application/json', async (request) => {
       const reply: OutboundReply = await this.outbound.send(request, MAX_CHAT_BYTES);
       if (reply.status >= 300) throw this.refusal(order, reply);
@@ -49,7 +72,7 @@ export class ChatService {
     });
   }
 
-  stream(order: ChatOrder): Promise<Readable> {
+  private events(order: ChatOrder): Promise<Readable> {
     return this.call(order, EVENT_STREAM, async (request) => {
       const { status, headers, body } = await this.outbound.open(request);
       if (status < 300 && headers['content-type']?.includes(EVENT_STREAM)) {

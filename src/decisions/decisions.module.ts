@@ -3,7 +3,9 @@ import { AuthModule } from '../auth/auth.module.js';
 import { BillingModule } from '../billing/billing.module.js';
 import { CatalogModule } from '../catalog/catalog.module.js';
 import { CredentialsModule } from '../credentials/credentials.module.js';
+import { Admission } from './admission/admission.js';
 import { EmbeddedModel } from './embedded/embedded-model.js';
+import { ExecutionMetrics } from './execution-metrics.js';
 import { ExecutionService } from './execution.service.js';
 import { ExecutionsController } from './executions.controller.js';
 import { DECISION_PROTOCOLS, type DecisionProtocol } from './protocols/decision-protocol.js';
@@ -26,8 +28,10 @@ import { ProviderClient } from './provider-client.js';
     Protocols,
     ProviderClient,
     EmbeddedModel,
+    Admission,
+    ExecutionMetrics,
     ExecutionService,
   ],
-  exports: [ExecutionService, ProviderClient, Protocols],
+  exports: [ExecutionService, Admission, ProviderClient, Protocols],
 })
 export class DecisionsModule {}

@@ -9,9 +9,12 @@ import { withDeadline } from '../platform/deadline.js';
 import { stringifyJson } from '../platform/json/json-text.js';
 import { Settings } from '../platform/settings/settings.js';
 import type { User } from '../teams/user.entity.js';
+import { Admission } from './admission/admission.js';
+import type { Leave } from './admission/capacity.js';
 import type { Answer } from './answer.js';
 import { EmbeddedModel } from './embedded/embedded-model.js';
 import { ExecutionError } from './execution-error.js';
+import { ExecutionMetrics, outcomeOf } from './execution-metrics.js';
 import { type ModelReply, validAnswers } from './model-reply.js';
 import { ProviderClient, type Relay } from './provider-client.js';
 import type { DecisionRequest } from './question.js';
@@ -22,6 +25,8 @@ export interface ExecutionOrder {
   readonly model: Model;
   readonly request: DecisionRequest;
   readonly requestId: string;
+  /** When a gateway request arrived, by `performance.now()`. */
+  readonly receivedAt?: number;
   /** Ends the call early, with the signal's reason. */
   readonly signal?: AbortSignal;
   /** On whose behalf the call is made, if not the caller's own. */
@@ -57,10 +62,33 @@ export class ExecutionService {
     private readonly providers: ProviderClient,
     private readonly embedded: EmbeddedModel,
     private readonly meter: Meter,
+    private readonly admission: Admission,
+    private readonly metrics: ExecutionMetrics,
     private readonly settings: Settings,
   ) {}
 
   async execute(order: ExecutionOrder): Promise<Execution> {
+    const { caller, model, request, ownKey } = order;
+    let leave: Leave | undefined;
+    try {
+      leave = await this.admission.admit({
+        caller,
+        model: ownKey ? undefined : model,
+        endpoint: ownKey?.endpoint ?? model.secrets.destination,
+        characters: request.state.text.length,
+      });
+      const execution: Execution = await this.run(order);
+      this.metrics.ended(execution.answers.size < request.questions.size ? 'partly_answered' : 'answered');
+      return execution;
+    } catch (error: unknown) {
+      this.metrics.ended(outcomeOf(error));
+      throw error;
+    } finally {
+      leave?.();
+    }
+  }
+
+  private async run(order: ExecutionOrder): Promise<Execution> {
     const { caller, model, request, requestId, namespaceId = caller.namespaceId } = order;
     const startedAt: number = performance.now();
     const settle: Settle = await this.meter.open({
@@ -72,6 +100,7 @@ export class ExecutionService {
       size: () => sizeOf(request),
     });
 
+    const askedAt: number = performance.now();
     let reply: ModelReply;
     try {
       reply = await withDeadline(
@@ -83,16 +112,22 @@ export class ExecutionService {
         (signal) => (isEmbedded(model) ? this.askEmbedded(request, signal) : this.askProvider(order, signal)),
       );
     } catch (error: unknown) {
+      this.metrics.waited(performance.now() - askedAt);
       await settle({ wasAnswered: false, failed: true });
       throw error;
     }
+
+    const waitedMs: number = performance.now() - askedAt;
+    this.metrics.waited(waitedMs);
 
     const { answeredBy, usage, notes } = reply;
     const answers: Map<string, Answer> = validAnswers(request.questions, reply);
     const failed: boolean = answers.size < request.questions.size;
     const costNanos: number | undefined = await settle({ wasAnswered: true, usage, failed });
     if (failed && !order.acceptsPartial) throw new ExecutionError('invalidReply');
-    return { answers, answeredBy, usage, notes, costNanos, latencyMs: Math.round(performance.now() - startedAt) };
+    const endedAt: number = performance.now();
+    if (order.receivedAt !== undefined) this.metrics.worked(endedAt - order.receivedAt - waitedMs);
+    return { answers, answeredBy, usage, notes, costNanos, latencyMs: Math.round(endedAt - startedAt) };
   }
 
   private async askProvider(

@@ -2,7 +2,7 @@ import { Post } from '@nestjs/common';
 import { Authenticated, CurrentUser } from '../auth/auth.guard.js';
 import { CatalogService } from '../catalog/catalog.service.js';
 import { ApiController, Operation } from '../platform/http/api-controller.js';
-import { Hangup, JsonTextBody, RequestId } from '../platform/http/parameters.js';
+import { type Arrival, Hangup, JsonTextBody, RequestArrival } from '../platform/http/parameters.js';
 import { JsonText } from '../platform/json/json-text.js';
 import type { User } from '../teams/user.entity.js';
 import { ExecutionErrorFilter } from './execution-error.filter.js';
@@ -22,7 +22,7 @@ export class ExecutionsController {
   async execute(
     @CurrentUser() caller: User,
     @JsonTextBody(ExecuteDto) body: JsonText,
-    @RequestId() requestId: string,
+    @RequestArrival() { requestId, receivedAt }: Arrival,
     @Hangup() signal: AbortSignal,
   ): Promise<ExecutionDto> {
     const { model, request } = parseExecuteBody(body);
@@ -31,6 +31,7 @@ export class ExecutionsController {
       model: await this.catalog.get(caller, model),
       request,
       requestId: executionIdOf(requestId),
+      receivedAt,
       signal,
     };
     return toExecutionDto(order, await this.executions.execute(order));

@@ -37,6 +37,8 @@ export interface StepAnswer {
   readonly answeredBy?: string;
   readonly result: Answer | ExplainedUnavailable;
   readonly note?: AnswerNote;
+  /** If the server itself refused the call, when it will have room again. */
+  readonly retryAfterSeconds?: number;
 }
 
 export interface Asked {
@@ -139,7 +141,7 @@ export class Evaluator {
         acceptsPartial: true,
       });
     } catch (error: unknown) {
-      return { answers: unanswered(group, unavailabilityOf(error)) };
+      return { answers: unanswered(group, unavailabilityOf(error), (error as ApiError).retryAfterSeconds) };
     }
 
     const { answers, answeredBy, notes, costNanos } = execution;
@@ -160,8 +162,8 @@ function byModel(steps: Steps): Steps[] {
   return [...groups.values()];
 }
 
-function unanswered(steps: Steps, result: ExplainedUnavailable): [string, StepAnswer][] {
-  return [...steps].map(([id, step]) => [id, { ...identityOf(step), result }]);
+function unanswered(steps: Steps, result: ExplainedUnavailable, retryAfterSeconds?: number): [string, StepAnswer][] {
+  return [...steps].map(([id, step]) => [id, { ...identityOf(step), result, retryAfterSeconds }]);
 }
 
 function identityOf({ decision, version, model }: RunnableDecision): Omit<StepAnswer, 'result'> {

@@ -16,6 +16,8 @@ const BY_FAILURE: Readonly<Partial<Record<Failure, UnavailableReason>>> = {
 const BY_CODE: Readonly<Record<string, UnavailableReason>> = {
   upstream_timeout: 'timeout',
   upstream_rate_limited: 'capacity',
+  rate_limited: 'capacity',
+  overloaded: 'capacity',
   upstream_invalid_response: 'invalid_response',
   credential_unavailable: 'credentials',
   invalid_model_config: 'credentials',

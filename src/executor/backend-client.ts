@@ -69,7 +69,7 @@ export class BackendClient {
       throw routerError('upstream_rejected');
     });
     const json: JsonText | undefined = await readJson(reply);
-    if (reply.statusCode >= 300) throw refusalOfBackend(reply.statusCode, json?.value);
+    if (reply.statusCode >= 300) throw refusalOfBackend(reply.statusCode, json?.value, reply.headers['retry-after']);
     if (json === undefined) throw routerError('upstream_invalid_response');
     return json;
   }

@@ -75,7 +75,9 @@ export class DecisionRouter {
     try {
       send(response, 200, await this.answer(request, { requestId, signal: hangup.signal }));
     } catch (thrown: unknown) {
-      const { status, code, message, retryable } = thrown instanceof ApiError ? thrown : routerError('internal_error');
+      const { status, code, message, retryable, retryAfterSeconds } =
+        thrown instanceof ApiError ? thrown : routerError('internal_error');
+      if (retryAfterSeconds !== undefined) response.setHeader('retry-after', retryAfterSeconds);
       send(response, status, { error: { code, message, retryable, requestId } });
     }
   }

@@ -23,16 +23,24 @@ const FAILURES = {
   credential_unavailable: [503, true, 'The user is not logged in to a Verdict server'],
 } as const satisfies Record<string, Failure>;
 
-export function routerError(code: keyof typeof FAILURES, status: number = FAILURES[code][0]): ApiError {
+export function routerError(
+  code: keyof typeof FAILURES,
+  status: number = FAILURES[code][0],
+  retryAfterSeconds?: number,
+): ApiError {
   const [, retryable, message] = FAILURES[code];
-  return new ApiError(status, code, message, { retryable });
+  return new ApiError(status, code, message, { retryable, retryAfterSeconds });
 }
 
-export function refusalOfBackend(status: number, body: unknown): ApiError {
+export function refusalOfBackend(status: number, body: unknown, retryAfter: unknown): ApiError {
   if (status === 401 || status === 403) return routerError('credential_unavailable');
   if (status < 400) return rejected(502);
 
   const { code, retryable }: JsonObject = objectOrEmpty(objectOrEmpty(body).error);
+  const seconds: number | undefined = /^\d{1,5}$/.test(String(retryAfter)) ? Number(retryAfter) : undefined;
+  // To an app the server is the upstream, so the server's own limit goes by the code that apps know.
+  if (code === 'rate_limited') return routerError('upstream_rate_limited', status, seconds);
+  if (code === 'overloaded') return routerError('upstream_rejected', status, seconds);
   if (typeof code === 'string' && Object.hasOwn(RELAYED, code))
     return routerError(code as keyof typeof RELAYED, status);
   // A provider that refused its key or the input will do so again, though the server reports that as a 502.

@@ -12,6 +12,7 @@ import {
   type ProtocolName,
 } from '../catalog/model-document.js';
 import { EMBEDDED_ENDPOINT, type Model } from '../catalog/model.entity.js';
+import { RateLimit } from '../catalog/rate-limit.js';
 import { CredentialsService } from '../credentials/credentials.service.js';
 import { checkCustomHeaders } from '../credentials/custom-headers.js';
 import { MASK, SecretKeeper, type SecretPath } from '../credentials/stored-secrets.js';
@@ -84,6 +85,10 @@ function parseDocument(json: unknown): ModelDocument {
     throw InvalidInput.at(['spec', 'allowedUsers'], 'must be a list of user names');
   }
   if (spec.price !== undefined) checkPrice(json as ModelDocument);
+  // As with a price, a mistyped field must not pass for no limit.
+  if (spec.rateLimit !== undefined) {
+    within(['spec', 'rateLimit'], () => parseDto(RateLimit, (json as ModelDocument).spec.rateLimit));
+  }
   const env: unknown = spec.modelConfig?.env ?? {};
   if (!isJsonObject(env)) throw InvalidInput.at(ENV_PATH, 'must be an object');
   if (typeof (env.api_key ?? '') !== 'string') throw InvalidInput.at(API_KEY_PATH, 'must be text');

@@ -2,6 +2,7 @@ import { ApiProperty } from '@nestjs/swagger';
 import { Price } from '../billing/price.js';
 import { MODEL_TYPES, type ModelDocument, modelTypeOf } from '../catalog/model-document.js';
 import type { Model } from '../catalog/model.entity.js';
+import { RateLimit } from '../catalog/rate-limit.js';
 import type { JsonObject } from '../platform/json/json-text.js';
 import {
   CheckedLater,
@@ -44,6 +45,9 @@ export class ModelSpecDto {
   contextBytes?: number;
   @Nested(Price, { optional: true, description: "A public model's calls are charged to a balance at this price" })
   price?: Price;
+  @Nested(RateLimit, { optional: true, description: "Lower limits than the server's on its calls" })
+  rateLimit?: RateLimit;
+
   @Flag({ optional: true }) isCustomConfig?: boolean;
   @Flag({ optional: true }) isAdvanced?: boolean;
   @Flag({ optional: true, description: 'Public models only' }) isVisible?: boolean;

@@ -3,10 +3,12 @@ import { type ConfigFactoryKeyHost, ConfigModule, registerAs } from '@nestjs/con
 import { Database, type EntityClass } from './database/database.js';
 import { HealthController } from './health/health.controller.js';
 import { RoutePreparation } from './http/route-preparation.js';
+import { Metrics } from './metrics/metrics.js';
 import { AddressPolicy } from './outbound/address-policy.js';
 import { OutboundClient } from './outbound/outbound-client.js';
 import { JobQueue } from './queue/job-queue.js';
 import { SharedRedis } from './redis/shared-redis.js';
+import { WindowCounts } from './redis/window-counts.js';
 import { SecretKeys } from './settings/secret-keys.js';
 import { type Environment, loadSettings, Settings } from './settings/settings.js';
 
@@ -38,8 +40,21 @@ export class PlatformModule {
         OutboundClient,
         JobQueue,
         RoutePreparation,
+        Metrics,
+        WindowCounts,
       ],
-      exports: [ENVIRONMENT, Settings, SecretKeys, Database, SharedRedis, AddressPolicy, OutboundClient, JobQueue],
+      exports: [
+        ENVIRONMENT,
+        Settings,
+        SecretKeys,
+        Database,
+        SharedRedis,
+        AddressPolicy,
+        OutboundClient,
+        JobQueue,
+        Metrics,
+        WindowCounts,
+      ],
     };
   }
 }

@@ -2,7 +2,7 @@ import { Get, Post, UseInterceptors } from '@nestjs/common';
 import { Authenticated, CurrentUser } from '../auth/auth.guard.js';
 import { executionIdOf, type ExecutionOrder, ExecutionService } from '../decisions/execution.service.js';
 import { ApiController, Operation } from '../platform/http/api-controller.js';
-import { Hangup, JsonTextBody, RequestId } from '../platform/http/parameters.js';
+import { type Arrival, Hangup, JsonTextBody, RequestArrival } from '../platform/http/parameters.js';
 import { JsonText } from '../platform/json/json-text.js';
 import type { User } from '../teams/user.entity.js';
 import { CallableModels } from './callable-models.js';
@@ -27,10 +27,10 @@ export class ProviderApisController {
   systemOne(
     @CurrentUser() caller: User,
     @JsonTextBody(SystemOneRequestDto) body: JsonText,
-    @RequestId() requestId: string,
+    @RequestArrival() arrival: Arrival,
     @Hangup() signal: AbortSignal,
   ): Promise<object> {
-    return this.answer(systemOneCall(body), caller, requestId, signal);
+    return this.answer(systemOneCall(body), caller, arrival, signal);
   }
 
   @Post('decisions')
@@ -38,10 +38,10 @@ export class ProviderApisController {
   decisions(
     @CurrentUser() caller: User,
     @DecisionsBody() body: JsonText,
-    @RequestId() requestId: string,
+    @RequestArrival() arrival: Arrival,
     @Hangup() signal: AbortSignal,
   ): Promise<object> {
-    return this.answer(decisionsCall(body), caller, requestId, signal);
+    return this.answer(decisionsCall(body), caller, arrival, signal);
   }
 
   @Get('models')
@@ -50,12 +50,18 @@ export class ProviderApisController {
     return toSdkModelListDto(await this.models.list(caller));
   }
 
-  private async answer(call: SdkCall, caller: User, requestId: string, signal: AbortSignal): Promise<object> {
+  private async answer(
+    call: SdkCall,
+    caller: User,
+    { requestId, receivedAt }: Arrival,
+    signal: AbortSignal,
+  ): Promise<object> {
     const order: ExecutionOrder = {
       caller,
       model: await this.models.decisionModel(caller, call.model),
       request: call.request,
       requestId: executionIdOf(requestId),
+      receivedAt,
       signal,
     };
     return call.reply(order, await this.executions.execute(order));

@@ -335,3 +335,12 @@ describe('a route', () => {
     ]);
   });
 });
+
+it.each([
+  [429, 'rate_limited', 'upstream_rate_limited'],
+  [503, 'overloaded', 'upstream_rejected'],
+])("passes on the server's own %i with its Retry-After, under a code that apps know", async (status, code, heard) => {
+  server.reply({ error: { code, retryable: true } }, status, { 'retry-after': '17' });
+  const reply = await decide();
+  expect([...failure(reply), reply.headers.get('retry-after')]).toEqual([status, heard, true, '17']);
+});

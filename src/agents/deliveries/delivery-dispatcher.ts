@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
+import type { Histogram } from 'prom-client';
 import { HistorySettingsService } from '../../evaluations/history/history-settings.service.js';
 import { Database, type Transaction } from '../../platform/database/database.js';
+import { Metrics, type Tally } from '../../platform/metrics/metrics.js';
 import { JobQueue } from '../../platform/queue/job-queue.js';
 import type { Job } from '../../platform/queue/job.entity.js';
 import { Settings } from '../../platform/settings/settings.js';
@@ -17,6 +19,8 @@ export type ReplySink = (transaction: Transaction, delivery: DeliveryEntity, tex
 /** Hands deliveries over, at least once each, and decides what follows a failure. */
 @Injectable()
 export class DeliveryDispatcher {
+  private readonly attempted: Tally;
+  private readonly lag: Histogram;
   private replySink: ReplySink | undefined;
 
   constructor(
@@ -28,7 +32,18 @@ export class DeliveryDispatcher {
     private readonly historySettings: HistorySettingsService,
     private readonly settings: Settings,
     links: DaemonLinks,
+    metrics: Metrics,
   ) {
+    this.attempted = metrics.tally(
+      'verdict_delivery_attempts_total',
+      'Delivery attempts, by how they ended',
+      'outcome',
+    );
+    this.lag = metrics.histogram(
+      'verdict_delivery_lag_seconds',
+      "The time from an event's judgement to the start of the attempt that its agent accepted",
+      [0.01, 0.05, 0.25, 1, 5, 15, 60, 300, 900, 3600],
+    );
     // A daemon that is back gets what has waited for it at once.
     links.onSynced((agentIds) => database.write((transaction) => queue.hasten(transaction, DELIVERY_QUEUE, agentIds)));
     // Each agent is a group with a small share, so that those which hang leave room for the rest.
@@ -58,6 +73,8 @@ export class DeliveryDispatcher {
       });
 
     if (attempt.result === 'accepted') {
+      this.attempted('delivered');
+      this.lag.observe(Math.max(startedAt.getTime() - delivery.createdAt.getTime(), 0) / 1000);
       const { keepsText } = await this.historySettings.of(delivery.namespaceId);
       return this.queue.finish(job, async (transaction) => {
         await note(transaction, {
@@ -76,8 +93,10 @@ export class DeliveryDispatcher {
     const failure: Partial<DeliveryEntity> = { failingSince, lastError: attempt.cause };
     const failingForMs: number = Date.now() - failingSince.getTime();
     if (attempt.result === 'refused for good' || failingForMs >= this.settings.VERDICT_DELIVERY_RETRY_MS) {
+      this.attempted('dead');
       return this.queue.finish(job, (transaction) => note(transaction, { ...failure, status: 'dead' }));
     }
+    this.attempted('retried');
     const waitMs: number = waitAfterFailure(failingForMs, Math.random(), attempt.retryAfterMs);
     return this.queue.postpone(job, waitMs, (transaction) =>
       note(transaction, { ...failure, nextAttemptAt: new Date(Date.now() + waitMs) }),

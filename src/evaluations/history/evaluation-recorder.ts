@@ -1,8 +1,10 @@
 import { Injectable } from '@nestjs/common';
+import type { Counter } from 'prom-client';
 import type { QueryDeepPartialEntity } from 'typeorm';
-import type { Transaction } from '../../platform/database/database.js';
+import { Database, type Transaction } from '../../platform/database/database.js';
 import { insertRow } from '../../platform/database/rows.js';
 import { objectOrEmpty } from '../../platform/json/json-text.js';
+import { Metrics } from '../../platform/metrics/metrics.js';
 import { isRestricted } from '../../saved-decisions/decision.js';
 import type { Asked } from '../evaluator.js';
 import {
@@ -31,7 +33,19 @@ export interface NewEvaluation extends Omit<EvaluationDetail, 'context' | 'daemo
 
 @Injectable()
 export class EvaluationRecorder {
-  constructor(private readonly settings: HistorySettingsService) {}
+  private readonly recorded: Counter<'source' | 'outcome' | 'reason'>;
+
+  constructor(
+    private readonly database: Database,
+    private readonly settings: HistorySettingsService,
+    metrics: Metrics,
+  ) {
+    this.recorded = metrics.counter('verdict_evaluations_total', 'Evaluations, by outcome and reason', [
+      'source',
+      'outcome',
+      'reason',
+    ]);
+  }
 
   /** Takes the caller's transaction, so that an evaluation and what follows from it are stored together or not at all. */
   async record(transaction: Transaction, made: NewEvaluation): Promise<Evaluation> {
@@ -69,6 +83,10 @@ export class EvaluationRecorder {
       note: answer.note ?? null,
     }));
     await transaction.insert(EvaluationStepEntity, steps as QueryDeepPartialEntity<EvaluationStepEntity>[]);
+    const reason: string = verdict?.failure?.reason ?? made.reason ?? 'none';
+    this.database.afterCommit(transaction, () =>
+      this.recorded.inc({ source: made.source, outcome: made.outcome, reason }),
+    );
     return Object.assign(evaluation, { steps });
   }
 }

@@ -17,7 +17,7 @@ import { ResultStore, type Row } from './result-store.js';
 const CALLS_AT_ONCE: number = 4;
 /** No call is begun after this long, which is well inside the time that a shutdown waits. */
 const TURN_MS: number = 2000;
-/** After this many waits with no answer, rate-limited rows are given up as unavailable. */
+/** After this many waits with no answer, rows that the provider rate-limits are given up as unavailable. */
 const MAX_STALLS: number = 3;
 /** These would fail every row alike until someone repairs them. */
 const STOPPING: readonly UnavailableReason[] = ['insufficient_balance', 'credentials'];
@@ -25,6 +25,7 @@ const STOPPING: readonly UnavailableReason[] = ['insufficient_balance', 'credent
 export type TurnEnd =
   | { readonly kind: 'completed' }
   | { readonly kind: 'stopped'; readonly message: string }
+  | { readonly kind: 'paced'; readonly seconds: number }
   | { readonly kind: 'unfinished' | 'limited'; readonly hasProgressed: boolean };
 
 export interface Work {
@@ -34,7 +35,7 @@ export interface Work {
   readonly signal: AbortSignal;
 }
 
-type CallEnd = 'answered' | 'unanswered' | 'limited' | 'cancelled' | { readonly stop: string };
+type CallEnd = 'answered' | 'unanswered' | 'limited' | 'cancelled' | Extract<TurnEnd, { kind: 'stopped' | 'paced' }>;
 
 /** Settles the next of an experiment's pending rows. Each answer is stored as it comes. */
 @Injectable()
@@ -62,8 +63,8 @@ export class ExperimentTurn {
     });
 
     const ends: CallEnd[] = await this.makeCalls(work, calls);
-    const stopped: CallEnd | undefined = ends.find((end) => typeof end === 'object');
-    if (stopped !== undefined) return { kind: 'stopped', message: stopped.stop };
+    const interruption: CallEnd | undefined = ends.find((end) => typeof end === 'object');
+    if (interruption !== undefined) return interruption;
     return { kind: ends.includes('limited') ? 'limited' : 'unfinished', hasProgressed: ends.includes('answered') };
   }
 
@@ -86,14 +87,18 @@ export class ExperimentTurn {
     if (!(await this.database.read.existsBy(ExperimentEntity, { id: experiment.id, state: 'running' })))
       return 'cancelled';
     const runnable: RunnableDecision | undefined = await this.runnables.find(decision, variant);
-    if (runnable === undefined) return { stop: lostAccessTo(variant) };
+    if (runnable === undefined) return { kind: 'stopped', message: lostAccessTo(variant) };
 
-    const reply: Reply = await this.ask(runnable, call, signal);
-    const { result } = reply;
-    if (result.type === 'unavailable' && STOPPING.includes(result.reason)) return { stop: result.message };
+    const asked: Asked = await this.ask(runnable, call, signal);
+    const { result, answeredBy = null, retryAfterSeconds } = asked.steps.get(ROOT)!;
+    // The server's own limits always end, so no row is ever given up for them.
+    if (retryAfterSeconds !== undefined) return { kind: 'paced', seconds: retryAfterSeconds };
+    if (result.type === 'unavailable' && STOPPING.includes(result.reason))
+      return { kind: 'stopped', message: result.message };
     if (result.type === 'unavailable' && result.reason === 'capacity' && experiment.stalls < MAX_STALLS)
       return 'limited';
 
+    const reply: Reply = { result, answeredBy, latencyMs: asked.latencyMs, costNanos: asked.costNanos ?? null };
     await this.database.write(async (transaction) => {
       if (result.type !== 'unavailable') await this.answers.keep(transaction, decision.id, call.digest, reply);
       for (const [index, row] of call.rows.entries())
@@ -102,14 +107,12 @@ export class ExperimentTurn {
     return result.type === 'unavailable' ? 'unanswered' : 'answered';
   }
 
-  private async ask(runnable: RunnableDecision, { state, rows: [row] }: Call, signal: AbortSignal): Promise<Reply> {
+  private ask(runnable: RunnableDecision, { state, rows: [row] }: Call, signal: AbortSignal): Promise<Asked> {
     const steps: Steps = new Map([[ROOT, runnable]]);
     // No message is waiting, and an answer that came too late would have been paid for all the same.
     const options: AskOptions = { signal, timeoutMs: this.settings.VERDICT_DECISION_TIMEOUT_MS };
-    const asked: Asked = await (row!.state === null
+    return row!.state === null
       ? this.evaluator.askAbout(steps, materialOf({ text: row!.text }), options)
-      : this.evaluator.ask(steps, state, options));
-    const { result, answeredBy = null } = asked.steps.get(ROOT)!;
-    return { result, answeredBy, latencyMs: asked.latencyMs, costNanos: asked.costNanos ?? null };
+      : this.evaluator.ask(steps, state, options);
   }
 }

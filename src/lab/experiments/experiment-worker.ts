@@ -68,6 +68,8 @@ export class ExperimentWorker implements OnModuleInit {
         return this.queue.finish(job, change({ state: 'completed', endedAt: new Date() }));
       case 'stopped':
         return this.queue.finish(job, change({ state: 'stopped', message: end.message, endedAt: new Date() }));
+      case 'paced':
+        return this.queue.postpone(job, end.seconds * 1000);
       case 'limited':
         return this.queue.postpone(
           job,

@@ -4,6 +4,8 @@ import { usableKey } from '../../credentials/credentials.service.js';
 import { checkCustomHeaders, type Header, sendableHeaders } from '../../credentials/custom-headers.js';
 import { callerValue, hasPlaceholder, modelConfigValues } from '../../credentials/placeholders.js';
 import { MASK } from '../../credentials/stored-secrets.js';
+import { Admission } from '../../decisions/admission/admission.js';
+import type { Leave } from '../../decisions/admission/capacity.js';
 import { ExecutionError } from '../../decisions/execution-error.js';
 import { MODEL_ID_FORMAT } from '../../decisions/execution.dto.js';
 import { type ModelReply, validAnswers } from '../../decisions/model-reply.js';
@@ -29,12 +31,14 @@ export class ConnectionTestService {
   constructor(
     private readonly protocols: Protocols,
     private readonly providers: ProviderClient,
+    private readonly admission: Admission,
     private readonly settings: Settings,
   ) {}
 
   async test(user: User, test: ConnectionTestDto, hangup: AbortSignal): Promise<ConnectionResultDto> {
     const objection: string | undefined = objectionTo(test);
     if (objection !== undefined) return { success: false, message: objection };
+    const leave: Leave = await this.admission.admit({ caller: user, endpoint: test.base_url, characters: 0 });
     try {
       const reply: ModelReply = await withDeadline(
         {
@@ -49,6 +53,8 @@ export class ConnectionTestService {
     } catch (error: unknown) {
       if (error instanceof ApiError) return { success: false, message: `Decision connection failed: ${error.message}` };
       throw error;
+    } finally {
+      leave();
     }
   }
 

@@ -30,3 +30,13 @@ export const unauthenticated = (message: string): ApiError => new ApiError(401, 
 export const forbidden = (message: string): ApiError => new ApiError(403, 'forbidden', message);
 export const notFound = (message: string): ApiError => new ApiError(404, 'not_found', message);
 export const conflict = (message: string): ApiError => new ApiError(409, 'conflict', message);
+
+export function rateLimited(cause: string, waitMs: number): ApiError {
+  const retryAfterSeconds: number = Math.ceil(waitMs / 1000);
+  const message: string = `${cause}. Try again in ${retryAfterSeconds} seconds`;
+  return new ApiError(429, 'rate_limited', message, { retryable: true, retryAfterSeconds });
+}
+
+export function overloaded(cause: string): ApiError {
+  return new ApiError(503, 'overloaded', `${cause}. Try again shortly`, { retryable: true, retryAfterSeconds: 1 });
+}

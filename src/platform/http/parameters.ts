@@ -70,6 +70,19 @@ export function RequestId(): ParameterDecorator {
   return requestParameter(({ id }) => id);
 }
 
+export interface Arrival {
+  readonly requestId: string;
+  /** By `performance.now()`. */
+  readonly receivedAt: number;
+}
+
+export function RequestArrival(): ParameterDecorator {
+  return requestParameter(({ id }, reply): Arrival => ({
+    requestId: id,
+    receivedAt: performance.now() - reply.elapsedTime,
+  }));
+}
+
 export function ClientAddress(): ParameterDecorator {
   return requestParameter(({ ip }) => ip);
 }

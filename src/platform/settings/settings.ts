@@ -16,6 +16,7 @@ import { StartupError } from './startup-error.js';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
+export const MAX_CALLS_PER_MINUTE: number = 1_000_000_000;
 const MIN_SECRET_KEY_LENGTH: number = 32;
 const isSecretKey = (text: string): boolean => text.length >= MIN_SECRET_KEY_LENGTH;
 
@@ -80,6 +81,18 @@ export class Settings {
 
   @WholeSetting(1, 3650)
   readonly VERDICT_RETENTION_DAYS: number = 30;
+
+  @WholeSetting(1, MAX_CALLS_PER_MINUTE)
+  readonly VERDICT_USER_CALLS_PER_MINUTE: number = 1_200_000;
+
+  @WholeSetting(1, MAX_CALLS_PER_MINUTE)
+  readonly VERDICT_MODEL_CALLS_PER_MINUTE: number = 3_000_000;
+
+  @WholeSetting(2, 1_000_000)
+  readonly VERDICT_CALLS_AT_ONCE: number = 10_000;
+
+  @TextSetting('at least 16 characters long, with no space', (text) => /^[!-~]{16,}$/.test(text))
+  readonly VERDICT_METRICS_TOKEN?: string;
 
   @ChoiceSetting(['on', 'off'])
   readonly VERDICT_EMBEDDED_MODEL: 'on' | 'off' = 'on';
