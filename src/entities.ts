@@ -1,3 +1,4 @@
+import { LinkEntity } from './agents/daemons/link.entity.js';
 import { DeliveryEntity } from './agents/deliveries/delivery.entity.js';
 import { DraftEntity } from './agents/drafts/draft.entity.js';
 import { ApiKeyEntity } from './auth/api-key.entity.js';
@@ -47,6 +48,7 @@ export const ENTITIES: readonly EntityClass[] = [
   JobEntity,
   DraftEntity,
   DeliveryEntity,
+  LinkEntity,
   BindingPlaceEntity,
   EventEntity,
   ThreadAgentEntity,

@@ -10,7 +10,7 @@ import { DECISIONS } from '../saved-decisions/decision.js';
 import { AgentSpecDto } from './agent.dto.js';
 import { type Agent, AGENT_TOKEN_PREFIX, AGENTS, SIGNING_SECRET } from './agent.js';
 import { DaemonLinks } from './daemons/daemon-links.js';
-import { DAEMONS } from './daemons/daemon.js';
+import { type Daemon, DAEMONS } from './daemons/daemon.js';
 
 @Injectable()
 export class AgentKind implements ResourceKind<Agent> {
@@ -42,9 +42,10 @@ export class AgentKind implements ResourceKind<Agent> {
     return { spec, state: { daemonId }, references: [...references, daemonId] };
   }
 
-  afterSave({ transaction }: Saving<Agent>, { state: { daemonId } }: Agent): Promise<void> {
-    if (daemonId !== undefined) this.database.afterCommit(transaction, () => this.daemons.sync(daemonId));
-    return Promise.resolve();
+  async afterSave({ transaction }: Saving<Agent>, { state: { daemonId } }: Agent): Promise<void> {
+    const daemon: Daemon | undefined =
+      daemonId === undefined ? undefined : await this.store.findById(DAEMONS, daemonId);
+    if (daemon !== undefined) this.database.afterCommit(transaction, () => this.daemons.sync(daemon));
   }
 
   async present(agent: Agent): Promise<Presented> {

@@ -12,6 +12,8 @@ import { DaemonLinks } from './daemons/daemon-links.js';
 import { type Daemon, DaemonSpecDto, DaemonStatusDto } from './daemons/daemon.js';
 import { DaemonKind } from './daemons/daemon.kind.js';
 import { DaemonsService } from './daemons/daemons.service.js';
+import { HeldLinks } from './daemons/held-links.js';
+import { LinkDirectory } from './daemons/link-directory.js';
 import { DeliveriesController } from './deliveries/deliveries.controller.js';
 import { DeliveriesService } from './deliveries/deliveries.service.js';
 import { DeliveryDispatcher } from './deliveries/delivery-dispatcher.js';
@@ -49,6 +51,8 @@ const DAEMON_ROUTES: ResourceRoutes<Daemon> = {
     DaemonGate,
     DaemonLinks,
     DaemonsService,
+    HeldLinks,
+    LinkDirectory,
     DraftsService,
     DeliveriesService,
     DeliveryDispatcher,

@@ -5,6 +5,7 @@ import { Database } from '../platform/database/database.js';
 import { insertRow } from '../platform/database/rows.js';
 import { ApiError } from '../platform/errors/api-error.js';
 import { describeFault } from '../platform/errors/describe-fault.js';
+import { isDatabaseOutage } from '../platform/errors/outage.js';
 import { Settings } from '../platform/settings/settings.js';
 import { BalanceEntity, LedgerEntryEntity, ReservationEntity } from './ledger.entity.js';
 import { costOf, highestCost, isCharged, likelyCost, type Price, priceOf, type RequestSize } from './price.js';
@@ -39,6 +40,8 @@ export type Settle = (end: CallEnd) => Promise<number | undefined>;
 @Injectable()
 export class Meter implements OnApplicationBootstrap, BeforeApplicationShutdown {
   private readonly logger: Logger = new Logger('billing');
+  /** Calls that ended while the database was out of reach. */
+  private readonly unsettled: Set<() => Promise<void>> = new Set();
   private timer: NodeJS.Timeout | undefined;
   private sweeping: Promise<void> | undefined;
 
@@ -59,8 +62,12 @@ export class Meter implements OnApplicationBootstrap, BeforeApplicationShutdown 
       if (reservation === undefined) {
         this.totals.record({ namespaceId, userId, catalogId: model.catalogId, modelName: model.name, ...end });
       } else {
-        // The caller still gets the answer. The sweep will find the reservation.
-        await this.settle(reservation, end, costNanos).catch((error: unknown) => this.report(error));
+        const settle = (): Promise<void> => this.settle(reservation, end, costNanos);
+        // The caller still gets the answer, and the sweep tries again.
+        await settle().catch((error: unknown) => {
+          this.unsettled.add(settle);
+          this.report(error);
+        });
       }
       return costNanos;
     };
@@ -68,7 +75,8 @@ export class Meter implements OnApplicationBootstrap, BeforeApplicationShutdown 
 
   onApplicationBootstrap(): void {
     const sweep = (): void => {
-      this.sweeping ??= this.settleLost(new Date())
+      this.sweeping ??= this.settleAgain()
+        .then(() => this.settleLost(new Date()))
         .catch((error: unknown) => this.report(error))
         .finally(() => (this.sweeping = undefined));
     };
@@ -83,11 +91,23 @@ export class Meter implements OnApplicationBootstrap, BeforeApplicationShutdown 
 
   /** A server that died during a call cannot say how it ended. The provider has most likely billed it. */
   async settleLost(now: Date): Promise<void> {
+    // After an outage, the replicas that know how their calls ended go first.
+    if (now.getTime() - this.database.lastOutageAt < 2 * SWEEP_MS) return;
     const lost: ReservationEntity[] = await this.database.read.find(ReservationEntity, {
       where: { expiresAt: LessThan(now) },
       take: SWEEP_BATCH,
     });
     for (const reservation of lost) await this.settle(reservation, { wasAnswered: true, failed: true }, undefined);
+  }
+
+  private async settleAgain(): Promise<void> {
+    for (const settle of this.unsettled) {
+      // Any other fault is not tried a third time, and leaves the reservation to be found as lost.
+      await settle().catch((error: unknown) => {
+        if (isDatabaseOutage(error)) throw error;
+      });
+      this.unsettled.delete(settle);
+    }
   }
 
   private reserve(call: MeteredCall, price: Price): Promise<ReservationEntity> {

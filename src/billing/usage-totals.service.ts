@@ -86,7 +86,8 @@ export class UsageTotalsService implements OnApplicationShutdown {
 
   private flush(): Promise<void> {
     return this.flushes.runExclusive(async () => {
-      const sums: UsageTotalEntity[] = [...this.pending.values()];
+      // In one order on every replica, so that two never hold a row that the other waits for.
+      const sums: UsageTotalEntity[] = [...this.pending.keys()].toSorted().map((key) => this.pending.get(key)!);
       this.pending = new Map();
       clearTimeout(this.timer);
       this.timer = undefined;

@@ -1,5 +1,6 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { PACKAGE } from '../platform/package-info.js';
+import { ROLES } from '../platform/settings/role.js';
 import type { AskOptions } from './ask.js';
 import type { DaemonOptions } from './daemon.js';
 import type { ExecOptions } from './exec.js';
@@ -11,6 +12,7 @@ import type { ApplyOptions } from './resources/apply.js';
 import type { GetOptions } from './resources/get.js';
 import type { TuneOptions } from './tune.js';
 import type { StartersOptions } from './starters.js';
+import type { ServeOptions } from './serve.js';
 
 const FOOTER: string = `
 Environment:
@@ -49,9 +51,11 @@ export function createProgram(): Command {
 }
 
 function addRunners(program: Command): void {
-  command(program, 'serve', 'run the server').action(async (options: OutputOptions) =>
-    (await import('./serve.js')).serve(options),
-  );
+  command(program, 'serve', 'run the server')
+    .addOption(
+      new Option('--role <role>', 'with REDIS_URL: answer requests, run jobs, or both (default: all)').choices(ROLES),
+    )
+    .action(async (options: ServeOptions) => (await import('./serve.js')).serve(options));
 
   command(program, 'demo', 'run a throw-away server that routes sample messages to three agents').action(
     async (options: OutputOptions) => (await import('./demo/demo.js')).demo(options),

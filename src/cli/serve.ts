@@ -5,6 +5,7 @@ import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { FIRST_ADMIN } from '../auth/first-admin.js';
 import { LoginTokens } from '../auth/login-tokens.js';
 import { EmbeddedModel } from '../decisions/embedded/embedded-model.js';
+import type { Role } from '../platform/settings/role.js';
 import { type Environment, Settings, usesMysql } from '../platform/settings/settings.js';
 import { StartupError } from '../platform/settings/startup-error.js';
 import { createServer } from '../server/create-server.js';
@@ -23,12 +24,19 @@ export interface RunningServer {
   readonly url: string;
 }
 
-export async function serve(options: OutputOptions): Promise<void> {
+export interface ServeOptions extends OutputOptions {
+  readonly role?: Role;
+}
+
+export async function serve(options: ServeOptions): Promise<void> {
   // Reads a .env file, if there is one, into the environment.
   await ConfigModule.forRoot();
   warnOfOldVariables();
-  const { app, url } = await startServer(process.env);
+  const { app, url } = await startServer({ ...process.env, ...(options.role && { VERDICT_ROLE: options.role }) });
   const settings: Settings = app.get(Settings);
+  if (settings.VERDICT_ROLE === 'worker') {
+    return report(options, { url }, () => `\nVerdict is running jobs, and is listening on ${url} for health checks\n`);
+  }
   const isLoggedIn: boolean = !usesMysql(settings) && (await leaveLocalLogin({ app, url }));
   const address: string = settings.VERDICT_PUBLIC_URL?.replace(/\/+$/, '') ?? url;
   const steps: string[] = isLoggedIn

@@ -1,6 +1,6 @@
 import { createCipheriv, createDecipheriv, createSecretKey, hash, randomBytes } from 'node:crypto';
 import type { CipherGCM, DecipherGCM, KeyObject } from 'node:crypto';
-import { Injectable } from '@nestjs/common';
+import { Injectable, Optional } from '@nestjs/common';
 import { ApiError } from '../platform/errors/api-error.js';
 import { type KeyRing, SecretKeys } from '../platform/settings/secret-keys.js';
 
@@ -28,8 +28,8 @@ export class UndecryptableSecret extends ApiError {
 export class SecretBox {
   private readonly keys: KeyRing<SealingKey>;
 
-  constructor(secretKeys: SecretKeys) {
-    this.keys = secretKeys.derive('stored secrets', (bytes) => ({
+  constructor(secretKeys: SecretKeys, @Optional() purpose: string = 'stored secrets') {
+    this.keys = secretKeys.derive(purpose, (bytes) => ({
       prefix: `v1.${hash('sha256', bytes).slice(0, 12)}.`,
       key: createSecretKey(bytes),
     }));

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import type { Agent } from '../agents/agent.js';
 import { ApiError } from '../platform/errors/api-error.js';
 import { describeFault } from '../platform/errors/describe-fault.js';
+import { outageError } from '../platform/errors/outage.js';
 import { type JsonObject, JsonText } from '../platform/json/json-text.js';
 import { PACKAGE } from '../platform/package-info.js';
 import type { DecisionTools } from './decision-tools.js';
@@ -83,7 +84,8 @@ async function resultOf(work: () => Promise<object>): Promise<CallToolResult> {
   try {
     const result: JsonText = JsonText.of(await work());
     return { content: [{ type: 'text', text: result.text }], structuredContent: result.value as JsonObject };
-  } catch (error: unknown) {
+  } catch (thrown: unknown) {
+    const error: unknown = outageError(thrown) ?? thrown;
     // The SDK would hand any error's message to the agent.
     if (!(error instanceof ApiError)) new Logger('mcp').error({ msg: 'a tool failed', fault: describeFault(error) });
     const text: string = error instanceof ApiError ? error.message : 'Internal server error';

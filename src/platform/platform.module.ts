@@ -7,6 +7,7 @@ import { Metrics } from './metrics/metrics.js';
 import { AddressPolicy } from './outbound/address-policy.js';
 import { OutboundClient } from './outbound/outbound-client.js';
 import { JobQueue } from './queue/job-queue.js';
+import { LocalWakeups, Wakeups } from './queue/wakeups.js';
 import { SharedRedis } from './redis/shared-redis.js';
 import { WindowCounts } from './redis/window-counts.js';
 import { SecretKeys } from './settings/secret-keys.js';
@@ -38,6 +39,7 @@ export class PlatformModule {
         SecretKeys,
         AddressPolicy,
         OutboundClient,
+        { provide: Wakeups, inject: [SharedRedis], useFactory: wakeupsOver },
         JobQueue,
         RoutePreparation,
         Metrics,
@@ -57,4 +59,10 @@ export class PlatformModule {
       ],
     };
   }
+}
+
+/** A single server never loads BullMQ. */
+async function wakeupsOver(redis: SharedRedis): Promise<Wakeups> {
+  if (redis.client === undefined) return new LocalWakeups();
+  return new (await import('./queue/bull-wakeups.js')).BullWakeups(redis);
 }

@@ -9,6 +9,7 @@ import { loadSettings, type Settings } from '../platform/settings/settings.js';
 import { VerdictModule, type VerdictOptions } from '../verdict.module.js';
 import { serveConsole } from './console.js';
 import { serveOpenApi } from './openapi.js';
+import { serveOnlyMonitoring } from './worker-routes.js';
 
 /** How long a client may take to send a whole request. */
 const REQUEST_TIMEOUT_MS: number = 120_000;
@@ -33,6 +34,7 @@ export async function createServer(
   });
   logger.logRequestsOf(adapter.getInstance());
   closeConnectionsWhenDone(adapter.getInstance());
+  if (settings.VERDICT_ROLE === 'worker') serveOnlyMonitoring(adapter.getInstance());
 
   // Silent until it stands: a failure to start is the caller's to report, once.
   const app: NestFastifyApplication = await NestFactory.create(VerdictModule.forRoot(options), adapter, {

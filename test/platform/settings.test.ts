@@ -57,6 +57,8 @@ it.each([
   ['DATABASE_URL', `sqlite:${fileWith('not-a-database', 'plain text, and more of it than a header holds')}`],
   ['REDIS_URL', 'hush.invalid:6379'],
   ['REDIS_URL', 'redis://:hush@cache.invalid'],
+  ['VERDICT_ROLE', 'hush'],
+  ['VERDICT_ROLE', 'worker'],
   ['VERDICT_SECRET_KEY', 'hush'],
   ['VERDICT_PREVIOUS_SECRET_KEYS', `${'k'.repeat(32)},hush`],
   ['VERDICT_PREVIOUS_SECRET_KEYS', '[7]'],

@@ -1,6 +1,8 @@
 import { Database } from '../../src/platform/database/database.js';
 import { JobQueue } from '../../src/platform/queue/job-queue.js';
 import { JobStore, LeaseLost } from '../../src/platform/queue/job-store.js';
+import { LocalWakeups } from '../../src/platform/queue/wakeups.js';
+import { Settings } from '../../src/platform/settings/settings.js';
 import { eventually } from '../support/traffic.js';
 import { useVerdict } from '../support/verdict.js';
 
@@ -25,7 +27,7 @@ it('gives a job to one of two workers, and fences off the one whose lease has ru
 it('shares lanes between two servers, in order, and tries a job that throws again', async () => {
   const done = [[], [], [], []];
   let hasThrown = false;
-  const servers = [new JobQueue(database()), new JobQueue(database())];
+  const servers = [1, 2].map(() => new JobQueue(database(), new LocalWakeups(), new Settings()));
   for (const server of servers) {
     const handle = async (job) => {
       if (job.subjectId === 0 && !hasThrown) {

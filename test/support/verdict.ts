@@ -55,6 +55,18 @@ export class TestVerdict {
     await this.listen(Number(new URL(this.url).port));
   }
 
+  /** Another server on the same database, which ends with the test. */
+  async replica(env = {}) {
+    const logs = { write: (line) => this.logs.push(line) };
+    const app = await createServer({ env: { ...this.env, ...env } }, logs);
+    await app.listen(0, '127.0.0.1');
+    let closing;
+    const close = () => (closing ??= app.close());
+    onTestFinished(close);
+    const url = await app.getUrl();
+    return { app, url, close, admin: new Client(url, this.admin.token) };
+  }
+
   async stop() {
     await this.provider.stop();
     await this.app.close();

@@ -7,8 +7,8 @@ import { WebSocketServer } from 'ws';
 import { bearerToken } from '../../auth/opaque-token.js';
 import { MEBIBYTE } from '../../platform/http/payload.js';
 import { ResourceStore } from '../../resources/resource-store.js';
-import { DaemonLinks } from './daemon-links.js';
 import { type Daemon, DAEMONS } from './daemon.js';
+import { HeldLinks } from './held-links.js';
 import { LINK_PATH, PROTOCOL_HEADER } from './protocol.js';
 
 /** Where daemons connect. */
@@ -20,7 +20,7 @@ export class DaemonGate implements OnModuleInit {
   constructor(
     private readonly host: HttpAdapterHost,
     private readonly store: ResourceStore,
-    private readonly links: DaemonLinks,
+    private readonly links: HeldLinks,
   ) {}
 
   onModuleInit(): void {
@@ -32,6 +32,7 @@ export class DaemonGate implements OnModuleInit {
     });
     // Jobs have had their time to end by now, and an open link would hold the server up for ever.
     fastify?.addHook('preClose', (done) => {
+      this.links.isLeaving = true;
       this.sockets.close();
       for (const socket of this.sockets.clients) socket.terminate();
       done();

@@ -1,6 +1,8 @@
+import { randomUUID } from 'node:crypto';
 import type { WebSocket } from 'ws';
 import { type JsonObject, objectOrEmpty } from '../../platform/json/json-text.js';
 import type { Daemon } from './daemon.js';
+import type { Presence } from './presence.js';
 import { type Calls, SILENCE_MS } from './protocol.js';
 
 export class LinkClosed extends Error {}
@@ -11,9 +13,9 @@ interface Waiter {
 }
 
 /** One connected daemon. What it answers is input from outside, and is returned unchecked. */
-export class DaemonLink {
+export class DaemonLink implements Presence {
+  readonly id: string = randomUUID();
   readonly connectedAt: Date = new Date();
-  /** For each agent that the daemon has heard of, whether it has a command for it. Undefined until it has answered. */
   commands: ReadonlyMap<string, boolean> | undefined;
   private readonly waiters: Map<unknown, Waiter> = new Map();
   private lastId: number = 0;

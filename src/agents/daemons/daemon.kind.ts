@@ -5,6 +5,7 @@ import { ResourceStore } from '../../resources/resource-store.js';
 import type { UseDto } from '../../resources/resource.dto.js';
 import { DaemonLinks } from './daemon-links.js';
 import { type Daemon, DAEMONS, DaemonSpecDto } from './daemon.js';
+import { type Presence, statusOf } from './presence.js';
 import { DAEMON_TOKEN_PREFIX } from './protocol.js';
 
 @Injectable()
@@ -27,8 +28,7 @@ export class DaemonKind implements ResourceKind<Daemon> {
   async present(daemon: Daemon): Promise<Presented> {
     const usedBy: UseDto[] = await this.store.usesOf(daemon);
     const agents: string[] = usedBy.map(({ name }) => name);
-    return {
-      status: { ...this.links.statusOf(daemon, agents), connectedAt: this.links.to(daemon)?.connectedAt, usedBy },
-    };
+    const presence: Presence | undefined = await this.links.presenceOf(daemon);
+    return { status: { ...statusOf(daemon, presence, agents), connectedAt: presence?.connectedAt, usedBy } };
   }
 }

@@ -9,9 +9,9 @@ import { ResourceStore } from '../../resources/resource-store.js';
 import { type Agent, MAX_REPLY_LENGTH } from '../agent.js';
 import type { Attempt } from '../deliveries/attempt.js';
 import type { DeliveryEntity } from '../deliveries/delivery.entity.js';
-import { LinkClosed } from './daemon-link.js';
-import { DaemonLinks } from './daemon-links.js';
+import { DaemonLinks, type Work } from './daemon-links.js';
 import { type Daemon, DAEMONS, type DaemonStatus } from './daemon.js';
+import { type Presence, statusOf } from './presence.js';
 import type { Calls } from './protocol.js';
 
 /** `EX_DATAERR`: the command says that this input will never work. */
@@ -43,8 +43,10 @@ export class DaemonsService {
     if (names.length === 0) return { state: 'ready', problems: [] };
     const daemons: Map<string, Daemon> = await this.store.findMany(DAEMONS, agents[0]!.namespaceId, names);
     const homes: (Daemon | undefined)[] = agents.map(({ spec }) => daemons.get(spec.daemon ?? ''));
+    const presences: Map<Daemon, Presence | undefined> = new Map();
+    for (const daemon of daemons.values()) presences.set(daemon, await this.links.presenceOf(daemon));
     const statuses: DaemonStatus[] = homes.map((daemon, index) =>
-      daemon === undefined ? { state: 'ready' } : this.links.statusOf(daemon, [agents[index]!.name]),
+      daemon === undefined ? { state: 'ready' } : statusOf(daemon, presences.get(daemon), [agents[index]!.name]),
     );
     return {
       state: statuses.some(({ state }) => state === 'ready') ? 'ready' : statuses[0]!.state,
@@ -65,7 +67,7 @@ export class DaemonsService {
         agent: agent.name,
         payload: delivery.payload!,
       };
-      return attemptOf(await this.call(daemon, 'deliver', request, shutdown));
+      return attemptOf(await this.call(daemon, { type: 'deliver', request }, shutdown));
     } catch (error: unknown) {
       if (error instanceof ApiError) return { result: 'cut off', cause: error.message };
       throw error;
@@ -76,8 +78,7 @@ export class DaemonsService {
     const send = async ({ signal, ...request }: OutboundRequest): Promise<OutboundReply> => {
       const { failure, status, body } = await this.call(
         await this.store.findById(DAEMONS, id),
-        'evaluate',
-        request,
+        { type: 'evaluate', request },
         signal,
       );
       if (failure === 'full') throw new ApiError(429, 'upstream_rate_limited', `The daemon '${name}' is full`);
@@ -94,22 +95,15 @@ export class DaemonsService {
     return { name, send };
   }
 
-  private async call<Type extends 'deliver' | 'evaluate'>(
-    daemon: Daemon | undefined,
-    type: Type,
-    request: Calls[Type]['request'],
-    signal: AbortSignal,
-  ): Promise<JsonObject> {
+  private async call(daemon: Daemon | undefined, work: Work, signal: AbortSignal): Promise<JsonObject> {
     const gone = (cause: string): ApiError => new ApiError(503, 'daemon_unavailable', cause, { retryable: true });
     if (daemon === undefined) throw gone('The daemon has been deleted');
-    const { message } = this.links.statusOf(daemon, []);
+    const presence: Presence | undefined = await this.links.presenceOf(daemon);
+    const { message } = statusOf(daemon, presence, []);
     if (message !== undefined) throw gone(message);
-    return this.links
-      .to(daemon)!
-      .call(type, request, signal)
-      .catch((error: unknown) => {
-        throw error instanceof LinkClosed ? gone(`The daemon '${daemon.name}' disconnected`) : error;
-      });
+    const result: JsonObject | null = await this.links.call(daemon, presence!, work, signal);
+    if (result === null) throw gone(`The daemon '${daemon.name}' disconnected`);
+    return result;
   }
 }
 

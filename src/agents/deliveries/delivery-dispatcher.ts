@@ -8,8 +8,8 @@ import type { Job } from '../../platform/queue/job.entity.js';
 import { Settings } from '../../platform/settings/settings.js';
 import { ResourceStore } from '../../resources/resource-store.js';
 import { type Agent, AGENTS } from '../agent.js';
-import { DaemonLinks } from '../daemons/daemon-links.js';
 import { DaemonsService } from '../daemons/daemons.service.js';
+import { HeldLinks } from '../daemons/held-links.js';
 import { type Attempt, waitAfterFailure } from './attempt.js';
 import { DELIVERY_QUEUE, DeliveryEntity } from './delivery.entity.js';
 import { WebhookSender } from './webhook-sender.js';
@@ -31,7 +31,7 @@ export class DeliveryDispatcher {
     private readonly daemons: DaemonsService,
     private readonly historySettings: HistorySettingsService,
     private readonly settings: Settings,
-    links: DaemonLinks,
+    links: HeldLinks,
     metrics: Metrics,
   ) {
     this.attempted = metrics.tally(

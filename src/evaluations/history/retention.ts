@@ -42,8 +42,10 @@ export class Retention implements OnApplicationBootstrap, BeforeApplicationShutd
   }
 
   onApplicationBootstrap(): void {
+    if (this.settings.VERDICT_ROLE === 'api') return;
     const run = (): void => {
-      this.running ??= this.prune(new Date())
+      this.running ??= this.database
+        .unlessRunningElsewhere('pruning', () => this.prune(new Date()))
         .catch((error: unknown) => this.logger.warn({ msg: 'history was not pruned', fault: describeFault(error) }))
         .finally(() => (this.running = undefined));
     };

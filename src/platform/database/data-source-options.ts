@@ -4,6 +4,7 @@ import { type DataSourceOptions, DefaultNamingStrategy } from 'typeorm';
 import { ensureDataFolder } from '../settings/secret-keys.js';
 import { mysqlDatabaseName, type Settings, usesMysql } from '../settings/settings.js';
 import { MIGRATIONS } from './migrations/index.js';
+import type { MysqlWatch } from './mysql-watch.js';
 
 export type EntityClass<Entity = object> = new () => Entity;
 
@@ -13,7 +14,11 @@ class SnakeCaseColumns extends DefaultNamingStrategy {
   }
 }
 
-export function dataSourceOptions(settings: Settings, entities: readonly EntityClass[]): DataSourceOptions {
+export function dataSourceOptions(
+  settings: Settings,
+  entities: readonly EntityClass[],
+  watch?: MysqlWatch,
+): DataSourceOptions {
   const shared: Pick<DataSourceOptions, 'entities' | 'migrations' | 'namingStrategy'> = {
     entities: [...entities],
     migrations: [...MIGRATIONS],
@@ -24,7 +29,7 @@ export function dataSourceOptions(settings: Settings, entities: readonly EntityC
       ...shared,
       type: 'mysql',
       // mysql2 reads the address itself, so that its options, such as `ssl`, work in the query string.
-      extra: { uri: settings.DATABASE_URL },
+      extra: { uri: settings.DATABASE_URL, stream: watch?.socketFor },
       database: mysqlDatabaseName(settings),
       charset: 'utf8mb4_bin',
       timezone: 'Z',

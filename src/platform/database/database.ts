@@ -1,10 +1,12 @@
 import type { OnApplicationShutdown } from '@nestjs/common';
 import { Mutex } from 'async-mutex';
-import { DataSource, type DataSourceOptions, type EntityManager, QueryFailedError } from 'typeorm';
+import { DataSource, type DataSourceOptions, type EntityManager, QueryFailedError, type QueryRunner } from 'typeorm';
 import type { Settings } from '../settings/settings.js';
 import { StartupError } from '../settings/startup-error.js';
 import { dataSourceOptions, type EntityClass } from './data-source-options.js';
 import { migrate } from './migrate.js';
+import { MysqlWatch } from './mysql-watch.js';
+import { underLock } from './named-lock.js';
 
 export type { EntityClass };
 
@@ -26,11 +28,13 @@ export class Database implements OnApplicationShutdown {
   private constructor(
     private readonly writer: DataSource,
     private readonly reader: DataSource,
+    private readonly watch: MysqlWatch,
   ) {}
 
   /** Connects, and brings the schema up to date. */
   static async open(settings: Settings, entities: readonly EntityClass[]): Promise<Database> {
-    const options: DataSourceOptions = dataSourceOptions(settings, entities);
+    const watch: MysqlWatch = new MysqlWatch();
+    const options: DataSourceOptions = dataSourceOptions(settings, entities, watch);
     const writer: DataSource = await new DataSource(options).initialize().catch((error: NodeJS.ErrnoException) => {
       const setting: string = settings.DATABASE_URL === undefined ? 'VERDICT_DATA_DIR' : 'DATABASE_URL';
       throw new StartupError(`The database of ${setting} cannot be opened: ${error.message || error.code}`);
@@ -38,11 +42,18 @@ export class Database implements OnApplicationShutdown {
     await migrate(writer);
 
     const readOptions: DataSourceOptions = options.type === 'better-sqlite3' ? { ...options, readonly: true } : options;
-    return new Database(writer, await new DataSource(readOptions).initialize());
+    const reader: DataSource = await new DataSource(readOptions).initialize();
+    if (options.type === 'mysql') watch.start(settings.DATABASE_URL!);
+    return new Database(writer, reader, watch);
   }
 
   get dialect(): 'sqlite' | 'mysql' {
     return this.writer.options.type === 'mysql' ? 'mysql' : 'sqlite';
+  }
+
+  /** When it was last out of reach, in milliseconds. Until then nobody could write that they were alive. */
+  get lastOutageAt(): number {
+    return this.watch.lastOutageAt;
   }
 
   get read(): Reader {
@@ -88,11 +99,18 @@ export class Database implements OnApplicationShutdown {
     return result;
   }
 
+  /** Runs a chore, unless another server is at it now. */
+  async unlessRunningElsewhere(name: string, chore: () => Promise<unknown>): Promise<void> {
+    const runner: QueryRunner = this.reader.createQueryRunner();
+    await underLock(runner, { name, waitSeconds: 0 }, chore).finally(() => runner.release());
+  }
+
   async onApplicationShutdown(): Promise<void> {
     await this.sqliteWrites.waitForUnlock();
     for (const source of [this.reader, this.writer]) {
       if (source.isInitialized) await source.destroy();
     }
+    this.watch.stop();
   }
 
   private async writeSqlite<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {

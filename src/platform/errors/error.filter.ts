@@ -2,6 +2,7 @@ import { type ArgumentsHost, type ExceptionFilter, HttpException, Logger } from 
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { ApiError } from './api-error.js';
 import { describeFault } from './describe-fault.js';
+import { outageError } from './outage.js';
 
 /** Turns anything thrown into a response. A subclass gives the body that its routes' clients expect. */
 export abstract class ErrorFilter implements ExceptionFilter {
@@ -10,7 +11,7 @@ export abstract class ErrorFilter implements ExceptionFilter {
   catch(thrown: unknown, host: ArgumentsHost): void {
     const request: FastifyRequest = host.switchToHttp().getRequest();
     const reply: FastifyReply = host.switchToHttp().getResponse();
-    const error: ApiError = this.toApiError(thrown, request.id);
+    const error: ApiError = outageError(thrown) ?? this.toApiError(thrown, request.id);
     if (reply.raw.headersSent) {
       reply.raw.destroy();
       return;

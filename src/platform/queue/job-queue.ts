@@ -1,10 +1,12 @@
 import { type BeforeApplicationShutdown, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Database, type Transaction } from '../database/database.js';
+import { Settings } from '../settings/settings.js';
 import { JobStore, LEASE_MS } from './job-store.js';
 import type { Job, NewJob } from './job.entity.js';
 import { QueueWorker, type WorkerOptions } from './queue-worker.js';
+import { Wakeups } from './wakeups.js';
 
-/** How soon a job is noticed that was postponed, left by a dead worker or added by another server. */
+/** How soon a job is noticed that was postponed, left by a dead worker, or whose wake-up was lost. */
 const POLL_MS: number = 250;
 const SHUTDOWN_GRACE_MS: number = 6000;
 
@@ -15,7 +17,11 @@ export class JobQueue implements OnApplicationBootstrap, BeforeApplicationShutdo
   private readonly workers: Map<string, QueueWorker> = new Map();
   private timers: NodeJS.Timeout[] = [];
 
-  constructor(private readonly database: Database) {
+  constructor(
+    private readonly database: Database,
+    private readonly wakeups: Wakeups,
+    private readonly settings: Settings,
+  ) {
     this.store = new JobStore(database);
   }
 
@@ -28,6 +34,8 @@ export class JobQueue implements OnApplicationBootstrap, BeforeApplicationShutdo
   }
 
   onApplicationBootstrap(): void {
+    if (this.settings.VERDICT_ROLE === 'api') return;
+    for (const [queue, worker] of this.workers) this.wakeups.listen(queue, () => worker.wake());
     const wakeAll = (): void => this.workers.forEach((worker) => worker.wake());
     this.timers = [setInterval(wakeAll, POLL_MS).unref(), setInterval(() => this.renewLeases(), LEASE_MS / 4).unref()];
     wakeAll();
@@ -62,12 +70,13 @@ export class JobQueue implements OnApplicationBootstrap, BeforeApplicationShutdo
   }
 
   async beforeApplicationShutdown(): Promise<void> {
+    await this.wakeups.close();
     await Promise.all([...this.workers.values()].map((worker) => worker.stop(SHUTDOWN_GRACE_MS)));
     for (const timer of this.timers) clearInterval(timer);
   }
 
   private wakeAfter(transaction: Transaction, queue: string): void {
-    if (this.timers.length > 0) this.database.afterCommit(transaction, () => this.workers.get(queue)?.wake());
+    this.database.afterCommit(transaction, () => this.wakeups.send(queue));
   }
 
   private renewLeases(): void {

@@ -1,5 +1,6 @@
 import { Logger } from '@nestjs/common';
 import { describeFault } from '../errors/describe-fault.js';
+import { outageError } from '../errors/outage.js';
 import { type JobStore, LeaseLost } from './job-store.js';
 import type { Job } from './job.entity.js';
 
@@ -96,6 +97,12 @@ export class QueueWorker {
   }
 
   private report(msg: string, error: unknown, job?: Job): void {
-    this.logger.error({ msg, queue: this.options.queue, subjectId: job?.subjectId, fault: describeFault(error) });
+    // An outage is logged once, by the part that is out, and not for each job and each look.
+    this.logger[outageError(error) ? 'debug' : 'error']({
+      msg,
+      queue: this.options.queue,
+      subjectId: job?.subjectId,
+      fault: describeFault(error),
+    });
   }
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { Injectable, Logger, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import { Redis, type RedisOptions } from 'ioredis';
@@ -24,6 +25,8 @@ const FAIL_FAST: RedisOptions = {
 export class SharedRedis implements OnModuleInit, OnApplicationShutdown {
   /** Undefined without `REDIS_URL`. */
   readonly client: Redis | undefined;
+  /** What the others know this replica by, for as long as it runs. */
+  readonly replica: string = randomUUID();
   private readonly logger: Logger = new Logger('redis');
   private readonly connections: Redis[] = [];
 

@@ -1,5 +1,6 @@
 import { plainToInstance } from 'class-transformer';
 import { validateSync } from 'class-validator';
+import { type Role, ROLES } from './role.js';
 import {
   ChoiceSetting,
   isAddressOrRange,
@@ -42,6 +43,9 @@ export class Settings {
 
   @TextSetting('redis://:password@host:port, or rediss:// for TLS, with any password percent-encoded', isRedisUrl)
   readonly REDIS_URL?: string;
+
+  @ChoiceSetting(ROLES)
+  readonly VERDICT_ROLE: Role = 'all';
 
   @TextSetting(`at least ${MIN_SECRET_KEY_LENGTH} characters long`, isSecretKey)
   readonly VERDICT_SECRET_KEY?: string;
@@ -114,6 +118,9 @@ export function loadSettings(environment: Environment): Settings {
   }
   if (settings.REDIS_URL !== undefined && !usesMysql(settings)) {
     problems.push('REDIS_URL needs a MySQL DATABASE_URL: replicas cannot share SQLite');
+  }
+  if (settings.VERDICT_ROLE !== 'all' && settings.REDIS_URL === undefined) {
+    problems.push('VERDICT_ROLE and --role must be all without REDIS_URL, through which the roles reach each other');
   }
   if (problems.length > 0) throw new StartupError(problems.join('\n'));
   return settings;

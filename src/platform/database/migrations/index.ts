@@ -1,5 +1,6 @@
 import type { MigrationInterface } from 'typeorm';
 import { Billing1798000000003 } from './billing.js';
+import { DaemonLinks1798000000009 } from './daemon-links.js';
 import { Drafts1798000000005 } from './drafts.js';
 import { Identity1798000000001 } from './identity.js';
 import { Lab1798000000008 } from './lab.js';
@@ -16,4 +17,5 @@ export const MIGRATIONS: readonly (new () => MigrationInterface)[] = [
   Drafts1798000000005,
   Traffic1798000000006,
   Lab1798000000008,
+  DaemonLinks1798000000009,
 ];

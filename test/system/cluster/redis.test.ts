@@ -1,6 +1,6 @@
-import { SharedRedis } from '../../src/platform/redis/shared-redis.js';
-import { canCluster, useValkey, VALKEY_PASSWORD } from '../support/valkey.js';
-import { startVerdict } from '../support/verdict.js';
+import { SharedRedis } from '../../../src/platform/redis/shared-redis.js';
+import { canCluster, useValkey, VALKEY_PASSWORD } from '../../support/valkey.js';
+import { startVerdict } from '../../support/verdict.js';
 
 describe.runIf(canCluster)('the shared connection', () => {
   const valkey = useValkey();

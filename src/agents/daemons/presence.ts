@@ -1,0 +1,28 @@
+import type { Daemon, DaemonStatus } from './daemon.js';
+import { PROTOCOL } from './protocol.js';
+
+/** What is known of a connected daemon. */
+export interface Presence {
+  /** The replica that holds its link, unless this server does. */
+  readonly elsewhere?: string;
+  readonly protocol: string;
+  readonly connectedAt: Date;
+  /** For each agent that the daemon has heard of, whether it has a command for it. Undefined until it has answered. */
+  readonly commands: ReadonlyMap<string, boolean> | undefined;
+}
+
+/** Whether the daemon can take work for all of these agents now. */
+export function statusOf(daemon: Daemon, presence: Presence | undefined, agents: readonly string[]): DaemonStatus {
+  const its = (state: DaemonStatus['state'], cause: string): DaemonStatus => ({
+    state,
+    message: `The daemon '${daemon.name}' ${cause}`,
+  });
+  if (presence === undefined) return its('daemon_offline', 'is not connected. Run verdict daemon on its machine');
+  const { protocol, commands } = presence;
+  if (protocol !== PROTOCOL)
+    return its('unsupported', "speaks another protocol. Run the server's version of Verdict there");
+  const unserved: string | undefined = agents.find((agent) => commands?.get(agent) === false);
+  if (unserved !== undefined) return its('unsupported', `has no command for '${unserved}'. Add one on its machine`);
+  if (commands !== undefined && agents.every((agent) => commands.has(agent))) return { state: 'ready' };
+  return its('pending_sync', 'has not confirmed its agents yet');
+}

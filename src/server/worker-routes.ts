@@ -1,0 +1,11 @@
+import type { FastifyInstance } from 'fastify';
+
+const WORKER_ROUTES: readonly unknown[] = ['/healthz', '/readyz', '/metrics'];
+
+/** A worker listens only to be watched. One that was put behind the proxy by mistake says so. */
+export function serveOnlyMonitoring(fastify: FastifyInstance): void {
+  fastify.addHook('onRequest', (request, reply, done) => {
+    if (WORKER_ROUTES.includes(request.routeOptions.url)) done();
+    else void reply.status(404).send({ detail: 'This replica has the role worker, and serves no API' });
+  });
+}
