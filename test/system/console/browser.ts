@@ -67,7 +67,7 @@ export async function settled(page) {
 /** Picks an option of one of the component library's selects. */
 export async function choose(page, label, option) {
   await page.getByRole('combobox', { name: label, exact: true }).click();
-  await page.getByRole('option', { name: option, exact: true }).click();
+  await page.getByRole('listbox').getByRole('option', { name: option, exact: true }).click();
 }
 
 /** The text that describes an input, which includes its error. */

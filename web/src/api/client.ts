@@ -43,3 +43,8 @@ export async function allPages<Item>(
     if (all.length >= total || items.length === 0) return all;
   }
 }
+
+/** Lets a `JsonText` or a `Map` stand in a body for the JSON that it is sent as. */
+export function asWritten<Sent>(value: object): Sent {
+  return value as Sent;
+}

@@ -22,6 +22,11 @@ export class ApiFailure extends Error {
     super(message);
   }
 
+  /** The gateway's routes refuse a taken name with a 400. */
+  get isConflict(): boolean {
+    return this.status === 409 || this.message.endsWith(' already exists');
+  }
+
   static at(path: FieldProblem['path'], problem: string): ApiFailure {
     return new ApiFailure(400, `${path.join('.')} ${problem}`, [{ path, problem }]);
   }

@@ -6,7 +6,7 @@ import { ApiFailure, type FieldProblem } from '../api/failure';
 import { refresh } from '../api/queries';
 import { type CommonWords, useCommonWords } from '../language/words';
 import { Failure } from './failure';
-import { inputPathFor } from './input-path';
+import { atInput, type InputProblem } from './input-problem';
 
 interface FormProps<Values, Result> {
   readonly form: UseFormReturnType<Values>;
@@ -17,7 +17,7 @@ interface FormProps<Values, Result> {
   readonly submitLabel?: string | null;
   /** Further buttons, at the left of the last row. */
   readonly actions?: ReactNode;
-  /** The input at which a 409 shows, in a form that creates something by name. */
+  /** The input at which a taken name shows, in a form that creates something by name. */
   readonly conflictAt?: string;
   readonly children: ReactNode;
 }
@@ -96,10 +96,11 @@ export function showAtInputs(
     [...root.querySelectorAll<HTMLElement>('[data-path]')].map((input) => [input.dataset.path!, input]),
   );
   const problems: readonly FieldProblem[] =
-    error.status === 409 && conflictAt ? [{ path: [conflictAt], problem: error.message }] : error.problems;
-  const placed: [string, string][] = problems.flatMap(({ path, problem }): [string, string][] => {
-    const input: string | undefined = inputPathFor(path, new Set(inputs.keys()));
-    return input === undefined ? [] : [[input, problem.charAt(0).toUpperCase() + problem.slice(1)]];
+    error.isConflict && conflictAt ? [{ path: [conflictAt], problem: error.message }] : error.problems;
+  const paths: Set<string> = new Set(inputs.keys());
+  const placed: InputProblem[] = problems.flatMap((each) => {
+    const found: InputProblem | undefined = atInput(each, paths);
+    return found === undefined ? [] : [found];
   });
   form.setErrors(Object.fromEntries(placed));
   if (placed[0]) inputs.get(placed[0][0])!.focus();

@@ -129,13 +129,13 @@ export function CursorTable<Row>({
   load,
   refetchInterval,
   ...table
-}: LoadingTableProps<Row, { cursor?: string; limit: number }, { nextCursor: string | null }>): ReactNode {
+}: LoadingTableProps<Row, { cursor?: number; limit: number }, { nextCursor: string | null }>): ReactNode {
   const t: CommonWords = useCommonWords();
   const { data, error, refetch, hasNextPage, fetchNextPage, isFetchingNextPage } = useInfiniteQuery({
     queryKey: [...queryKey, 'cursor'],
     queryFn: ({ pageParam }) => dataOf(load({ cursor: pageParam, limit: PAGE_SIZE })),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: ({ nextCursor }) => nextCursor,
+    initialPageParam: undefined as number | undefined,
+    getNextPageParam: ({ nextCursor }) => (nextCursor === null ? null : Number(nextCursor)),
     refetchInterval,
   });
   return (

@@ -1,0 +1,74 @@
+import { succeeded } from '../../support/client.js';
+import { CHOICE, PROVIDER_KEY, useVerdict } from '../../support/verdict.js';
+import { createResource, namespacePath } from '../../support/workbench.js';
+import { screenshots, seriousViolations, settled, useBrowser } from './browser.js';
+
+const verdict = useVerdict();
+const { open } = useBrowser(verdict);
+
+// If it were read as markup it would make an element, and the policy's refusal of its handler would fail the test.
+const MARKUP = '<img src=x onerror=alert(1)></b>';
+const SEGMENT = encodeURIComponent(MARKUP);
+
+/** A team in which everything that can be named, described or labelled is markup. */
+async function teamOfMarkup() {
+  const { admin } = verdict;
+  const namespace = await verdict.team(admin, [[await verdict.user(MARKUP), 'Developer']]);
+  await succeeded(admin.put(`/api/groups/${namespace}`, { display_name: MARKUP, description: MARKUP }));
+  await succeeded(admin.post('/api/api-keys', { name: MARKUP }));
+  await succeeded(admin.post('/api/admin/balances/top-ups', { team: namespace, amount: 25, note: MARKUP }));
+  await succeeded(admin.post('/api/admin/balances/top-ups', { user: MARKUP, amount: 5 }));
+  await verdict.addModel(admin, { namespace, name: `${MARKUP}2` });
+  const model = await verdict.publishModel({ name: MARKUP, spec: { price: { input: 4 } } });
+  await createResource(admin, namespace, 'ProviderKey', MARKUP, { provider: 'openai', apiKey: PROVIDER_KEY });
+
+  const spec = { model: model.id, description: MARKUP, question: CHOICE, sample: { text: MARKUP } };
+  const { path } = await createResource(admin, namespace, 'Decision', MARKUP, spec);
+  await succeeded(
+    admin.put(path, { spec: { ...spec, question: { ...CHOICE, criteria: { [MARKUP]: MARKUP, other: null } } } }),
+  );
+  await succeeded(admin.post(`${path}/try`, {}));
+  await succeeded(
+    admin.post(`${namespacePath(namespace)}/agents`, { metadata: { name: MARKUP }, spec: { decisions: [MARKUP] } }),
+  );
+  return { namespace, publicId: model.path.split('/').at(-1) };
+}
+
+it('shows markup as text on each page, which fits a phone and has no serious violation in either theme', async () => {
+  const { namespace, publicId } = await teamOfMarkup();
+  const addresses = {
+    playground: '/playground',
+    decisions: '/decisions',
+    editor: `/decisions/${SEGMENT}`,
+    versions: `/decisions/${SEGMENT}/versions`,
+    use: `/decisions/${SEGMENT}/use`,
+    models: '/models',
+    model: `/models/${SEGMENT}2`,
+    teams: '/settings',
+    'provider-keys': '/settings/provider-keys',
+    usage: '/settings/usage',
+    'api-keys': '/settings/api-keys',
+    admin: '/admin',
+    'public-model': `/admin/models/${publicId}`,
+    users: '/admin/users',
+    balances: '/admin/balances',
+  };
+  const unnamed = { 'new-decision': '/new/decision', retention: '/settings/retention', password: '/settings/password' };
+  const page = await open(verdict.admin, `/models?namespace=${namespace}`, {
+    locale: process.env.VERDICT_SCREENSHOT_LOCALE ?? 'en-US',
+  });
+  const wide = page.viewportSize();
+  await settled(page);
+
+  for (const [name, address] of Object.entries({ ...addresses, ...unnamed })) {
+    await page.goto(address);
+    if (name in addresses) await page.getByRole('main').getByText(MARKUP).filter({ visible: true }).first().waitFor();
+    expect.soft(await seriousViolations(page), name).toEqual([]);
+    expect(await page.locator('img[src=x]').count(), name).toBe(0);
+    await screenshots(page, name);
+
+    await page.setViewportSize({ width: 390, height: 800 });
+    await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth), { message: name }).toBe(390);
+    await page.setViewportSize(wide);
+  }
+});

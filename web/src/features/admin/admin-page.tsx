@@ -1,0 +1,21 @@
+import type { ReactNode } from 'react';
+import { Outlet } from 'react-router';
+import { Page } from '../../ui/page';
+import { useWords, type Words } from './words';
+
+export function AdminPage(): ReactNode {
+  const t: Words = useWords();
+  return (
+    <Page
+      title={t.title}
+      description={t.intro}
+      tabs={[
+        { to: '/admin', label: t.publicModels },
+        { to: '/admin/users', label: t.users },
+        { to: '/admin/balances', label: t.balances },
+      ]}
+    >
+      <Outlet />
+    </Page>
+  );
+}

@@ -1,0 +1,121 @@
+import { Autocomplete, Button, NumberInput, SegmentedControl, TextInput } from '@mantine/core';
+import { useForm, type UseFormReturnType } from '@mantine/form';
+import { Plus, Wallet } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { api, type Schemas } from '../../api/client';
+import { useFormats } from '../../language/formats';
+import { useSession } from '../../session/session';
+import { useUserSuggestions } from '../../session/user-search';
+import { closeDialog, openDialog } from '../../ui/dialogs';
+import { Empty } from '../../ui/empty';
+import { Form } from '../../ui/form';
+import { IconButton } from '../../ui/icon-button';
+import { Named } from '../../ui/named';
+import { Section } from '../../ui/section';
+import { PagedTable, RowActions } from '../../ui/table';
+import { useWords, type Words } from './words';
+
+type Balance = Schemas['BalanceDto'];
+
+interface TopUpValues {
+  holder: 'team' | 'user';
+  team: string;
+  user: string;
+  amount: number | string;
+  note: string;
+}
+
+const holderOf = ({ team, user }: Balance): string => team ?? user ?? '';
+
+export function Balances(): ReactNode {
+  const t: Words = useWords();
+  const { dollars } = useFormats();
+  const topUp = (balance?: Balance): void => openDialog(t.topUp, <TopUpForm balance={balance} />);
+  return (
+    <Section
+      title={t.balances}
+      description={t.balancesHint}
+      flush
+      actions={
+        <Button size="xs" leftSection={<Plus />} onClick={() => topUp()}>
+          {t.topUp}
+        </Button>
+      }
+    >
+      <PagedTable<Balance>
+        label={t.balances}
+        queryKey={['balances']}
+        load={(query) => api.GET('/api/admin/balances', { params: { query } })}
+        rowKey={({ team, user }) => JSON.stringify([team, user])}
+        empty={<Empty icon={Wallet} title={t.noBalances} />}
+        columns={[
+          {
+            title: t.holder,
+            cell: (row) => <Named name={holderOf(row)} detail={row.team === undefined ? t.user : t.team} />,
+          },
+          { title: t.balance, right: true, cell: ({ balance }) => dollars(balance) },
+          { title: t.reserved, right: true, wide: true, cell: ({ reserved }) => dollars(reserved) },
+          {
+            title: t.actions,
+            right: true,
+            cell: (row) => (
+              <RowActions>
+                <IconButton icon={Plus} label={`${t.topUp} ${holderOf(row)}`} onClick={() => topUp(row)} />
+              </RowActions>
+            ),
+          },
+        ]}
+      />
+    </Section>
+  );
+}
+
+function TopUpForm({ balance }: { balance?: Balance }): ReactNode {
+  const t: Words = useWords();
+  const form: UseFormReturnType<TopUpValues> = useForm<TopUpValues>({
+    initialValues: {
+      holder: balance?.user === undefined ? 'team' : 'user',
+      team: balance?.team ?? '',
+      user: balance?.user ?? '',
+      amount: '',
+      note: '',
+    },
+  });
+  const { holder } = form.values;
+  const suggestions: Record<typeof holder, string[]> = {
+    team: useSession().teams.map(({ name }) => name),
+    user: useUserSuggestions(form.values.user),
+  };
+  return (
+    <Form
+      form={form}
+      submitLabel={t.topUp}
+      send={(values) =>
+        api.POST('/api/admin/balances/top-ups', {
+          body: { [holder]: values[holder], amount: Number(values.amount), note: values.note || undefined },
+        })
+      }
+      onDone={closeDialog}
+      onCancel={closeDialog}
+    >
+      <SegmentedControl
+        aria-label={t.holder}
+        data={[
+          { value: 'team', label: t.team },
+          { value: 'user', label: t.user },
+        ]}
+        {...form.getInputProps('holder')}
+      />
+      <Autocomplete label={t.name} required data={suggestions[holder]} {...form.getInputProps(holder)} />
+      <NumberInput
+        label={t.amount}
+        description={t.amountHint}
+        required
+        leftSection="$"
+        hideControls
+        {...form.getInputProps('amount')}
+      />
+      <TextInput label={t.note} {...form.getInputProps('note')} />
+    </Form>
+  );
+}

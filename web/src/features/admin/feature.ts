@@ -1,0 +1,18 @@
+import { ShieldCheck } from 'lucide-react';
+import { type Feature, page } from '../../shell/feature';
+
+export const admin: Feature = {
+  path: '/admin',
+  label: { en: 'Admin', zh: '管理' },
+  icon: ShieldCheck,
+  isOpenTo: ({ isAdmin }) => isAdmin,
+  routes: [
+    page('/admin', () => import('./admin-page'), 'AdminPage', [
+      page('', () => import('./public-models'), 'PublicModels'),
+      page('users', () => import('./users'), 'Users'),
+      page('balances', () => import('./balances'), 'Balances'),
+    ]),
+    page('/admin/publish', () => import('./public-model-page'), 'PublishPage'),
+    page('/admin/models/:id', () => import('./public-model-page'), 'PublicModelPage'),
+  ],
+};

@@ -1,0 +1,56 @@
+import { asWritten, type Schemas } from '../../api/client';
+import { BLANK_QUESTION, draftOf, type QuestionDraft, questionOf } from '../../question/question-draft';
+import type { Decision, OpenDecision } from './decision';
+
+export interface DecisionValues {
+  name: string;
+  displayName: string;
+  description: string;
+  /** A catalog id. */
+  model: string | null;
+  question: QuestionDraft;
+  members: string[];
+  sample: Schemas['SampleDto'];
+}
+
+/** What another page hands to the page for a new decision. */
+export type DecisionSeed = Partial<DecisionValues>;
+
+export const BLANK_DECISION: DecisionValues = {
+  name: '',
+  displayName: '',
+  description: '',
+  model: null,
+  question: BLANK_QUESTION,
+  members: [],
+  sample: { text: '' },
+};
+
+export function valuesOf({ metadata, spec, status, question }: OpenDecision): DecisionValues {
+  return {
+    name: metadata.name,
+    displayName: metadata.displayName ?? '',
+    description: spec.description ?? '',
+    model: status.model ?? null,
+    question: draftOf(question),
+    members: typeof spec.visibility === 'object' ? spec.visibility.members : [],
+    sample: spec.sample ?? BLANK_DECISION.sample,
+  };
+}
+
+/** `before` lends its labels, its resource version, and its own way of naming a model that has not changed. */
+export function bodyOf(
+  { name, displayName, description, model, question, members, sample }: DecisionValues,
+  before?: Decision,
+): Schemas['DecisionDto'] {
+  return {
+    metadata: { ...before?.metadata, name, displayName: displayName || undefined },
+    spec: {
+      description: description || undefined,
+      model: before && model === (before.status.model ?? null) ? before.spec.model : (model ?? ''),
+      question: asWritten(questionOf(question, ['question'])),
+      visibility: members.length > 0 ? { members } : 'everyone',
+      sample: sample.text === '' && !sample.history?.length ? undefined : sample,
+    },
+  };
+}

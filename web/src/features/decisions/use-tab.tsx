@@ -1,0 +1,97 @@
+import { Anchor, Button } from '@mantine/core';
+import { Route } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { api, type Schemas } from '../../api/client';
+import { useSession } from '../../session/session';
+import { AnswerSummary } from '../../ui/answer';
+import { Empty } from '../../ui/empty';
+import { Named } from '../../ui/named';
+import { OutcomeBadge } from '../../ui/outcome-badge';
+import { Section } from '../../ui/section';
+import { CursorTable, DataTable } from '../../ui/table';
+import { Time } from '../../ui/time';
+import { useDecision } from './decision';
+import { useWords, type Words } from './words';
+
+export function UseTab(): ReactNode {
+  const t: Words = useWords();
+  const { namespace, can } = useSession();
+  const {
+    metadata: { name: decision },
+    status,
+  } = useDecision();
+  const filter: string = new URLSearchParams({ decision }).toString();
+  const answerIn = ({ steps }: Schemas['EvaluationDto']): ReactNode => {
+    const answer: Schemas['AnswerDto'] | undefined = steps.find((step) => step.decision === decision)?.answer;
+    return answer && <AnswerSummary answer={answer} />;
+  };
+  return (
+    <>
+      <Section
+        title={t.whereUsed}
+        flush
+        actions={
+          can('create') && (
+            <Button size="xs" variant="default" component={Link} to={`/new/binding?${filter}`}>
+              {t.bind}
+            </Button>
+          )
+        }
+      >
+        <DataTable
+          label={t.whereUsed}
+          rows={status.usedBy}
+          rowKey={({ kind, name }) => `${kind}/${name}`}
+          empty={<Empty icon={Route} title={t.unused} description={t.unusedHint} />}
+          columns={[
+            { title: t.name, cell: (use) => <Named name={use.name} to={addressOf(use)} /> },
+            { title: t.kind, cell: ({ kind }) => t.kinds[kind] ?? kind },
+          ]}
+        />
+      </Section>
+      <Section
+        title={t.recent}
+        flush
+        actions={
+          <Anchor component={Link} to={`/evaluations?${filter}`}>
+            {t.seeAll}
+          </Anchor>
+        }
+      >
+        <CursorTable<Schemas['EvaluationDto']>
+          label={t.recent}
+          queryKey={['recent-evaluations', namespace, decision]}
+          load={(query) =>
+            api.GET('/api/v1/namespaces/{namespace}/evaluations', {
+              params: { path: { namespace }, query: { ...query, decision } },
+            })
+          }
+          rowKey={({ id }) => id}
+          empty={<Empty title={t.noEvaluations} />}
+          columns={[
+            {
+              title: t.message,
+              cell: ({ id, title, binding, askedBy }) => (
+                <Named name={title ?? `#${id}`} to={`/evaluations/${id}`} detail={binding ?? askedBy} />
+              ),
+            },
+            { title: t.answer, wide: true, cell: answerIn },
+            { title: t.outcome, cell: ({ outcome }) => <OutcomeBadge outcome={outcome} /> },
+            { title: t.time, wide: true, right: true, cell: ({ createdAt }) => <Time at={createdAt} /> },
+          ]}
+        />
+      </Section>
+    </>
+  );
+}
+
+function addressOf({ kind, name }: Schemas['UseDto']): string | undefined {
+  const segment: string = encodeURIComponent(name);
+  const addresses: Partial<Record<string, string>> = {
+    Binding: `/routing/bindings/${segment}`,
+    Dataset: `/lab/datasets/${segment}`,
+    Agent: '/routing/agents',
+  };
+  return addresses[kind];
+}
