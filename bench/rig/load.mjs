@@ -6,8 +6,10 @@ export function quantile(values, share) {
 
 export const median = (values) => quantile(values, 0.5);
 
-/** Sends a target's request over and over. Any failure ends the benchmark: an error is cheap, and would flatter. */
-export async function load({ server, path, method = 'POST', headers, body }, { connections, seconds, amount }) {
+const varied = (request, { body, headers }) => ({ ...request, body, headers: { ...request.headers, ...headers } });
+
+/** Sends a target's request over and over. `vary` can change it each time. Any failure ends the benchmark: an error is cheap, and would flatter. */
+export async function load({ server, path, method = 'POST', headers, body, vary }, { connections, seconds, amount }) {
   const latencies = [];
   const before = await server.usage();
   const startedAt = performance.now();
@@ -17,9 +19,10 @@ export async function load({ server, path, method = 'POST', headers, body }, { c
     method,
     headers: { 'content-type': 'application/json', ...headers },
     body,
+    ...(vary && { requests: [{ setupRequest: (request) => varied(request, vary()) }] }),
     connections,
     timeout: 60,
-    sampleInt: 100,
+    sampleInt: amount ? 5 : 100,
     ...(amount ? { amount } : { duration: seconds }),
   });
   run.on('response', (_client, _status, _bytes, ms) => {

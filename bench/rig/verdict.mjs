@@ -57,8 +57,10 @@ export async function startVerdict({ mysql, env, execArgv } = {}) {
     headers,
     post,
     get: (path) => call('GET', path),
-    create: (plural, kind, name, spec) =>
-      post(`/api/v1/namespaces/bench/${plural}`, { apiVersion: 'agent.wecode.io/v1', kind, metadata: { name }, spec }),
+    create(plural, kind, name, spec) {
+      const apiVersion = kind === 'Model' ? 'agent.wecode.io/v1' : 'verdict/v1';
+      return post(`/api/v1/namespaces/bench/${plural}`, { apiVersion, kind, metadata: { name }, spec });
+    },
 
     /** Registers a team model with an encrypted key, and gives its catalog id. */
     async addModel(name, baseUrl) {

@@ -1,0 +1,17 @@
+// How cost grows with what is stored, sent and waiting. Name the measures to take, or none for all.
+import { parseArgs } from 'node:util';
+import { withServers } from './rig/processes.mjs';
+import { soak, waiting } from './scale/memory.mjs';
+import { busy } from './scale/neighbours.mjs';
+import { evaluations, models } from './scale/stored.mjs';
+import { chain, events, size } from './scale/work.mjs';
+
+const MEASURES = { models, evaluations, size, chain, events, waiting, busy, soak };
+const { values, positionals } = parseArgs({ options: { mysql: { type: 'string' } }, allowPositionals: true });
+
+const unknown = positionals.find((name) => !Object.hasOwn(MEASURES, name));
+if (unknown) throw new Error(`${unknown} is not one of ${Object.keys(MEASURES).join(', ')}`);
+
+for (const name of positionals.length > 0 ? positionals : Object.keys(MEASURES)) {
+  console.log(name, JSON.stringify(await withServers((keep) => MEASURES[name](keep, { ...values }))));
+}
