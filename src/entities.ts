@@ -16,6 +16,7 @@ import { ExperimentEntity, StoredAnswerEntity } from './lab/experiments/experime
 import { ShadowEntity, ShadowResultEntity } from './lab/live/shadow.entity.js';
 import { ThresholdFitEntity } from './lab/thresholds/threshold-fit.entity.js';
 import { MilestoneEntity } from './models/public/embedded-publication.js';
+import { AuditEntryEntity } from './platform/audit/audit-entry.entity.js';
 import type { EntityClass } from './platform/database/database.js';
 import { JobEntity } from './platform/queue/job.entity.js';
 import { ResourceEntity, ResourceReferenceEntity } from './resources/resource.entity.js';
@@ -59,4 +60,5 @@ export const ENTITIES: readonly EntityClass[] = [
   ThresholdFitEntity,
   ShadowEntity,
   ShadowResultEntity,
+  AuditEntryEntity,
 ];

@@ -1,9 +1,10 @@
 import { Delete, Get, HttpStatus, Post, Put } from '@nestjs/common';
-import { AdminOnly } from '../auth/auth.guard.js';
+import { AdminOnly, CurrentUser } from '../auth/auth.guard.js';
 import { hashPassword } from '../auth/passwords.js';
 import { ApiController, Operation } from '../platform/http/api-controller.js';
 import { IdParam, JsonBody, QueryOf } from '../platform/http/parameters.js';
 import { type Page, PageDto } from '../platform/validation/paging.js';
+import type { User } from '../teams/user.entity.js';
 import { UsersService } from '../teams/users.service.js';
 import { CreateUserDto, toUserDto, UpdateUserDto, UserDto, UserListQuery } from './user.dto.js';
 
@@ -29,11 +30,12 @@ export class AdminUsersController {
   @Post()
   @Operation('Create a user', UserDto, HttpStatus.CREATED)
   async create(
+    @CurrentUser() admin: User,
     @JsonBody(CreateUserDto, 'ignore') { user_name, password, email, role }: CreateUserDto,
   ): Promise<UserDto> {
     const passwordHash: string = await hashPassword(password);
     return toUserDto(
-      await this.users.create({
+      await this.users.create(admin, {
         userName: user_name,
         email: email || null,
         role,
@@ -45,15 +47,21 @@ export class AdminUsersController {
 
   @Put(':id')
   @Operation("Change a user's role, email, password or activity", UserDto)
-  async update(@IdParam('id') id: number, @JsonBody(UpdateUserDto, 'ignore') body: UpdateUserDto): Promise<UserDto> {
+  async update(
+    @CurrentUser() admin: User,
+    @IdParam('id') id: number,
+    @JsonBody(UpdateUserDto, 'ignore') body: UpdateUserDto,
+  ): Promise<UserDto> {
     const passwordHash: string | undefined = body.password && (await hashPassword(body.password));
     const email: string | null | undefined = body.email === '' ? null : body.email;
-    return toUserDto(await this.users.update(id, { email, role: body.role, isActive: body.is_active, passwordHash }));
+    return toUserDto(
+      await this.users.update(admin, id, { email, role: body.role, isActive: body.is_active, passwordHash }),
+    );
   }
 
   @Delete(':id')
   @Operation('Deactivate a user')
-  async deactivate(@IdParam('id') id: number): Promise<void> {
-    await this.users.update(id, { isActive: false });
+  async deactivate(@CurrentUser() admin: User, @IdParam('id') id: number): Promise<void> {
+    await this.users.update(admin, id, { isActive: false });
   }
 }

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '../platform/database/database.js';
+import { audit } from '../platform/audit/audit.js';
+import { Database, type Transaction } from '../platform/database/database.js';
 import { insertRow } from '../platform/database/rows.js';
 import { badRequest, notFound } from '../platform/errors/api-error.js';
 import { lockNamespace } from '../teams/namespace.entity.js';
@@ -32,14 +33,28 @@ export class ApiKeysService {
         hint: key.slice(0, HINT_LENGTH),
         createdAt: new Date(),
       });
+      await auditKey(transaction, user, 'created', stored);
       return { key, stored };
     });
   }
 
-  async revoke(user: User, id: number): Promise<void> {
-    const { affected } = await this.database.write((transaction) =>
-      transaction.delete(ApiKeyEntity, { id, userId: user.id }),
-    );
-    if (affected === 0) throw notFound('API key not found');
+  revoke(user: User, id: number): Promise<void> {
+    return this.database.write(async (transaction) => {
+      await lockNamespace(transaction, user.namespaceId);
+      const stored: ApiKeyEntity | null = await transaction.findOneBy(ApiKeyEntity, { id, userId: user.id });
+      if (stored === null) throw notFound('API key not found');
+      await transaction.delete(ApiKeyEntity, id);
+      await auditKey(transaction, user, 'deleted', stored);
+    });
   }
+}
+
+/** With its id, since several keys may have one name. */
+function auditKey(
+  transaction: Transaction,
+  user: User,
+  action: 'created' | 'deleted',
+  { id, name }: ApiKeyEntity,
+): Promise<void> {
+  return audit(transaction, user, action, { namespaceId: user.namespaceId, kind: 'ApiKey', name }, { id });
 }

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { SERVER } from '../platform/audit/audit.js';
 import { Settings } from '../platform/settings/settings.js';
 import { UserNameTaken, UsersService } from '../teams/users.service.js';
 import { hashPassword } from './passwords.js';
@@ -23,7 +24,7 @@ export class FirstAdmin implements OnModuleInit {
     const password: string = this.settings.VERDICT_ADMIN_PASSWORD ?? generatePassword();
     const passwordHash: string = await hashPassword(password);
     try {
-      await this.users.create({
+      await this.users.create(SERVER, {
         userName: FIRST_ADMIN,
         email: null,
         role: 'admin',

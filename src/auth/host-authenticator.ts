@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { Inject, Injectable, Optional } from '@nestjs/common';
+import { HOST_APP } from '../platform/audit/audit.js';
 import { unauthenticated } from '../platform/errors/api-error.js';
 import { NAME_FORMAT, OneOf, Text } from '../platform/validation/fields.js';
 import { parseDto } from '../platform/validation/parse-dto.js';
@@ -42,7 +43,7 @@ export class HostUsers {
     // Otherwise whoever registered as `admin` in the host app would be the admin here.
     if (user.authSource !== 'host') throw unauthenticated('That user name belongs to an account with its own password');
     const { role = user.role } = identity;
-    return role === user.role ? user : this.users.update(user.id, { role });
+    return role === user.role ? user : this.users.update(HOST_APP, user.id, { role });
   }
 
   private async ask(headers: IncomingHttpHeaders): Promise<unknown> {
@@ -56,7 +57,13 @@ export class HostUsers {
 
   private async enrol({ userName, email, role = 'user' }: HostIdentity): Promise<UserEntity> {
     try {
-      return await this.users.create({ userName, email: email || null, role, authSource: 'host', passwordHash: null });
+      return await this.users.create(HOST_APP, {
+        userName,
+        email: email || null,
+        role,
+        authSource: 'host',
+        passwordHash: null,
+      });
     } catch (error: unknown) {
       if (!(error instanceof UserNameTaken)) throw error;
       return (await this.users.findByName(userName))!;

@@ -27,7 +27,7 @@ export class LoginService {
     if ((await this.withPassword(user.userName, current, address)) === undefined) {
       throw InvalidInput.at(['current_password'], 'is not your password');
     }
-    return this.tokens.issue(await this.users.update(user.id, { passwordHash: await hashPassword(next) }));
+    return this.tokens.issue(await this.users.update(user, user.id, { passwordHash: await hashPassword(next) }));
   }
 
   private async withPassword(userName: string, password: string, address: string): Promise<UserEntity | undefined> {

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { MoreThan } from 'typeorm';
+import { audit, type Subject } from '../platform/audit/audit.js';
 import { Database, type Reader } from '../platform/database/database.js';
 import { InvalidInput } from '../platform/errors/invalid-input.js';
 import { type CursorPage, cursorPageOf, type CursorQuery } from '../platform/validation/cursor.js';
@@ -87,6 +88,8 @@ export class BalancesService {
         note,
         createdAt: new Date(),
       });
+      const subject: Subject = { namespaceId, kind: 'Balance', name: (balance.team ?? balance.user)! };
+      await audit(transaction, admin, 'topped_up', subject, { amount: toDollars(amountNanos) });
       return balance;
     });
   }

@@ -57,6 +57,10 @@ export class SecretBox {
     }
   }
 
+  hasKeyFor(sealed: string): boolean {
+    return this.keys.some(({ prefix }) => sealed.startsWith(prefix));
+  }
+
   usesCurrentKey(sealed: string): boolean {
     return sealed.startsWith(this.keys[0].prefix);
   }

@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { ModelEntity } from '../catalog/model.entity.js';
 import { Database, type Reader } from '../platform/database/database.js';
-import { updateRow } from '../platform/database/rows.js';
 import { conflict, notFound } from '../platform/errors/api-error.js';
 import { InvalidInput } from '../platform/errors/invalid-input.js';
 import type { SaveOptions } from '../platform/validation/save-options.js';
@@ -9,7 +8,7 @@ import { type Namespace, NamespacesService } from '../teams/namespaces.service.j
 import { roleAllows } from '../teams/roles.js';
 import { TeamContents } from '../teams/team-contents.js';
 import type { User } from '../teams/user.entity.js';
-import { findModel, insertModel, type ModelPlace } from './model-rows.js';
+import { deleteModel, findModel, insertModel, type ModelPlace, updateModel } from './model-rows.js';
 import { type ModelContent, ModelValidator } from './model-validator.js';
 
 /** Personal and team models. */
@@ -51,7 +50,7 @@ export class ModelsService {
           namespace: namespace.name,
           ownerUserId: user.id,
         };
-        return insertModel(transaction, place, name, content);
+        return insertModel(transaction, user, place, name, content);
       },
       options,
     );
@@ -65,7 +64,7 @@ export class ModelsService {
       async (transaction, namespace) => {
         const before: ModelEntity = await existing(transaction, namespace, name);
         const content: ModelContent = this.validator.accept(json, { isPublic: false, before });
-        return updateRow(transaction, ModelEntity, before, { ...content, updatedAt: new Date() });
+        return updateModel(transaction, user, before, content);
       },
       options,
     );
@@ -73,7 +72,7 @@ export class ModelsService {
 
   delete(user: User, namespaceName: string, name: string): Promise<void> {
     return this.namespaces.change(user, namespaceName, 'delete', async (transaction, namespace) => {
-      await transaction.delete(ModelEntity, (await existing(transaction, namespace, name)).id);
+      await deleteModel(transaction, user, await existing(transaction, namespace, name));
     });
   }
 }

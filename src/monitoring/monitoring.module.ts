@@ -1,11 +1,14 @@
 import { Module } from '@nestjs/common';
 import { AuthModule } from '../auth/auth.module.js';
+import { TeamsModule } from '../teams/teams.module.js';
+import { AuditLogController } from './audit-log.controller.js';
+import { AuditLogService } from './audit-log.service.js';
 import { Backlog } from './backlog.js';
 import { MetricsController } from './metrics.controller.js';
 
 @Module({
-  imports: [AuthModule],
-  controllers: [MetricsController],
-  providers: [Backlog],
+  imports: [AuthModule, TeamsModule],
+  controllers: [MetricsController, AuditLogController],
+  providers: [Backlog, AuditLogService],
 })
 export class MonitoringModule {}

@@ -53,5 +53,7 @@ export interface ResourceKind<Stored extends Resource = Resource> {
   beforeDelete?(transaction: Transaction, stored: Stored, member: Member): Promise<void>;
   /** Its status, computed now. */
   present(stored: Stored, member: Member): Promise<Presented>;
+  /** What its author wrote, if some of that is not kept in its spec. */
+  writtenSpec?(stored: Stored): object;
   isVisibleTo?(stored: Stored, member: Member): boolean;
 }

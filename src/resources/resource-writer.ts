@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { hashOpaqueToken, newOpaqueToken } from '../auth/opaque-token.js';
 import { SecretBox } from '../credentials/secret-box.js';
 import { sealedAt, SecretKeeper, type StoredSecrets } from '../credentials/stored-secrets.js';
+import { audit, changedFields } from '../platform/audit/audit.js';
 import type { Transaction } from '../platform/database/database.js';
 import { insertRow, updateRow } from '../platform/database/rows.js';
 import { InvalidInput, within } from '../platform/errors/invalid-input.js';
@@ -55,7 +56,14 @@ export class ResourceWriter {
 
     await replaceReferences(transaction, resource.id, accepted.references ?? []);
     await kind.afterSave?.(saving, resource);
-    return before === undefined ? this.issueSecrets(kind, transaction, resource) : { resource };
+    if (before === undefined) {
+      await audit(transaction, user, 'created', resource);
+      return this.issueSecrets(kind, transaction, resource);
+    }
+    await audit(transaction, user, 'updated', resource, {
+      changed: changedFields(auditedFieldsOf(kind, before), auditedFieldsOf(kind, resource)),
+    });
+    return { resource };
   }
 
   /** Makes the secrets that the server gives this kind. Any that it made before stop working. */
@@ -101,4 +109,9 @@ async function replaceReferences(transaction: Transaction, fromId: number, toIds
     ResourceReferenceEntity,
     [...new Set(toIds)].map((toId) => ({ fromId, toId })),
   );
+}
+
+function auditedFieldsOf<Stored extends Resource>(kind: ResourceKind<Stored>, stored: Stored): object {
+  const { spec, displayName, labels, secrets } = stored;
+  return { ...(kind.writtenSpec?.(stored) ?? spec), displayName, labels, secrets: secrets.sealed };
 }

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { audit } from '../platform/audit/audit.js';
 import type { Transaction } from '../platform/database/database.js';
 import { ApiError, badRequest, conflict, notFound } from '../platform/errors/api-error.js';
 import { InvalidInput } from '../platform/errors/invalid-input.js';
@@ -137,10 +138,11 @@ export class ResourcesService {
     scope: Scope,
     name: string,
   ): Promise<Found<Stored>> {
-    return this.change(kind, scope, 'create', async (transaction, member) => ({
-      ...member,
-      ...(await this.writer.issueSecrets(kind, transaction, await this.visible(kind, member, name))),
-    }));
+    return this.change(kind, scope, 'create', async (transaction, member) => {
+      const resource: Stored = await this.visible(kind, member, name);
+      await audit(transaction, member.user, 'secrets_renewed', resource);
+      return { ...member, ...(await this.writer.issueSecrets(kind, transaction, resource)) };
+    });
   }
 
   delete<Stored extends Resource>(kind: ResourceKind<Stored>, scope: Scope, name: string): Promise<void> {
@@ -153,6 +155,7 @@ export class ResourcesService {
       }
       await kind.beforeDelete?.(transaction, resource, member);
       await transaction.delete(ResourceEntity, resource.id);
+      await audit(transaction, member.user, 'deleted', resource);
     });
   }
 

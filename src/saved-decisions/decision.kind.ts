@@ -91,6 +91,10 @@ export class DecisionKind implements ResourceKind<Decision> {
     };
   }
 
+  writtenSpec(decision: Decision): object {
+    return specOf(decision);
+  }
+
   isVisibleTo(decision: Decision, member: Member): boolean {
     return DECISIONS.isVisibleTo!(decision, member);
   }

@@ -1,5 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { In, Not } from 'typeorm';
+import type { AuditAction } from '../platform/audit/audit-entry.entity.js';
+import { audit } from '../platform/audit/audit.js';
 import { Database, type Transaction } from '../platform/database/database.js';
 import { insertRow, updateRow } from '../platform/database/rows.js';
 import { badRequest, notFound } from '../platform/errors/api-error.js';
@@ -50,6 +52,7 @@ export class MembersService {
       if ((await transaction.countBy(TeamMemberEntity, { teamId: team.id })) >= MAX_MEMBERS) {
         throw badRequest(`A group may have at most ${MAX_MEMBERS} members`);
       }
+      await auditRole(transaction, user, membership, role);
       const now: Date = new Date();
       return insertRow(transaction, TeamMemberEntity, {
         ...membership,
@@ -70,6 +73,7 @@ export class MembersService {
       async (transaction, team) => {
         const member: TeamMemberEntity = await memberOf(transaction, team, userId);
         if (role !== 'Owner') await handOverOwnership(transaction, team, member);
+        await auditRole(transaction, user, member, role);
         return updateRow(transaction, TeamMemberEntity, member, { role, updatedAt: new Date() });
       },
     );
@@ -81,6 +85,7 @@ export class MembersService {
       const member: TeamMemberEntity = await memberOf(transaction, team, userId);
       await handOverOwnership(transaction, team, member);
       await transaction.delete(TeamMemberEntity, member.id);
+      await auditRole(transaction, user, member, undefined);
     });
   }
 
@@ -89,11 +94,16 @@ export class MembersService {
     return this.teams.change(user, teamName, 'administer', async (transaction, team) => {
       const successor: TeamMemberEntity = await memberOf(transaction, team, newOwnerId);
       const updatedAt: Date = new Date();
-      await transaction.update(
-        TeamMemberEntity,
-        { teamId: team.id, userId: user.id },
-        { role: 'Maintainer', updatedAt },
-      );
+      // An Owner by way of a team above has no row here.
+      const own: TeamMemberEntity | null = await transaction.findOneBy(TeamMemberEntity, {
+        teamId: team.id,
+        userId: user.id,
+      });
+      if (own !== null && own.id !== successor.id) {
+        await transaction.update(TeamMemberEntity, own.id, { role: 'Maintainer', updatedAt });
+        await auditRole(transaction, user, own, 'Maintainer');
+      }
+      await auditRole(transaction, user, successor, 'Owner');
       await transaction.update(TeamMemberEntity, successor.id, { role: 'Owner', updatedAt });
       await transaction.update(TeamEntity, team.id, { ownerUserId: newOwnerId, updatedAt });
     });
@@ -130,4 +140,16 @@ async function handOverOwnership(transaction: Transaction, team: TeamEntity, lea
   if (successor === null) throw badRequest('The last Owner cannot leave or be demoted. Transfer ownership first');
   if (team.ownerUserId === leaver.userId)
     await transaction.update(TeamEntity, team.id, { ownerUserId: successor.userId });
+}
+
+/** A member who had no role has joined, and one who gets none has left. */
+async function auditRole(
+  transaction: Transaction,
+  user: User,
+  { teamId, userId, role: was }: Pick<TeamMemberEntity, 'teamId' | 'userId'> & { role?: TeamRole },
+  role: TeamRole | undefined,
+): Promise<void> {
+  const { userName: name } = await transaction.findOneByOrFail(UserEntity, { id: userId });
+  const action: AuditAction = was === undefined ? 'created' : role === undefined ? 'deleted' : 'updated';
+  await audit(transaction, user, action, { namespaceId: teamId, kind: 'Member', name }, { role, was });
 }

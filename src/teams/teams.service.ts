@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { In, MoreThan } from 'typeorm';
+import { audit, changedFields, type Subject } from '../platform/audit/audit.js';
 import { Database, isDuplicateKey, type Reader, type Transaction } from '../platform/database/database.js';
 import { insertRow, updateRow } from '../platform/database/rows.js';
 import { badRequest, forbidden, notFound } from '../platform/errors/api-error.js';
@@ -61,9 +62,12 @@ export class TeamsService {
   }
 
   async update(user: User, name: string, changes: Partial<TeamDetails>): Promise<TeamView> {
-    const updated: TeamEntity = await this.change(user, name, 'administer', (transaction, team) =>
-      updateRow(transaction, TeamEntity, team, { ...changes, updatedAt: new Date() }),
-    );
+    const updated: TeamEntity = await this.change(user, name, 'administer', async (transaction, team) => {
+      const after: TeamEntity = await updateRow(transaction, TeamEntity, team, { ...changes, updatedAt: new Date() });
+      const changed: string[] = changedFields(team, { ...after, updatedAt: team.updatedAt });
+      await audit(transaction, user, 'updated', subjectOf(team), { changed });
+      return after;
+    });
     return this.view(updated, 'Owner');
   }
 
@@ -74,6 +78,7 @@ export class TeamsService {
         held.push('subgroups');
       if (held.length > 0) throw badRequest(`Group '${name}' cannot be deleted while it has ${held.join(', ')}`);
       await transaction.delete(TeamEntity, id);
+      await audit(transaction, user, 'deleted', subjectOf({ id, name }));
     });
   }
 
@@ -129,6 +134,7 @@ export class TeamsService {
       invitedByUserId: null,
       ...times,
     });
+    await audit(transaction, user, 'created', subjectOf(team));
     return team;
   }
 
@@ -145,4 +151,8 @@ export class TeamsService {
   private async view(team: TeamEntity, role: TeamRole): Promise<TeamView> {
     return { team, role, memberCount: await this.database.read.countBy(TeamMemberEntity, { teamId: team.id }) };
   }
+}
+
+function subjectOf({ id, name }: Pick<TeamEntity, 'id' | 'name'>): Subject {
+  return { namespaceId: id, kind: 'Team', name };
 }

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Not, type SelectQueryBuilder } from 'typeorm';
+import { type Actor, audit, changedFields, type Subject } from '../platform/audit/audit.js';
 import { Database, isDuplicateKey, type Transaction } from '../platform/database/database.js';
 import { containing, insertRow, updateRow } from '../platform/database/rows.js';
 import { ApiError, badRequest, notFound } from '../platform/errors/api-error.js';
@@ -55,11 +56,12 @@ export class UsersService {
     return { total, items };
   }
 
-  async create(user: NewUser): Promise<UserEntity> {
+  async create(actor: Actor, user: NewUser): Promise<UserEntity> {
     const now: Date = new Date();
     try {
       return await this.database.write(async (transaction) => {
         const namespaceId: number = await createNamespace(transaction, 'user');
+        await audit(transaction, actor, 'created', subjectOf({ ...user, namespaceId }), { role: user.role });
         return insertRow(transaction, UserEntity, {
           ...user,
           namespaceId,
@@ -74,7 +76,7 @@ export class UsersService {
     }
   }
 
-  update(id: number, changes: UserChanges): Promise<UserEntity> {
+  update(actor: Actor, id: number, changes: UserChanges): Promise<UserEntity> {
     return this.database.write(async (transaction) => {
       // Two admins who demote each other at once must not both succeed.
       await lockNamespace(transaction, PUBLIC_NAMESPACE_ID);
@@ -85,7 +87,17 @@ export class UsersService {
         throw badRequest('This user signs in through the host app, and has no password here');
       }
       const loginEpoch: number = user.loginEpoch + (changes.passwordHash === undefined ? 0 : 1);
-      return updateRow(transaction, UserEntity, user, { ...changes, loginEpoch, updatedAt: new Date() });
+      const updated: UserEntity = await updateRow(transaction, UserEntity, user, {
+        ...changes,
+        loginEpoch,
+        updatedAt: new Date(),
+      });
+      await audit(transaction, actor, 'updated', subjectOf(user), {
+        changed: changedFields(auditedFieldsOf(user), auditedFieldsOf(updated)),
+        role: changes.role,
+        isActive: changes.isActive,
+      });
+      return updated;
     });
   }
 }
@@ -93,4 +105,12 @@ export class UsersService {
 async function keepOneAdmin(transaction: Transaction, { id, role }: UserEntity): Promise<void> {
   if (role !== 'admin' || (await transaction.existsBy(UserEntity, { id: Not(id), role, isActive: true }))) return;
   throw badRequest('The last active admin cannot be demoted or deactivated');
+}
+
+function subjectOf({ namespaceId, userName }: Pick<UserEntity, 'namespaceId' | 'userName'>): Subject {
+  return { namespaceId, kind: 'User', name: userName };
+}
+
+function auditedFieldsOf({ email, role, isActive, loginEpoch }: UserEntity): object {
+  return { email, role, isActive, password: loginEpoch };
 }

@@ -1,5 +1,6 @@
 import { FIRST_ADMIN, generatePassword } from '../../auth/first-admin.js';
 import { hashPassword } from '../../auth/passwords.js';
+import { OPERATOR } from '../../platform/audit/audit.js';
 import type { UserEntity } from '../../teams/user.entity.js';
 import { UsersService } from '../../teams/users.service.js';
 import { CommandError, EXIT, usageError } from '../exit.js';
@@ -20,7 +21,7 @@ export async function resetPassword(
     if (user?.authSource !== 'password') {
       throw new CommandError(EXIT.failed, `There is no user '${userName}' with a password of their own`);
     }
-    await users.update(user.id, { passwordHash: await hashPassword(password) });
+    await users.update(OPERATOR, user.id, { passwordHash: await hashPassword(password) });
   });
   report(options, { user: userName, password: options.prompt ? undefined : password }, () =>
     options.prompt ? `The password of ${userName} is changed.` : `The password of ${userName} is now: ${password}`,

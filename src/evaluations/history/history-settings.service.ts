@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { IsNull, Not } from 'typeorm';
+import { audit, type Subject } from '../../platform/audit/audit.js';
 import { Database, type Reader } from '../../platform/database/database.js';
 import { InvalidInput } from '../../platform/errors/invalid-input.js';
 import { Settings } from '../../platform/settings/settings.js';
@@ -35,6 +36,11 @@ export class HistorySettingsService {
         throw InvalidInput.at(['retentionDays'], `must be at most ${longest}, the server's VERDICT_RETENTION_DAYS`);
       }
       await transaction.upsert(HistorySettingsEntity, { namespaceId, ...wanted }, ['namespaceId']);
+      const subject: Subject = { namespaceId, kind: 'HistorySettings', name: namespace };
+      await audit(transaction, user, 'updated', subject, {
+        retentionDays: wanted.retentionDays,
+        keepText: wanted.keepsText,
+      });
       return wanted;
     });
   }

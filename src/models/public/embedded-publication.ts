@@ -1,6 +1,7 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import { EMBEDDED_ENDPOINT } from '../../catalog/model.entity.js';
+import { SERVER } from '../../platform/audit/audit.js';
 import { Database } from '../../platform/database/database.js';
 import { Settings } from '../../platform/settings/settings.js';
 import { lockNamespace, PUBLIC_NAMESPACE_ID } from '../../teams/namespace.entity.js';
@@ -48,7 +49,13 @@ export class EmbeddedPublication implements OnModuleInit {
       if (await transaction.existsBy(MilestoneEntity, { name: MILESTONE })) return;
       await transaction.insert(MilestoneEntity, { name: MILESTONE, reachedAt: new Date() });
       if (await findModel(transaction, PUBLIC_NAMESPACE_ID, EMBEDDED_NAME)) return;
-      await insertModel(transaction, PUBLIC_PLACE, EMBEDDED_NAME, this.validator.accept(DOCUMENT, { isPublic: true }));
+      await insertModel(
+        transaction,
+        SERVER,
+        PUBLIC_PLACE,
+        EMBEDDED_NAME,
+        this.validator.accept(DOCUMENT, { isPublic: true }),
+      );
     });
   }
 }

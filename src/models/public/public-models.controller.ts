@@ -1,9 +1,10 @@
 import { Delete, Get, HttpStatus, Post, Put } from '@nestjs/common';
-import { AdminOnly } from '../../auth/auth.guard.js';
+import { AdminOnly, CurrentUser } from '../../auth/auth.guard.js';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { IdParam, JsonBody, QueryOf } from '../../platform/http/parameters.js';
 import { type Page, PageDto } from '../../platform/validation/paging.js';
 import { SaveOptions } from '../../platform/validation/save-options.js';
+import type { User } from '../../teams/user.entity.js';
 import {
   PublicModelDto,
   PublicModelListQuery,
@@ -28,25 +29,27 @@ export class PublicModelsController {
   @Post()
   @Operation('Publish a model', PublicModelDto, HttpStatus.CREATED)
   async publish(
+    @CurrentUser() admin: User,
     @JsonBody(PublishModelDto, 'ignore') body: PublishModelDto,
     @QueryOf(SaveOptions) options: SaveOptions,
   ): Promise<PublicModelDto> {
-    return toPublicModelDto(await this.models.publish(body, options));
+    return toPublicModelDto(await this.models.publish(admin, body, options));
   }
 
   @Put(':id')
   @Operation('Change a public model', PublicModelDto)
   async update(
+    @CurrentUser() admin: User,
     @IdParam('id') id: number,
     @JsonBody(UpdatePublicModelDto, 'ignore') body: UpdatePublicModelDto,
     @QueryOf(SaveOptions) options: SaveOptions,
   ): Promise<PublicModelDto> {
-    return toPublicModelDto(await this.models.update(id, body, options));
+    return toPublicModelDto(await this.models.update(admin, id, body, options));
   }
 
   @Delete(':id')
   @Operation('Delete a public model')
-  delete(@IdParam('id') id: number): Promise<void> {
-    return this.models.delete(id);
+  delete(@CurrentUser() admin: User, @IdParam('id') id: number): Promise<void> {
+    return this.models.delete(admin, id);
   }
 }

@@ -4,13 +4,13 @@ import { CatalogService } from '../../catalog/catalog.service.js';
 import { displayNameOf, type ModelDocument } from '../../catalog/model-document.js';
 import { type Model, ModelEntity } from '../../catalog/model.entity.js';
 import { Database, type Transaction } from '../../platform/database/database.js';
-import { updateRow } from '../../platform/database/rows.js';
 import { badRequest, notFound } from '../../platform/errors/api-error.js';
 import { within } from '../../platform/errors/invalid-input.js';
 import { type Page, pageOf } from '../../platform/validation/paging.js';
 import type { SaveOptions } from '../../platform/validation/save-options.js';
 import { lockNamespace, PUBLIC_NAMESPACE_ID } from '../../teams/namespace.entity.js';
-import { findModel, identityOf, insertModel, PUBLIC_PLACE } from '../model-rows.js';
+import type { User } from '../../teams/user.entity.js';
+import { deleteModel, findModel, identityOf, insertModel, PUBLIC_PLACE, updateModel } from '../model-rows.js';
 import { type ModelContent, ModelValidator } from '../model-validator.js';
 import type { PublicModelListQuery, PublishModelDto, UpdatePublicModelDto } from './public-model.dto.js';
 
@@ -35,37 +35,36 @@ export class PublicModelsService {
     return pageOf(found, query);
   }
 
-  publish(request: PublishModelDto, options: SaveOptions): Promise<ModelEntity> {
+  publish(admin: User, request: PublishModelDto, options: SaveOptions): Promise<ModelEntity> {
     return this.change(async (transaction) => {
       const content: ModelContent = this.accept(request.json);
       await refuseTakenName(transaction, request.name);
-      return insertModel(transaction, PUBLIC_PLACE, request.name, {
+      return insertModel(transaction, admin, PUBLIC_PLACE, request.name, {
         ...content,
         document: withFlags(content.document, request),
       });
     }, options);
   }
 
-  update(id: number, request: UpdatePublicModelDto, options: SaveOptions): Promise<ModelEntity> {
+  update(admin: User, id: number, request: UpdatePublicModelDto, options: SaveOptions): Promise<ModelEntity> {
     return this.change(async (transaction) => {
       const before: ModelEntity = await existing(transaction, id);
       const { document, secrets, endpoint } = request.json === undefined ? before : this.accept(request.json, before);
       const { name = before.name } = request;
       await refuseTakenName(transaction, name, id);
-      return updateRow(transaction, ModelEntity, before, {
+      return updateModel(transaction, admin, before, {
         ...identityOf(PUBLIC_PLACE, name),
         document: withFlags(document, request, before),
         secrets,
         endpoint,
         isActive: request.is_active,
-        updatedAt: new Date(),
       });
     }, options);
   }
 
-  delete(id: number): Promise<void> {
+  delete(admin: User, id: number): Promise<void> {
     return this.change(async (transaction) => {
-      await transaction.delete(ModelEntity, (await existing(transaction, id)).id);
+      await deleteModel(transaction, admin, await existing(transaction, id));
     });
   }
 

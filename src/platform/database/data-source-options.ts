@@ -6,6 +6,8 @@ import { mysqlDatabaseName, type Settings, usesMysql } from '../settings/setting
 import { MIGRATIONS } from './migrations/index.js';
 import type { MysqlWatch } from './mysql-watch.js';
 
+export const SQLITE_FILE: string = 'verdict.sqlite';
+
 export type EntityClass<Entity = object> = new () => Entity;
 
 class SnakeCaseColumns extends DefaultNamingStrategy {
@@ -53,5 +55,5 @@ export function dataSourceOptions(
 
 export function sqliteFile({ DATABASE_URL, VERDICT_DATA_DIR }: Settings): string {
   if (DATABASE_URL !== undefined) return DATABASE_URL.replace(/^sqlite:(\/\/)?/, '');
-  return join(VERDICT_DATA_DIR, 'verdict.sqlite');
+  return join(VERDICT_DATA_DIR, SQLITE_FILE);
 }

@@ -33,9 +33,13 @@ export function ensureDataFolder(folder: string): void {
   }
 }
 
+export function keyFileIn(folder: string): string {
+  return join(folder, 'secret.key');
+}
+
 function keyInFolder(folder: string): string {
   ensureDataFolder(folder);
-  const file: string = join(folder, 'secret.key');
+  const file: string = keyFileIn(folder);
   if (!existsSync(file)) writeFileSync(file, `${randomBytes(32).toString('base64url')}\n`, { mode: 0o600, flag: 'wx' });
 
   const key: string = readFileSync(file, 'utf8').trim();

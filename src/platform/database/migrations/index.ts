@@ -1,4 +1,5 @@
 import type { MigrationInterface } from 'typeorm';
+import { Audit1798000000010 } from './audit.js';
 import { Billing1798000000003 } from './billing.js';
 import { DaemonLinks1798000000009 } from './daemon-links.js';
 import { Drafts1798000000005 } from './drafts.js';
@@ -18,4 +19,5 @@ export const MIGRATIONS: readonly (new () => MigrationInterface)[] = [
   Traffic1798000000006,
   Lab1798000000008,
   DaemonLinks1798000000009,
+  Audit1798000000010,
 ];
