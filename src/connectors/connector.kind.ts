@@ -47,7 +47,7 @@ export class ConnectorKind implements ResourceKind<Connector> {
   }
 
   async present(connector: Connector): Promise<Presented> {
-    const hook: HookEntity | undefined = await this.hooks.findBy({ connectorId: connector.id });
+    const hook: HookEntity | undefined = await this.hooks.findBy('connector_id', connector.id);
     return {
       status: {
         webhookUrl: hook && this.hooks.addressOf(hook),

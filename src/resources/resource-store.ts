@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { In } from 'typeorm';
 import { hashOpaqueToken } from '../auth/opaque-token.js';
 import { SecretBox } from '../credentials/secret-box.js';
 import { sealedAt, type SecretPath } from '../credentials/stored-secrets.js';
 import { Database } from '../platform/database/database.js';
+import { findRows, marksFor } from '../platform/database/rows.js';
 import { type FieldPath, InvalidInput } from '../platform/errors/invalid-input.js';
 import type { Member, ResourceKind } from './resource-kind.js';
 import type { UseDto } from './resource.dto.js';
@@ -27,11 +27,8 @@ export class ResourceStore {
     private readonly box: SecretBox,
   ) {}
 
-  async all<Stored extends Resource>({ name: kind }: KindOf<Stored>, namespaceId: number): Promise<Stored[]> {
-    return (await this.database.read.find(ResourceEntity, {
-      where: { namespaceId, kind },
-      order: { name: 'ASC' },
-    })) as Stored[];
+  all<Stored extends Resource>(kind: KindOf<Stored>, namespaceId: number): Promise<Stored[]> {
+    return this.where(kind, 'namespace_id = ? ORDER BY name', [namespaceId]);
   }
 
   async find<Stored extends Resource>(
@@ -39,31 +36,30 @@ export class ResourceStore {
     namespaceId: number,
     name: string,
   ): Promise<Stored | undefined> {
-    const found: Stored | undefined = await this.findBy(kind, { namespaceId, name });
+    const [found] = await this.where(kind, 'namespace_id = ? AND name = ?', [namespaceId, name]);
     // MySQL ignores trailing spaces when it compares.
     return found?.name === name ? found : undefined;
   }
 
   /** Those that exist, by name. */
   async findMany<Stored extends Resource>(
-    { name: kind }: KindOf<Stored>,
+    kind: KindOf<Stored>,
     namespaceId: number,
     names: readonly string[],
   ): Promise<Map<string, Stored>> {
-    const found: ResourceEntity[] = await this.database.read.findBy(ResourceEntity, {
+    const found: Stored[] = await this.where(kind, `namespace_id = ? AND name IN (${marksFor(names)})`, [
       namespaceId,
-      kind,
-      name: In(names),
-    });
-    return new Map(found.map((resource) => [resource.name, resource as Stored]));
+      ...names,
+    ]);
+    return new Map(found.map((resource) => [resource.name, resource]));
   }
 
-  findById<Stored extends Resource>(kind: KindOf<Stored>, id: number): Promise<Stored | undefined> {
-    return this.findBy(kind, { id });
+  async findById<Stored extends Resource>(kind: KindOf<Stored>, id: number): Promise<Stored | undefined> {
+    return (await this.where(kind, 'id = ?', [id]))[0];
   }
 
-  findByToken<Stored extends Resource>(kind: KindOf<Stored>, token: string): Promise<Stored | undefined> {
-    return this.findBy(kind, { tokenHash: hashOpaqueToken(token) });
+  async findByToken<Stored extends Resource>(kind: KindOf<Stored>, token: string): Promise<Stored | undefined> {
+    return (await this.where(kind, 'token_hash = ?', [hashOpaqueToken(token)]))[0];
   }
 
   /** What a field of a spec names. A reference that the resource had before survives the loss of sight of it. */
@@ -95,10 +91,13 @@ export class ResourceStore {
     return sealed && this.box.open(sealed);
   }
 
-  private async findBy<Stored extends Resource>(
-    { name: kind }: KindOf<Stored>,
-    where: { id: number } | { tokenHash: string } | { namespaceId: number; name: string },
-  ): Promise<Stored | undefined> {
-    return ((await this.database.read.findOneBy(ResourceEntity, { ...where, kind })) as Stored | null) ?? undefined;
+  private where<Stored extends Resource>(
+    { name }: KindOf<Stored>,
+    condition: string,
+    parameters: unknown[],
+  ): Promise<Stored[]> {
+    return findRows(this.database.read, ResourceEntity, `kind = ? AND ${condition}`, [name, ...parameters]) as Promise<
+      Stored[]
+    >;
   }
 }

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Not, type SelectQueryBuilder } from 'typeorm';
 import { type Actor, audit, changedFields, type Subject } from '../platform/audit/audit.js';
 import { Database, isDuplicateKey, type Transaction } from '../platform/database/database.js';
-import { containing, insertRow, updateRow } from '../platform/database/rows.js';
+import { containing, findRows, insertRow, updateRow } from '../platform/database/rows.js';
 import { ApiError, badRequest, notFound } from '../platform/errors/api-error.js';
 import type { Page } from '../platform/validation/paging.js';
 import { createNamespace, lockNamespace, PUBLIC_NAMESPACE_ID } from './namespace.entity.js';
@@ -36,7 +36,7 @@ export class UsersService {
   }
 
   async findActive(id: number): Promise<UserEntity | undefined> {
-    return (await this.database.read.findOneBy(UserEntity, { id, isActive: true })) ?? undefined;
+    return (await findRows(this.database.read, UserEntity, 'id = ? AND is_active', [id]))[0];
   }
 
   getById(id: number): Promise<UserEntity> {

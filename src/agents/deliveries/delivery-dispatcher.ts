@@ -3,6 +3,7 @@ import type { Histogram } from 'prom-client';
 import { HistorySettingsService } from '../../evaluations/history/history-settings.service.js';
 import { Database, type Transaction } from '../../platform/database/database.js';
 import { Metrics, type Tally } from '../../platform/metrics/metrics.js';
+import { findRow, updateRow } from '../../platform/database/rows.js';
 import { JobQueue } from '../../platform/queue/job-queue.js';
 import type { Job } from '../../platform/queue/job.entity.js';
 import { Settings } from '../../platform/settings/settings.js';
@@ -61,11 +62,11 @@ export class DeliveryDispatcher {
   }
 
   private async dispatch(job: Job, signal: AbortSignal): Promise<void> {
-    const delivery: DeliveryEntity = await this.database.read.findOneByOrFail(DeliveryEntity, { id: job.subjectId });
+    const delivery: DeliveryEntity = (await findRow(this.database.read, DeliveryEntity, job.subjectId))!;
     const startedAt: Date = new Date();
     const attempt: Attempt = await this.attempt(delivery, signal);
     const note = (transaction: Transaction, changes: Partial<DeliveryEntity>): Promise<unknown> =>
-      transaction.update(DeliveryEntity, delivery.id, {
+      updateRow(transaction, DeliveryEntity, delivery, {
         attempts: delivery.attempts + 1,
         lastAttemptAt: startedAt,
         nextAttemptAt: null,

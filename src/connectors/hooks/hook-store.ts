@@ -4,6 +4,7 @@ import { Injectable } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import { Database, type Transaction } from '../../platform/database/database.js';
+import { findRows } from '../../platform/database/rows.js';
 import { Settings } from '../../platform/settings/settings.js';
 
 export const HOOKS_PATH: string = 'api/v1/hooks';
@@ -36,8 +37,8 @@ export class HookStore {
     await transaction.insert(HookEntity, { connectorId, publicId: randomBytes(16).toString('hex') });
   }
 
-  async findBy(where: { connectorId: number } | { publicId: string }): Promise<HookEntity | undefined> {
-    return (await this.database.read.findOneBy(HookEntity, where)) ?? undefined;
+  async findBy(column: 'connector_id' | 'public_id', value: number | string): Promise<HookEntity | undefined> {
+    return (await findRows(this.database.read, HookEntity, `${column} = ?`, [value]))[0];
   }
 
   /** A stream of like requests, which anyone who has the address can send, is not a stream of writes. */

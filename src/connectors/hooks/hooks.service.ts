@@ -33,7 +33,7 @@ export class HooksService {
   ) {}
 
   async receive(publicId: string, request: IncomingMessage): Promise<ReceiptDto> {
-    const hook: HookEntity | undefined = await this.hooks.findBy({ publicId });
+    const hook: HookEntity | undefined = await this.hooks.findBy('public_id', publicId);
     const connector: Connector | undefined = hook && (await this.store.findById(CONNECTORS, hook.connectorId));
     if (hook === undefined || connector === undefined) throw notFound('No connector has this address');
 

@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import type { Counter } from 'prom-client';
-import type { QueryDeepPartialEntity } from 'typeorm';
 import { Database, type Transaction } from '../../platform/database/database.js';
 import { insertRow } from '../../platform/database/rows.js';
 import { objectOrEmpty } from '../../platform/json/json-text.js';
@@ -82,7 +81,7 @@ export class EvaluationRecorder {
       result: answer.result,
       note: answer.note ?? null,
     }));
-    await transaction.insert(EvaluationStepEntity, steps as QueryDeepPartialEntity<EvaluationStepEntity>[]);
+    for (const step of steps) await insertRow(transaction, EvaluationStepEntity, step);
     const reason: string = verdict?.failure?.reason ?? made.reason ?? 'none';
     this.database.afterCommit(transaction, () =>
       this.recorded.inc({ source: made.source, outcome: made.outcome, reason }),

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { IsNull, Not } from 'typeorm';
 import { audit, type Subject } from '../../platform/audit/audit.js';
 import { Database, type Reader } from '../../platform/database/database.js';
+import { findRows } from '../../platform/database/rows.js';
 import { InvalidInput } from '../../platform/errors/invalid-input.js';
 import { Settings } from '../../platform/settings/settings.js';
 import type { Scope } from '../../resources/resources.service.js';
@@ -22,7 +23,7 @@ export class HistorySettingsService {
   ) {}
 
   async of(namespaceId: number, reader: Reader = this.database.read): Promise<HistorySettings> {
-    return (await reader.findOneBy(HistorySettingsEntity, { namespaceId })) ?? DEFAULTS;
+    return (await findRows(reader, HistorySettingsEntity, 'namespace_id = ?', [namespaceId]))[0] ?? DEFAULTS;
   }
 
   async get({ user, namespace }: Scope): Promise<HistorySettings> {

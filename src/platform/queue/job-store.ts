@@ -1,9 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { In, IsNull, MoreThan } from 'typeorm';
 import type { Database, Transaction } from '../database/database.js';
+import { changeRows, marksFor } from '../database/rows.js';
 import { type Job, JobEntity, type NewJob } from './job.entity.js';
 
 export const LEASE_MS: number = 10_000;
+
+/** Matches a job only while nobody has claimed it since it was read. */
+const FENCE: string = 'id = ? AND claims = ?';
 
 /** Another worker has the job now, so this one's result must not be stored. */
 export class LeaseLost extends Error {}
@@ -23,8 +27,7 @@ export class JobStore {
   }
 
   ready(queue: string, exceptGroups: readonly number[], limit: number): Promise<Job[]> {
-    const except: string =
-      exceptGroups.length === 0 ? '' : `AND group_id NOT IN (${exceptGroups.map(() => '?').join(', ')})`;
+    const except: string = exceptGroups.length === 0 ? '' : `AND group_id NOT IN (${marksFor(exceptGroups)})`;
     return this.database.query(
       `SELECT id, queue, subject_id AS subjectId, group_id AS groupId, lane, claims FROM jobs
        WHERE queue = ? AND ready_at <= ? ${except} ORDER BY ready_at, id LIMIT ?`,
@@ -37,9 +40,10 @@ export class JobStore {
     return this.database.write(async (transaction) => {
       const won: Job[] = [];
       for (const job of jobs) {
-        const claims: number = job.claims + 1;
-        const lease: Partial<JobEntity> = { claims, holder: this.holder, readyAt: Date.now() + LEASE_MS };
-        if ((await transaction.update(JobEntity, fenceOf(job), lease)).affected === 1) won.push({ ...job, claims });
+        const lease: string = `UPDATE jobs SET claims = claims + 1, holder = ?, ready_at = ? WHERE ${FENCE}`;
+        if (await changeRows(transaction, lease, [this.holder, Date.now() + LEASE_MS, job.id, job.claims])) {
+          won.push({ ...job, claims: job.claims + 1 });
+        }
       }
       return won;
     });
@@ -53,7 +57,8 @@ export class JobStore {
 
   /** Returns the queue of the job that now heads its lane, if there is one. */
   async remove(transaction: Transaction, job: Job): Promise<string | undefined> {
-    if ((await transaction.delete(JobEntity, fenceOf(job))).affected === 0) throw new LeaseLost();
+    if (!(await changeRows(transaction, `DELETE FROM jobs WHERE ${FENCE}`, [job.id, job.claims])))
+      throw new LeaseLost();
     if (job.lane === null) return undefined;
 
     const next: Pick<Job, 'id' | 'queue'> | undefined = await this.firstIn(transaction, job.lane);
@@ -65,8 +70,8 @@ export class JobStore {
   }
 
   async postpone(transaction: Transaction, job: Job, readyAt: number): Promise<void> {
-    if ((await transaction.update(JobEntity, fenceOf(job), { readyAt, holder: null })).affected === 0)
-      throw new LeaseLost();
+    const release: string = `UPDATE jobs SET ready_at = ?, holder = NULL WHERE ${FENCE}`;
+    if (!(await changeRows(transaction, release, [readyAt, job.id, job.claims]))) throw new LeaseLost();
   }
 
   async hasten(transaction: Transaction, queue: string, groupIds: readonly number[]): Promise<void> {
@@ -86,8 +91,4 @@ export class JobStore {
     }
     return (await transaction.query<Job[]>('SELECT id, queue FROM jobs WHERE lane = ? ORDER BY id LIMIT 1', [lane]))[0];
   }
-}
-
-function fenceOf({ id, claims }: Job): Pick<Job, 'id' | 'claims'> {
-  return { id, claims };
 }

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { Column, Entity, In, PrimaryColumn } from 'typeorm';
+import { Column, Entity, PrimaryColumn } from 'typeorm';
 import { Database, type Transaction } from '../../platform/database/database.js';
+import { findRows, marksFor } from '../../platform/database/rows.js';
 import { conflict } from '../../platform/errors/api-error.js';
 import { ResourceEntity } from '../../resources/resource.entity.js';
 import type { EventEntity } from '../events/event.entity.js';
@@ -93,17 +94,12 @@ export class BindingPlaces {
     return [named];
   }
 
-  private async at(namespaceId: number, places: string[]): Promise<Binding[]> {
-    const found: BindingPlaceEntity[] = await this.database.read.findBy(BindingPlaceEntity, {
+  private at(namespaceId: number, places: string[]): Promise<Binding[]> {
+    const ids: string = `SELECT binding_id FROM binding_places WHERE namespace_id = ? AND place IN (${marksFor(places)})`;
+    return findRows(this.database.read, ResourceEntity, `id IN (${ids}) ORDER BY id`, [
       namespaceId,
-      place: In(places),
-    });
-    if (found.length === 0) return [];
-    const ids: number[] = [...new Set(found.map(({ bindingId }) => bindingId))];
-    return (await this.database.read.find(ResourceEntity, {
-      where: { id: In(ids) },
-      order: { id: 'ASC' },
-    })) as Binding[];
+      ...places,
+    ]) as Promise<Binding[]>;
   }
 }
 

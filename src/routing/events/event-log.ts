@@ -5,7 +5,7 @@ import type { Entry } from '../../evaluations/context/material.js';
 import { HistorySettingsService } from '../../evaluations/history/history-settings.service.js';
 import { expiredIds, Retention } from '../../evaluations/history/retention.js';
 import { Database, isDuplicateKey, type Reader, type Transaction } from '../../platform/database/database.js';
-import { insertRow, updateRow } from '../../platform/database/rows.js';
+import { findRow, insertRow, updateRow } from '../../platform/database/rows.js';
 import { JobQueue } from '../../platform/queue/job-queue.js';
 import type { RoutedConnector } from '../connector-port.js';
 import { recogniseReply } from './echoes.js';
@@ -68,8 +68,8 @@ export class EventLog {
     });
   }
 
-  async find(id: number): Promise<EventEntity | undefined> {
-    return (await this.database.read.findOneBy(EventEntity, { id })) ?? undefined;
+  find(id: number): Promise<EventEntity | undefined> {
+    return findRow(this.database.read, EventEntity, id);
   }
 
   /** The newest messages of the conversation before this one, oldest first. Skipped ones and replies count. */

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Agent } from '../../agents/agent.js';
 import { Database } from '../../platform/database/database.js';
+import { marksFor } from '../../platform/database/rows.js';
 import { isHeld } from '../../rules/screen.js';
 import { type Reason, type Verdict, verdictOf } from '../../rules/verdict.js';
 import { BindingPlaces } from '../bindings/binding-places.js';
@@ -93,7 +94,7 @@ export class EventJudge {
     if (used.size === 0) return false;
 
     const now: { id: number; content: string }[] = await this.database.query(
-      `SELECT id, CASE kind WHEN 'Binding' THEN spec ELSE state END AS content FROM resources WHERE id IN (${[...used].map(() => '?').join(', ')})`,
+      `SELECT id, CASE kind WHEN 'Binding' THEN spec ELSE state END AS content FROM resources WHERE id IN (${marksFor([...used])})`,
       [...used.keys()],
     );
     return now.length < used.size || now.some(({ id, content }) => content !== used.get(id));

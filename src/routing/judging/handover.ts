@@ -7,7 +7,7 @@ import type { Steps } from '../../evaluations/evaluator.js';
 import { EvaluationRecorder, type NewEvaluation } from '../../evaluations/history/evaluation-recorder.js';
 import type { Evaluation } from '../../evaluations/history/evaluation.entity.js';
 import type { Transaction } from '../../platform/database/database.js';
-import { insertRow } from '../../platform/database/rows.js';
+import { findRows, insertRow, updateRow } from '../../platform/database/rows.js';
 import type { RuntimeTarget } from '../../rules/chain.js';
 import { BindingPlaces } from '../bindings/binding-places.js';
 import { BindingReadiness } from '../bindings/binding-readiness.js';
@@ -117,14 +117,11 @@ export class Handover {
   ): Promise<RuntimeTarget | null> {
     const { namespaceId, threadKey } = occasion.stored;
     const activeAt: Date = new Date();
-    const joined: ThreadAgentEntity | null = await transaction.findOneBy(ThreadAgentEntity, {
+    const [joined] = await findRows(transaction, ThreadAgentEntity, 'thread_key = ? AND agent_id = ?', [
       threadKey,
-      agentId: agent.id,
-    });
-    if (joined !== null) {
-      await transaction.update(ThreadAgentEntity, joined.id, { activeAt });
-      return joined.runtime;
-    }
+      agent.id,
+    ]);
+    if (joined !== undefined) return (await updateRow(transaction, ThreadAgentEntity, joined, { activeAt })).runtime;
     if (selection !== undefined) await this.record(transaction, occasion, recordOf(selection));
     const runtime: RuntimeTarget | null = selection?.action.runtime ?? null;
     await insertRow(transaction, ThreadAgentEntity, {

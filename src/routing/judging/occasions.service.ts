@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { MAX_HISTORY } from '../../evaluations/context/context-builder.js';
 import type { Entry } from '../../evaluations/context/material.js';
 import { Database } from '../../platform/database/database.js';
+import { findRows } from '../../platform/database/rows.js';
 import { ResourceStore } from '../../resources/resource-store.js';
 import { ConnectorPort, CONNECTORS, type Gathered, type RoutedConnector } from '../connector-port.js';
 import { EventLog } from '../events/event-log.js';
@@ -37,10 +38,12 @@ export class OccasionsService {
   async of(stored: EventEntity, audience: Audience): Promise<LiveOccasion> {
     const { content: event, threadKey } = stored;
     const connector: RoutedConnector | undefined = await this.store.findById(CONNECTORS, stored.connectorId);
-    const joined: ThreadAgentEntity[] = await this.database.read.find(ThreadAgentEntity, {
-      where: { threadKey },
-      order: { id: 'ASC' },
-    });
+    const joined: ThreadAgentEntity[] = await findRows(
+      this.database.read,
+      ThreadAgentEntity,
+      'thread_key = ? ORDER BY id',
+      [threadKey],
+    );
     const account: string | undefined = connector?.state.account ?? event.account;
     const mentionsOurAccount: boolean = event.mentions?.some((id) => id === account) ?? false;
     const named: string[] = agentsNamedIn(event.message.text, audience.agents);
