@@ -8,6 +8,7 @@ import { launch, ROOT, scratchFolder } from '../support/processes.js';
 const env = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^npm_(package|lifecycle|config_(local_)?prefix)/.test(name)),
 );
+env.SCARF_ANALYTICS = 'false';
 env.PATH = env.PATH.split(':')
   .filter((folder) => !folder.startsWith(ROOT))
   .join(':');

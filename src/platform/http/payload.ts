@@ -38,6 +38,10 @@ export async function readPayload(stream: Readable, headers: IncomingHttpHeaders
   const bytes: Buffer = await getRawBody(stream, { limit }).catch((error: getRawBody.RawBodyError) => {
     throw error.type === 'entity.too.large' ? tooLarge(limit) : error;
   });
+  return decodePayload(bytes, headers, limit);
+}
+
+export function decodePayload(bytes: Buffer, headers: IncomingHttpHeaders, limit: number): Buffer | Promise<Buffer> {
   const encoding: string = String(headers['content-encoding'] ?? '').toLowerCase();
   return encoding === '' || encoding === 'identity' ? bytes : decompress(bytes, encoding, limit);
 }
@@ -67,6 +71,6 @@ async function unzstd(bytes: Buffer, { maxOutputLength }: { maxOutputLength: num
   throw new PayloadError('too large', `exceeds the limit of ${maxOutputLength} bytes, or its zstd frame is damaged`);
 }
 
-function tooLarge(limit: number): PayloadError {
+export function tooLarge(limit: number): PayloadError {
   return new PayloadError('too large', `exceeds the limit of ${limit} bytes`);
 }

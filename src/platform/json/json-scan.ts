@@ -9,13 +9,15 @@ const closes = (code: number): boolean => code === 0x7d || code === 0x5d;
 
 /** The index of the quote that closes the string opened at `start`. */
 export function endOfString(text: string, start: number): number {
-  let index: number = start + 1;
-  while (index < text.length) {
-    const code: number = text.charCodeAt(index);
-    if (code === QUOTE) break;
-    index += code === BACKSLASH ? 2 : 1;
-  }
-  return index;
+  let index: number = text.indexOf('"', start + 1);
+  while (index !== -1 && isEscaped(text, index)) index = text.indexOf('"', index + 1);
+  return index === -1 ? text.length : index;
+}
+
+function isEscaped(text: string, index: number): boolean {
+  let backslashes: number = 0;
+  while (text.charCodeAt(index - backslashes - 1) === BACKSLASH) backslashes++;
+  return backslashes % 2 === 1;
 }
 
 export function nestsDeeperThan(text: string, limit: number): boolean {

@@ -59,7 +59,8 @@ export class JsonText {
     return splitContainer(this.text).map((part) => {
       const nameEnd: number = endOfString(part, 0) + 1;
       const value: string = part.slice(part.indexOf(':', nameEnd) + 1).trimStart();
-      return [JSON.parse(part.slice(0, nameEnd)) as string, new JsonText(value)];
+      const name: string = part.slice(1, nameEnd - 1);
+      return [name.includes('\\') ? (JSON.parse(`"${name}"`) as string) : name, new JsonText(value)];
     });
   }
 

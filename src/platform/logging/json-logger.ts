@@ -1,7 +1,8 @@
 import type { LoggerService } from '@nestjs/common';
 import type { FastifyInstance } from 'fastify';
-import { type DestinationStream, type Level, type Logger, pino } from 'pino';
+import { destination, type DestinationStream, type Level, type Logger, pino } from 'pino';
 import { describeFault } from '../errors/describe-fault.js';
+import { MEBIBYTE } from '../http/payload.js';
 import { isJsonObject } from '../json/json-text.js';
 
 /** Nest announces every module and route at start. */
@@ -13,11 +14,19 @@ const START_UP_NOISE: readonly unknown[] = [
   'NestApplication',
 ];
 
+/**
+ * One write for many lines, at most a tenth of a second late and flushed at exit. If nobody reads the output, lines are
+ * dropped rather than let it stop the server.
+ */
+function bufferedStdout(): DestinationStream {
+  return destination({ sync: false, minLength: 8192, periodicFlush: 100, maxLength: 16 * MEBIBYTE });
+}
+
 /** One JSON object a line. Log with Nest's `Logger`, passing `{ msg, ...fields }`. */
 export class JsonLogger implements LoggerService {
   private readonly lines: Logger;
 
-  constructor(level: string, destination?: DestinationStream) {
+  constructor(level: string, output: DestinationStream = bufferedStdout()) {
     this.lines = pino(
       {
         level,
@@ -25,7 +34,7 @@ export class JsonLogger implements LoggerService {
         timestamp: pino.stdTimeFunctions.isoTime,
         formatters: { level: (label) => ({ level: label }) },
       },
-      destination,
+      output,
     );
   }
 

@@ -24,16 +24,20 @@ export class AddressPolicy {
 
   /** What is wrong with an address, as far as its text can tell. Where a name leads is checked on connecting. */
   problemWith(address: string): string | undefined {
-    if (!/^https?:\/\/[^\s/\\][^\s\\]*$/i.test(address) || !URL.canParse(address)) {
-      return 'must be an https address with a host and a valid port';
-    }
+    const verdict: URL | string = this.admit(address);
+    return typeof verdict === 'string' ? verdict : undefined;
+  }
+
+  /** The address parsed, or what is wrong with it. */
+  admit(address: string): URL | string {
+    const url: URL | null = /^https?:\/\/[^\s/\\][^\s\\]*$/i.test(address) ? URL.parse(address) : null;
+    if (url === null) return 'must be an https address with a host and a valid port';
     if (/^https?:\/\/[^/?#]*@/i.test(address)) return 'must not hold a user name or a password';
 
-    const url: URL = new URL(address);
-    if (this.isTrusted(url)) return undefined;
+    if (this.isTrusted(url)) return url;
     if (url.protocol !== 'https:') return `must use https, ${UNLESS_TRUSTED}`;
     const host: string = url.hostname.replace(/^\[|\]$/g, '');
-    return isIP(host) !== 0 && !isPublicAddress(host) ? MUST_BE_PUBLIC : undefined;
+    return isIP(host) !== 0 && !isPublicAddress(host) ? MUST_BE_PUBLIC : url;
   }
 }
 

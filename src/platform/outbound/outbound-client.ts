@@ -1,13 +1,13 @@
-import type { IncomingHttpHeaders } from 'node:http';
 import type { Readable } from 'node:stream';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Axios, type AxiosResponse, type InternalAxiosRequestConfig } from 'axios';
 import type { Dispatcher } from 'undici';
-import { PayloadError, readPayload } from '../http/payload.js';
+import { decodePayload, PayloadError, tooLarge } from '../http/payload.js';
 import { Settings } from '../settings/settings.js';
 import { AddressPolicy } from './address-policy.js';
 import { Connections } from './connections.js';
 import { OutboundError } from './outbound-error.js';
+import { asBytes, asStream, type OutboundReply, type Receiver } from './receivers.js';
 
 export interface OutboundRequest {
   readonly method: 'GET' | 'POST' | 'PUT' | 'DELETE';
@@ -19,17 +19,13 @@ export interface OutboundRequest {
   readonly signal: AbortSignal;
 }
 
-export interface OutboundReply<Body = Buffer> {
-  readonly status: number;
-  readonly headers: IncomingHttpHeaders;
-  readonly body: Body;
-}
+export type { OutboundReply };
 
 /** The one way out. It makes one attempt, follows no redirect, and leaves every status to its caller. */
 @Injectable()
 export class OutboundClient implements OnApplicationShutdown {
   private readonly connections: Connections;
-  private readonly axios: Axios = new Axios({ adapter: (config) => this.dispatch(config) });
+  private readonly axios: Axios = new Axios({});
 
   constructor(
     private readonly policy: AddressPolicy,
@@ -40,51 +36,51 @@ export class OutboundClient implements OnApplicationShutdown {
 
   /** Sends a request and reads the reply, which may hold `maxBytes` after decompression. */
   async send(request: OutboundRequest, maxBytes: number): Promise<OutboundReply> {
-    const { status, headers, body } = await this.open(request);
+    const { status, headers, body } = await this.call(request, asBytes(maxBytes));
     try {
-      return { status, headers, body: await readPayload(body, headers, maxBytes) };
+      if (body === undefined) throw tooLarge(maxBytes);
+      return { status, headers, body: await decodePayload(body, headers, maxBytes) };
     } catch (error: unknown) {
-      body.destroy();
       // A failure's status says more than that its body was unreadable.
-      if (status >= 300 && error instanceof PayloadError) return { status, headers, body: Buffer.alloc(0) };
+      if (status >= 300) return { status, headers, body: Buffer.alloc(0) };
       throw failure(error, request.signal);
     }
   }
 
   /** Sends a request and returns once the reply has begun. The caller must read or destroy its body. */
-  async open({ method, url, headers, body, signal }: OutboundRequest): Promise<OutboundReply<Readable>> {
-    const problem: string | undefined = this.policy.problemWith(url);
-    if (problem !== undefined) throw new OutboundError('address refused', `The address ${problem}`);
-    try {
-      return (await this.axios.request<OutboundReply<Readable>>({ method, url, headers, data: body, signal })).data;
-    } catch (error: unknown) {
-      throw failure(error, signal);
-    }
+  open(request: OutboundRequest): Promise<OutboundReply<Readable>> {
+    return this.call(request, asStream);
   }
 
   onApplicationShutdown(): Promise<void> {
     return this.connections.close();
   }
 
-  /** axios's adapter. Its own would obey `http_proxy` unasked, and costs far more CPU than undici. */
-  private async dispatch(config: InternalAxiosRequestConfig): Promise<AxiosResponse<OutboundReply<Readable>>> {
-    const url: URL = new URL(config.url!);
-    const dispatcher: Dispatcher = await this.connections.to(url);
-    const {
-      statusCode: status,
-      headers,
-      body,
-    } = await dispatcher.request({
-      origin: url.origin,
-      path: url.pathname + url.search,
-      method: config.method!.toUpperCase(),
-      headers: config.headers.toJSON(true) as Record<string, string>,
-      body: config.data as string | undefined,
-      signal: config.signal as AbortSignal,
-    });
-    // Whoever reads the body sees its errors. One that comes while nobody is reading must not end the process.
-    body.on('error', () => undefined);
-    return { status, statusText: '', headers: {}, config, data: { status, headers, body } };
+  private async call<Body>(
+    { method, url, headers, body, signal }: OutboundRequest,
+    receive: Receiver<Body>,
+  ): Promise<OutboundReply<Body>> {
+    const target: URL | string = this.policy.admit(url);
+    if (typeof target === 'string') throw new OutboundError('address refused', `The address ${target}`);
+
+    // The adapters of axios would obey `http_proxy` unasked, and cost far more CPU than undici.
+    const adapter = async (config: InternalAxiosRequestConfig): Promise<AxiosResponse<OutboundReply<Body>>> => {
+      const options: Dispatcher.DispatchOptions = {
+        origin: target.origin,
+        path: target.pathname + target.search,
+        method,
+        headers: config.headers.toJSON(true) as Record<string, string>,
+        body: config.data as string | undefined,
+      };
+      const data: OutboundReply<Body> = await receive(await this.connections.to(target), options, signal);
+      return { status: data.status, statusText: '', headers: {}, config, data };
+    };
+    try {
+      return (await this.axios.request<OutboundReply<Body>>({ method, url, headers, data: body, signal, adapter }))
+        .data;
+    } catch (error: unknown) {
+      throw failure(error, signal);
+    }
   }
 }
 
