@@ -1,0 +1,192 @@
+import { Anchor, Button, NumberInput, Text } from '@mantine/core';
+import { useForm, type UseFormReturnType } from '@mantine/form';
+import type { UseQueryResult } from '@tanstack/react-query';
+import { Play } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link, type NavigateFunction, Outlet, useNavigate, useParams } from 'react-router';
+import { api, dataOf } from '../../../api/client';
+import { ApiFailure } from '../../../api/failure';
+import { useFormats } from '../../../language/formats';
+import { labelQuestion } from '../../../resources/answers';
+import { addressOf } from '../../../resources/links';
+import { type Resource, useResource, useWrites } from '../../../resources/resources';
+import { useSession } from '../../../session/session';
+import { notify } from '../../../ui/action';
+import { closeDialog, DeleteButton, openDialog } from '../../../ui/dialogs';
+import { Form } from '../../../ui/form';
+import { Loaded } from '../../../ui/loaded';
+import { Page } from '../../../ui/page';
+import { RunForm } from '../experiments/run-form';
+import { ExportButton } from '../export-button';
+import { useWords, type Words } from '../words';
+import type { OpenDataset } from './open-dataset';
+import { addRows, NO_UPLOAD, type Upload } from './upload';
+import { UploadInputs } from './upload-inputs';
+
+type Dataset = Resource<'datasets'>;
+
+export function DatasetPage(): ReactNode {
+  const t: Words = useWords();
+  const { can } = useSession();
+  const { number } = useFormats();
+  const name: string = useParams().name!;
+  const query: UseQueryResult<Dataset> = useResource('datasets', name);
+  const { data } = query;
+  const address: string = addressOf.dataset(name);
+  return (
+    <Page
+      title={name}
+      back={{ to: '/lab', label: t.title }}
+      description={
+        data && (
+          <>
+            {t.measures(number(data.status.rows))}{' '}
+            <Anchor component={Link} to={addressOf.decision(data.spec.decision)} underline="always">
+              {data.spec.decision}
+            </Anchor>
+          </>
+        )
+      }
+      actions={data && <Actions dataset={data} />}
+      tabs={[
+        { to: address, label: t.experiments },
+        { to: `${address}/rows`, label: t.rows },
+        ...(can('update') ? [{ to: `${address}/label`, label: t.labelLive }] : []),
+      ]}
+    >
+      <Loaded query={query}>{(dataset) => <Tab dataset={dataset} />}</Loaded>
+    </Page>
+  );
+}
+
+function Tab({ dataset: { metadata, spec, status } }: { dataset: Dataset }): ReactNode {
+  return (
+    <Loaded query={useResource('decisions', spec.decision)}>
+      {(decision) => {
+        const opened: OpenDataset = {
+          name: metadata.name,
+          rows: status.rows,
+          labels: labelQuestion(spec, decision.spec.question),
+        };
+        return <Outlet key={metadata.name} context={opened} />;
+      }}
+    </Loaded>
+  );
+}
+
+function Actions({
+  dataset: {
+    metadata: { name },
+    spec,
+    status,
+  },
+}: {
+  dataset: Dataset;
+}): ReactNode {
+  const t: Words = useWords();
+  const { namespace, can } = useSession();
+  const { remove } = useWrites('datasets');
+  const navigate: NavigateFunction = useNavigate();
+  const canUseRows: boolean = can('update') && status.rows > 0;
+  return (
+    <>
+      <ExportButton
+        name={name}
+        load={() =>
+          api.GET('/api/v1/namespaces/{namespace}/datasets/{name}/export', {
+            params: { path: { namespace, name } },
+            parseAs: 'blob',
+          })
+        }
+      />
+      {can('delete') && (
+        <DeleteButton
+          name={name}
+          consequence={t.deleteDataset}
+          send={() => remove(name)}
+          onDone={() => navigate('/lab')}
+        />
+      )}
+      {can('update') && (
+        <Button variant="default" onClick={() => openDialog(t.addRows, <AddRowsForm name={name} />, 'xl')}>
+          {t.addRows}
+        </Button>
+      )}
+      {canUseRows && spec.labels !== 'yes_no' && (
+        <Button variant="default" onClick={() => openDialog(t.copyExamples, <CopyExamplesForm name={name} />)}>
+          {t.copyExamples}
+        </Button>
+      )}
+      {canUseRows && (
+        <Button
+          leftSection={<Play />}
+          onClick={() => openDialog(t.run, <RunForm dataset={name} decision={spec.decision} />, 'lg')}
+        >
+          {t.run}
+        </Button>
+      )}
+    </>
+  );
+}
+
+function AddRowsForm({ name }: { name: string }): ReactNode {
+  const t: Words = useWords();
+  const { namespace } = useSession();
+  const { number } = useFormats();
+  const form: UseFormReturnType<Upload> = useForm({ initialValues: NO_UPLOAD });
+  return (
+    <Form
+      form={form}
+      send={(upload) =>
+        upload.file ? addRows(namespace, name, upload) : Promise.reject(ApiFailure.at(['file'], t.chooseFile))
+      }
+      onDone={({ added }) => {
+        closeDialog();
+        notify(t.added(number(added)));
+      }}
+      onCancel={closeDialog}
+      submitLabel={t.add}
+    >
+      <UploadInputs form={form} onChange={form.setValues} />
+    </Form>
+  );
+}
+
+function CopyExamplesForm({ name }: { name: string }): ReactNode {
+  const t: Words = useWords();
+  const { namespace } = useSession();
+  const form: UseFormReturnType<{ perAnswer: number }> = useForm({ initialValues: { perAnswer: 20 } });
+  return (
+    <Form
+      form={form}
+      send={(body) =>
+        dataOf(
+          api.POST('/api/v1/namespaces/{namespace}/datasets/{name}/copy-examples', {
+            params: { path: { namespace, name } },
+            body,
+          }),
+        )
+      }
+      onDone={({ added, version }) => {
+        closeDialog();
+        notify(
+          t.copiedExamples(
+            added.reduce((sum, { rows }) => sum + rows, 0),
+            version,
+          ),
+        );
+      }}
+      onCancel={closeDialog}
+      submitLabel={t.copy}
+    >
+      <Text>{t.copyHint}</Text>
+      <NumberInput
+        label={t.perAnswer}
+        hideControls
+        allowDecimal={false}
+        data-autofocus
+        {...form.getInputProps('perAnswer')}
+      />
+    </Form>
+  );
+}

@@ -1,0 +1,93 @@
+import { Box, Table, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Schemas } from '../../../api/client';
+import { useFormats } from '../../../language/formats';
+import { answerName } from '../../../resources/answers';
+import { useWords, type Words } from '../words';
+
+/** Deeper than this, a cell's figure has too little contrast. */
+const DEEPEST_TINT: number = 38;
+
+export function ConfusionMatrix({
+  report,
+  question,
+}: {
+  report: Schemas['ReportDto'];
+  question: Schemas['QuestionDto'];
+}): ReactNode {
+  const t: Words = useWords();
+  const { number, percent } = useFormats();
+  const { answers, counts } = report.confusion;
+  const metrics: Map<string, Schemas['AnswerMetricsDto']> = new Map(
+    report.perAnswer.map((each) => [each.answer, each]),
+  );
+  const share = (value?: number | null): ReactNode => (
+    <Text size="xs" c="dimmed">
+      {typeof value === 'number' ? percent(value) : '–'}
+    </Text>
+  );
+  const heading = (answer: string): ReactNode => (
+    <Text inherit truncate maw={110} mx="auto" title={answerName(answer, question, t)}>
+      {answerName(answer, question, t)}
+    </Text>
+  );
+  return (
+    <Box role="group" aria-label={t.confusion} tabIndex={0} mah={420} style={{ overflow: 'auto' }}>
+      <Table
+        withRowBorders={false}
+        ta="center"
+        h={270}
+        horizontalSpacing={6}
+        style={{ borderCollapse: 'separate', borderSpacing: 3 }}
+      >
+        <Table.Thead>
+          <Table.Tr>
+            <Table.Td w={1} />
+            {answers.map((answer) => (
+              <Table.Th key={answer} scope="col" ta="center">
+                {heading(answer)}
+              </Table.Th>
+            ))}
+            <Table.Th scope="col" ta="center" w={1}>
+              {t.recall}
+            </Table.Th>
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>
+          {answers.map((label, row) => (
+            <Table.Tr key={label}>
+              <Table.Th scope="row" ta="right">
+                {heading(label)}
+              </Table.Th>
+              {counts[row]!.map((count, column) => (
+                <Table.Td
+                  key={column}
+                  bdrs="sm"
+                  w={`${80 / answers.length}%`}
+                  fw={count > 0 ? 600 : 400}
+                  bg={tint(count / (metrics.get(label)?.labelled || 1), row === column)}
+                >
+                  {number(count)}
+                </Table.Td>
+              ))}
+              <Table.Td>{share(metrics.get(label)?.recall)}</Table.Td>
+            </Table.Tr>
+          ))}
+        </Table.Tbody>
+        <Table.Tfoot>
+          <Table.Tr>
+            <Table.Th scope="row">{t.precision}</Table.Th>
+            {answers.map((answer) => (
+              <Table.Td key={answer}>{share(metrics.get(answer)?.precision)}</Table.Td>
+            ))}
+          </Table.Tr>
+        </Table.Tfoot>
+      </Table>
+    </Box>
+  );
+}
+
+function tint(share: number, isRight: boolean): string {
+  const colour: string = `var(--mantine-color-${isRight ? 'indigo' : 'red'}-5)`;
+  return `color-mix(in srgb, ${colour} ${Math.sqrt(share) * DEEPEST_TINT}%, var(--page-colour))`;
+}

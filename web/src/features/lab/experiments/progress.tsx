@@ -1,0 +1,46 @@
+import { Badge, Progress, Stack, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Schemas } from '../../../api/client';
+import { useFormats } from '../../../language/formats';
+import { useWords, type Words } from '../words';
+
+type Experiment = Schemas['ExperimentDto'];
+
+const COLOURS: Readonly<Record<Experiment['state'], string>> = {
+  queued: 'gray',
+  running: 'indigo',
+  completed: 'green',
+  cancelled: 'gray',
+  stopped: 'red',
+};
+
+export function isActive({ state }: Experiment): boolean {
+  return state === 'queued' || state === 'running';
+}
+
+export function StateBadge({ state }: Experiment): ReactNode {
+  return <Badge color={COLOURS[state]}>{useWords().states[state]}</Badge>;
+}
+
+export function ProgressBar({ progress: { rows, pending, refused, unavailable }, cost }: Experiment): ReactNode {
+  const t: Words = useWords();
+  const { number, dollars } = useFormats();
+  const notes: (string | false)[] = [
+    t.rowsDone(number(rows - pending), number(rows)),
+    refused > 0 && `${t.rowStates.refused} ${number(refused)}`,
+    unavailable > 0 && `${t.rowStates.unavailable} ${number(unavailable)}`,
+    cost !== null && cost > 0 && dollars(cost),
+  ];
+  return (
+    <Stack gap={4} miw={120}>
+      <Progress
+        aria-label={t.progress}
+        value={Math.floor((100 * (rows - pending)) / Math.max(rows, 1))}
+        transitionDuration={400}
+      />
+      <Text size="xs" c="dimmed">
+        {notes.filter(Boolean).join(' · ')}
+      </Text>
+    </Stack>
+  );
+}

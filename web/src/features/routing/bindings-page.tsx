@@ -1,0 +1,103 @@
+import { Alert, Badge, Button, Group, Paper, Text } from '@mantine/core';
+import type { UseQueryResult } from '@tanstack/react-query';
+import { CircleAlert, Hourglass, Plus, Split } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { api, type Schemas } from '../../api/client';
+import { useApi } from '../../api/queries';
+import { addressOf } from '../../resources/links';
+import { type Resource, useResources } from '../../resources/resources';
+import { useSession } from '../../session/session';
+import { Empty } from '../../ui/empty';
+import { Loaded } from '../../ui/loaded';
+import { Named } from '../../ui/named';
+import { type Column, DataTable } from '../../ui/table';
+import { RoutingPage } from './routing-page';
+import { AlertLink, StatusBadge } from './status';
+import { useWords, type Words } from './words';
+
+type Binding = Resource<'bindings'>;
+
+export function BindingsPage(): ReactNode {
+  const t: Words = useWords();
+  const { namespace, can } = useSession();
+  const bindings: UseQueryResult<Binding[]> = useResources('bindings', { refetchInterval: 10_000 });
+  const { data: dead } = useApi(['dead-letters', namespace], () =>
+    api.GET('/api/v1/namespaces/{namespace}/deliveries', {
+      params: { path: { namespace }, query: { status: 'dead', limit: 1 } },
+    }),
+  );
+  const held: number = (bindings.data ?? []).reduce((sum, { status }) => sum + status.heldEvents, 0);
+  return (
+    <RoutingPage
+      actions={
+        can('create') && (
+          <Button component={Link} to="/new/binding" leftSection={<Plus />}>
+            {t.newBinding}
+          </Button>
+        )
+      }
+    >
+      {held > 0 && (
+        <Alert color="yellow" p="sm" icon={<Hourglass />}>
+          <b>{t.held(held)}</b> · {t.heldHint} <AlertLink to="/routing/events?status=held" label={t.review} />
+        </Alert>
+      )}
+      {dead?.items[0] && (
+        <Alert color="red" p="sm" icon={<CircleAlert />}>
+          <b>{t.failed}</b> · <AlertLink to="/routing/deliveries?status=dead" label={t.review} />
+        </Alert>
+      )}
+      <Paper>
+        <Loaded query={bindings}>
+          {(rows) => (
+            <DataTable
+              label={t.bindings}
+              rows={rows}
+              rowKey={({ metadata }) => metadata.name}
+              columns={columnsIn(t)}
+              empty={<Empty icon={Split} title={t.noBindings} description={t.noBindingsHint} />}
+            />
+          )}
+        </Loaded>
+      </Paper>
+    </RoutingPage>
+  );
+}
+
+function columnsIn(t: Words): Column<Binding>[] {
+  return [
+    {
+      title: t.name,
+      cell: ({ metadata: { name }, spec }) => (
+        <Named name={name} to={addressOf.binding(name)} detail={t.uses[spec.use]} />
+      ),
+    },
+    { title: t.place, wide: true, cell: ({ spec }) => <Text lineClamp={2}>{placeOf(spec, t)}</Text> },
+    { title: t.decision, wide: true, cell: ({ spec }) => spec.decision ?? <Text c="dimmed">{t.none}</Text> },
+    {
+      title: t.status,
+      cell: ({ spec, status: { state } }) => (
+        <>
+          <Group gap={4}>
+            <StatusBadge state={state} />
+            {spec.mode === 'observe' && <Badge>{t.observing}</Badge>}
+          </Group>
+          {state !== 'ready' && (
+            <Text size="xs" c="dimmed" mt={2}>
+              {t.causes[state]}
+            </Text>
+          )}
+        </>
+      ),
+    },
+  ];
+}
+
+function placeOf(
+  { connector, channels = [], directMessages, repository, agent }: Schemas['BindingSpecDto'],
+  t: Words,
+): string {
+  if (connector === undefined) return agent!;
+  return `${connector} · ${repository ?? [...channels, ...(directMessages ? [t.directMessages] : [])].join(', ')}`;
+}
