@@ -2,10 +2,10 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { chown, copyFile, mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir, userInfo } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { Client, succeeded } from '../support/client.js';
+import { freePort } from '../support/service.js';
 import { eventually } from '../support/traffic.js';
 import { PASSWORD } from '../support/verdict.js';
 
@@ -16,14 +16,6 @@ function installedBinary() {
   const found = process.env.GITEA_BIN ?? onPath.find((path) => existsSync(path));
   if (found === undefined) throw new Error('This test needs Gitea: set GITEA_BIN, or put gitea on the PATH');
   return found;
-}
-
-async function freePort() {
-  const server = createServer();
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
 }
 
 const settings = (folder, user, port) => `

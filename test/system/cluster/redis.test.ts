@@ -27,11 +27,11 @@ describe.runIf(canCluster)('the shared connection', () => {
 
   it('gives up on a Valkey that has gone silent, and returns to it', async () => {
     const { client } = await startOn(valkey.url);
-    valkey.child.kill('SIGSTOP');
+    valkey.freeze();
     await expect(client.ping()).rejects.toThrow('Command timed out');
     await vi.waitFor(() => expect(client.ping()).rejects.toThrow('enableOfflineQueue'), soon);
 
-    valkey.child.kill('SIGCONT');
+    valkey.thaw();
     await vi.waitFor(() => client.ping(), soon);
   });
 

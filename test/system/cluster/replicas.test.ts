@@ -1,9 +1,12 @@
 import { setTimeout } from 'node:timers/promises';
 import { Redis } from 'ioredis';
 import { Database } from '../../../src/platform/database/database.js';
+import { MIGRATIONS } from '../../../src/platform/database/migrations/index.js';
 import { Wakeups } from '../../../src/platform/queue/wakeups.js';
+import { createServer } from '../../../src/server/create-server.js';
 import { gatedTeam } from '../../routing/fixtures.js';
 import { Client } from '../../support/client.js';
+import { freshDatabase } from '../../support/database.js';
 import { launchCli } from '../../support/processes.js';
 import { eventually, useReceiver } from '../../support/traffic.js';
 import { canCluster, useValkey } from '../../support/valkey.js';
@@ -61,6 +64,17 @@ describe.runIf(canCluster)('replicas', () => {
       wake.mockClear();
       await wakesAgain();
     }
+  });
+
+  it('sets an empty database up once when several start together', async () => {
+    const { env, drop } = await freshDatabase();
+    const start = () => createServer({ env: { ...verdict.env, ...env, VERDICT_EMBEDDED_MODEL: 'on' } }, { write() {} });
+    const apps = await Promise.all([start(), start(), start()]);
+    onTestFinished(() => Promise.all(apps.map((app) => app.close())).then(drop));
+    const rowsOf = (table) => apps[0].get(Database).query(`SELECT * FROM ${table}`);
+    expect(await rowsOf('migrations')).toHaveLength(MIGRATIONS.length);
+    expect(await rowsOf('users')).toMatchObject([{ user_name: 'admin' }]);
+    expect(await rowsOf('models')).toMatchObject([{ name: 'embedded' }]);
   });
 
   it('runs a chore on one replica at a time', async () => {

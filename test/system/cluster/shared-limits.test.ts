@@ -1,9 +1,9 @@
-import { createServer } from '../../src/server/create-server.js';
-import { SharedRedis } from '../../src/platform/redis/shared-redis.js';
-import { Client } from '../support/client.js';
-import { eventually } from '../support/traffic.js';
-import { canCluster, TestValkey } from '../support/valkey.js';
-import { PASSWORD, startVerdict, YES_NO } from '../support/verdict.js';
+import { createServer } from '../../../src/server/create-server.js';
+import { SharedRedis } from '../../../src/platform/redis/shared-redis.js';
+import { Client } from '../../support/client.js';
+import { eventually } from '../../support/traffic.js';
+import { canCluster, TestValkey } from '../../support/valkey.js';
+import { PASSWORD, startVerdict, YES_NO } from '../../support/verdict.js';
 
 describe.runIf(canCluster)('two replicas', () => {
   const valkey = new TestValkey();
