@@ -119,6 +119,7 @@ export async function screenshots(page, name) {
   ]) {
     await page.setViewportSize(size);
     await useTheme(page, colorScheme);
+    await page.evaluate(() => scrollTo(0, 0));
     await page.screenshot({ path: join(folder, `${name}-${variant}.png`), fullPage: true });
   }
 }

@@ -34,6 +34,19 @@ it('signs in at a link, keeps its team over a reload, and signs out when the log
   await page.getByRole('heading', { name: 'Sign in' }).waitFor();
 });
 
+it('says so when the server does not answer, and loads the page on another try', async () => {
+  const page = await open(verdict.admin, '/settings/api-keys');
+  await settled(page);
+  await page.route('/api/groups**', (route) => route.abort());
+  await page.reload();
+  await page.getByText('The server did not answer').waitFor();
+
+  await page.unrouteAll();
+  await page.getByRole('button', { name: 'Try again' }).click();
+  await page.getByText('No API keys').waitFor();
+  expect(faults.splice(0).filter((fault) => !fault.includes('net::ERR_FAILED'))).toEqual([]);
+});
+
 it('runs no inline script, and these tests would notice the attempt', async () => {
   const page = await open(verdict.admin, '/');
   await settled(page);

@@ -1,8 +1,8 @@
-import { Alert, AppShell, Box, Burger, Group } from '@mantine/core';
+import { Alert, AppShell, Box, Burger, Button, Group } from '@mantine/core';
 import { useDisclosure, useMediaQuery } from '@mantine/hooks';
 import { ModalsProvider } from '@mantine/modals';
 import type { ReactNode } from 'react';
-import { Outlet } from 'react-router';
+import { Outlet, ScrollRestoration } from 'react-router';
 import { useSession } from '../session/session';
 import { useAskedNamespace } from '../session/session-provider';
 import { Brand } from './brand';
@@ -17,9 +17,9 @@ export function Shell(): ReactNode {
   const isWide: boolean = useMediaQuery('(min-width: 48em)', true, { getInitialValueInEffect: false });
   return (
     <ModalsProvider modalProps={{ closeButtonProps: { 'aria-label': t.close }, closeOnClickOutside: false }}>
-      <a className="skip-link" href="#content">
+      <Button className="skip-link" onClick={() => document.querySelector('main')!.focus()}>
         {t.skipToContent}
-      </a>
+      </Button>
       <AppShell
         header={{ height: isWide ? 0 : 52 }}
         navbar={{ width: 224, breakpoint: 'sm', collapsed: { mobile: !isOpen } }}
@@ -36,7 +36,7 @@ export function Shell(): ReactNode {
         <AppShell.Navbar p="sm" aria-label={t.navigation} inert={!isWide && !isOpen}>
           <Navigation onLeave={close} />
         </AppShell.Navbar>
-        <AppShell.Main id="content" tabIndex={-1}>
+        <AppShell.Main tabIndex={-1}>
           <Box maw={1280} mx="auto">
             {asked !== namespace && (
               <Alert color="yellow" mb="md">
@@ -44,6 +44,7 @@ export function Shell(): ReactNode {
               </Alert>
             )}
             <Outlet />
+            <ScrollRestoration />
           </Box>
         </AppShell.Main>
       </AppShell>

@@ -56,6 +56,8 @@ export const colourVariables: CSSVariablesResolver = ({ colors: { gray, dark, re
     '--track-colour': dark[5],
     '--mantine-color-error': red[4],
     '--mantine-color-indigo-light': '#272a52',
+    '--mantine-color-yellow-light': '#3a3018',
+    '--mantine-color-green-light': '#14342b',
     '--mantine-color-gray-light': dark[5],
     '--mantine-color-gray-light-hover': dark[4],
   },

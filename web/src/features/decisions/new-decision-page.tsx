@@ -40,25 +40,28 @@ function NewDecisionForm(): ReactNode {
     initialValues: { ...BLANK_DECISION, ...seed, model: model?.id ?? null },
   });
   return (
-    <Form
-      form={form}
-      submitLabel={t.create}
-      conflictAt="name"
-      send={(values) =>
-        api.POST('/api/v1/namespaces/{namespace}/decisions', { params: { path: { namespace } }, body: bodyOf(values) })
-      }
-      onDone={() => {
-        form.resetDirty();
-        void navigate(decisionAddress(form.getValues().name), { replace: true });
-      }}
-    >
-      <SimpleGrid cols={{ base: 1, lg: 2 }} style={{ alignItems: 'start' }}>
+    <SimpleGrid cols={{ base: 1, lg: 2 }} style={{ alignItems: 'start' }}>
+      <Form
+        form={form}
+        submitLabel={t.create}
+        conflictAt="name"
+        send={(values) =>
+          api.POST('/api/v1/namespaces/{namespace}/decisions', {
+            params: { path: { namespace } },
+            body: bodyOf(values),
+          })
+        }
+        onDone={() => {
+          form.resetDirty();
+          void navigate(decisionAddress(form.getValues().name), { replace: true });
+        }}
+      >
         <DecisionFields form={form} />
-        <Section title={t.conversation} description={t.conversationHintNew}>
-          <SampleEditor value={form.values.sample} onChange={(sample) => form.setFieldValue('sample', sample)} />
-        </Section>
-      </SimpleGrid>
+      </Form>
+      <Section title={t.conversation} description={t.conversationHintNew}>
+        <SampleEditor value={form.values.sample} onChange={(sample) => form.setFieldValue('sample', sample)} />
+      </Section>
       <LeaveGuard form={form} />
-    </Form>
+    </SimpleGrid>
   );
 }

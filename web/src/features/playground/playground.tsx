@@ -78,9 +78,6 @@ export function Playground({ catalog }: { catalog: Schemas['CatalogDto'] }): Rea
             title={t.answers}
             actions={
               <Group gap="xs">
-                <Button variant="subtle" color="gray" onClick={() => form.setValues(EXAMPLE)}>
-                  {t.reset}
-                </Button>
                 <Button variant="default" leftSection={<Code />} onClick={showCode}>
                   {t.code}
                 </Button>

@@ -1,4 +1,4 @@
-import { Box, Divider, Group, Stack, TextInput } from '@mantine/core';
+import { Box, Button, Divider, Group, Stack, TextInput } from '@mantine/core';
 import type { UseFormReturnType } from '@mantine/form';
 import { BookmarkPlus, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -11,6 +11,7 @@ import { AddButton } from '../../ui/add-button';
 import { IconButton } from '../../ui/icon-button';
 import { Section } from '../../ui/section';
 import type { DecisionSeed } from '../decisions/decision-values';
+import { EXAMPLE } from './example';
 import type { NamedQuestion, PlaygroundValues } from './request';
 import { useWords, type Words } from './words';
 
@@ -31,7 +32,15 @@ export function QuestionList({ form }: { form: UseFormReturnType<PlaygroundValue
   }
 
   return (
-    <Section title={t.questions} description={t.questionCount(questions.length, MAX_QUESTIONS)}>
+    <Section
+      title={t.questions}
+      description={t.questionCount(questions.length, MAX_QUESTIONS)}
+      actions={
+        <Button size="xs" variant="subtle" color="gray" onClick={() => form.setValues(EXAMPLE)}>
+          {t.reset}
+        </Button>
+      }
+    >
       <Stack>
         {questions.map((question, index) => (
           <Stack key={index} gap="sm" role="group" aria-label={question.name}>
@@ -47,7 +56,14 @@ export function QuestionList({ form }: { form: UseFormReturnType<PlaygroundValue
                 />
               </Box>
               {can('create') && (
-                <IconButton icon={BookmarkPlus} label={t.saveAsDecision} onClick={() => saveAsDecision(question)} />
+                <Button
+                  size="xs"
+                  variant="subtle"
+                  leftSection={<BookmarkPlus />}
+                  onClick={() => saveAsDecision(question)}
+                >
+                  {t.saveAsDecision}
+                </Button>
               )}
               {questions.length > 1 && (
                 <IconButton
