@@ -19,7 +19,7 @@ export class Load {
   afterRevocation = [];
   fault;
   private isOver = false;
-  private loops = [];
+  private loops: Promise<void>[] = [];
 
   constructor(
     private readonly replicas,

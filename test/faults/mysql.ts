@@ -57,7 +57,7 @@ export class TestMysql extends Service {
   async dump() {
     const rows = [];
     for (const table of await this.query('SHOW TABLES')) {
-      rows.push(...(await this.query(`SELECT * FROM ${Object.values(table)[0]}`)));
+      rows.push(...(await this.query(`SELECT * FROM ${table.Tables_in_verdict}`)));
     }
     return rows.map((row) => Object.values(row).join('\t')).join('\n');
   }
