@@ -34,6 +34,17 @@ async function teamOfMarkup() {
   return { namespace, publicId: model.path.split('/').at(-1) };
 }
 
+/** Within the running app, since loading it and axe again for each page would take most of the test's time. */
+async function moveTo(page, address) {
+  const follow = (to) => {
+    history.pushState(null, '', to);
+    dispatchEvent(new PopStateEvent('popstate'));
+  };
+  await page.evaluate(follow, '/nowhere');
+  await page.locator('h1').waitFor({ state: 'detached' });
+  await page.evaluate(follow, address);
+}
+
 it('shows markup as text on each page, which fits a phone and has no serious violation in either theme', async () => {
   const { namespace, publicId } = await teamOfMarkup();
   const addresses = {
@@ -61,7 +72,7 @@ it('shows markup as text on each page, which fits a phone and has no serious vio
   await settled(page);
 
   for (const [name, address] of Object.entries({ ...addresses, ...unnamed })) {
-    await page.goto(address);
+    await moveTo(page, address);
     if (name in addresses) await page.getByRole('main').getByText(MARKUP).filter({ visible: true }).first().waitFor();
     expect.soft(await seriousViolations(page), name).toEqual([]);
     expect(await page.locator('img[src=x]').count(), name).toBe(0);

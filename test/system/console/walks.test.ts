@@ -29,6 +29,37 @@ it('publishes a whitelisted model, which one user sees and another does not', as
   expect(await unseen.getByRole('link', { name: 'Admin' }).count()).toBe(0);
 });
 
+it('publishes from JSON, adds a user and tops up their balance', async () => {
+  const page = await open(verdict.admin, '/admin/publish');
+  const json = page.getByLabel('Model as JSON');
+  const model = (env) => JSON.stringify(verdict.modelDocument({ spec: { isVisible: false }, env }));
+  await page.getByText('JSON', { exact: true }).click();
+  await fill(page, 'Name', 'pasted');
+  await json.fill(model({ model_id: 'no spaces' }));
+  await press(page, 'Publish');
+  await expect.poll(() => descriptionOf(json)).toContain('spec.modelConfig.env.model_id must be a valid identifier');
+  await json.fill(model({}));
+  await press(page, 'Publish');
+  await page.getByRole('row', { name: /pasted.*Hidden/ }).waitFor();
+
+  await page.getByRole('tab', { name: 'Users' }).click();
+  await press(page, 'Add a user');
+  await fill(page, 'User name', 'admin');
+  await page.getByLabel(/^Password/).fill(PASSWORD);
+  await press(page, 'Create');
+  await expect.poll(() => descriptionOf(page.getByLabel('User name'))).toContain('already exists');
+  await fill(page, 'User name', 'newcomer');
+  await press(page, 'Create');
+
+  await page.getByRole('tab', { name: 'Balances' }).click();
+  await press(page, 'Top up');
+  await page.getByRole('dialog').getByText('User', { exact: true }).click();
+  await page.getByRole('combobox', { name: 'Name', exact: true }).fill('newcomer');
+  await page.getByLabel('Amount').fill('12.5');
+  await page.keyboard.press('Enter');
+  await page.getByRole('row', { name: /newcomer User \$12\.50/ }).waitFor();
+});
+
 it("adds a starter, tries an edit, compares versions, restores one, and approves an agent's draft", async () => {
   const team = await workbench(verdict);
   const page = await open(team.owner, `/decisions?namespace=${team.namespace}`);
@@ -65,6 +96,19 @@ it("adds a starter, tries an edit, compares versions, restores one, and approves
   await screenshots(page, 'draft');
   await press(page, 'Approve');
   await page.getByRole('link', { name: 'urgency' }).waitFor();
+});
+
+it("does not overwrite a teammate's save", async () => {
+  const team = await workbench(verdict);
+  const { path, spec } = await team.decision('danger');
+  const page = await open(team.owner, `/decisions/danger?namespace=${team.namespace}`);
+  await fill(page, 'Instructions', 'Mine');
+  await succeeded(team.owner.put(path, { spec: { ...spec, question: SCORE } }));
+  await press(page, 'Save');
+
+  await page.getByRole('alert').waitFor();
+  expect(await page.getByLabel('Instructions').inputValue()).toBe('Mine');
+  expect((await team.owner.get(path)).body.spec.question).toEqual(SCORE);
 });
 
 it('sets up a team, a provider key, retention, an API key and a password', async () => {
