@@ -43,7 +43,7 @@ export function LabelButtons({ question, chosen, onLabel }: LabelButtonsProps): 
           aria-keyshortcuts={keys[index]}
           leftSection={
             keys[index] && (
-              <Kbd size="xs" aria-hidden>
+              <Kbd py={0} aria-hidden>
                 {keys[index]}
               </Kbd>
             )

@@ -58,7 +58,11 @@ export function Form<Values, Result>({
     >
       <Stack>
         {children}
-        <Failure error={unplaced} />
+        {unplaced && (
+          <div ref={reveal}>
+            <Failure error={unplaced} />
+          </div>
+        )}
         {(submitLabel !== null || actions) && (
           <Group gap="xs" justify="flex-end">
             {actions && (
@@ -81,6 +85,11 @@ export function Form<Values, Result>({
       </Stack>
     </form>
   );
+}
+
+/** A long form can be sent while its end is out of sight. */
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
 }
 
 /** Shows an error's problems at the inputs under `root`, and focuses the first. False if any of it found no input. */

@@ -39,7 +39,10 @@ export function LabelSection({ evaluation }: { evaluation: Schemas['EvaluationDt
         {destinations.length > 1 && (
           <Select
             aria-label={t.dataset}
-            data={destinations.map(({ name }) => name)}
+            data={destinations.map(({ name, spec }) => ({
+              value: name,
+              label: name === spec.decision ? name : `${name} · ${spec.decision}`,
+            }))}
             value={destination!.name}
             onChange={choose}
           />

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { CartesianGrid, ComposedChart, XAxis, YAxis } from 'recharts';
 
-const QUARTERS: number[] = [0, 0.25, 0.5, 0.75, 1];
 const TEXT: { fill: string; fontSize: number } = { fill: 'var(--mantine-color-dimmed)', fontSize: 12 };
 
 export const ACCENT: string = 'var(--mantine-color-indigo-5)';
@@ -10,21 +9,23 @@ interface ShareChartProps {
   readonly data: readonly object[];
   readonly x: readonly [key: string, title: string];
   readonly y: readonly [key: string, title: string];
+  /** Where the vertical axis starts. */
+  readonly floor?: number;
   readonly height: number;
   readonly children: ReactNode;
 }
 
-/** Axes for one share against another, each from 0 to 100%. */
-export function ShareChart({ data, x, y, height, children }: ShareChartProps): ReactNode {
-  const axis: object = {
+/** Axes for one share against another. */
+export function ShareChart({ data, x, y, floor = 0, height, children }: ShareChartProps): ReactNode {
+  const axis = (from: number): object => ({
     type: 'number',
-    domain: [0, 1],
-    ticks: QUARTERS,
+    domain: [from, 1],
+    ticks: [0, 0.25, 0.5, 0.75, 1].map((part) => from + part * (1 - from)),
     tick: TEXT,
-    tickFormatter: (share: number): string => `${share * 100}%`,
+    tickFormatter: (share: number): string => `${Math.round(share * 100)}%`,
     tickLine: false,
     axisLine: false,
-  };
+  });
   return (
     <ComposedChart
       responsive
@@ -35,9 +36,9 @@ export function ShareChart({ data, x, y, height, children }: ShareChartProps): R
       accessibilityLayer={false}
     >
       <CartesianGrid stroke="var(--line-colour)" />
-      <XAxis {...axis} dataKey={x[0]} height={46} label={{ ...TEXT, value: x[1], position: 'insideBottom' }} />
+      <XAxis {...axis(0)} dataKey={x[0]} height={46} label={{ ...TEXT, value: x[1], position: 'insideBottom' }} />
       <YAxis
-        {...axis}
+        {...axis(floor)}
         dataKey={y[0]}
         label={{ ...TEXT, value: y[1], angle: -90, position: 'insideLeft', textAnchor: 'middle' }}
       />

@@ -39,7 +39,7 @@ const en = {
   },
   fixes: {
     paused: 'Switch Paused off, and save.',
-    needs_review: "Correct what is marked and save, or undo the decision's edit.",
+    needs_review: "Review the rules and save them, or undo the decision's edit.",
     access_revoked: 'Save the decision again, as someone who can use its model.',
     daemon_offline: 'Start verdict daemon on its machine. It reconnects by itself.',
     pending_sync: 'Wait a moment.',
@@ -145,7 +145,7 @@ const zh: typeof en = {
   },
   fixes: {
     paused: '关闭“暂停”并保存。',
-    needs_review: '修正标出的内容并保存，或撤销对决策的修改。',
+    needs_review: '复核规则并保存，或撤销对决策的修改。',
     access_revoked: '请有权使用该模型的人重新保存决策。',
     daemon_offline: '在它所在的机器上启动 verdict daemon，它会自动重连。',
     pending_sync: '请稍候。',

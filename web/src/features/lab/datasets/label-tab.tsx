@@ -114,7 +114,7 @@ function Queue({
               px="sm"
               aria-keyshortcuts="P"
               leftSection={
-                <Kbd size="xs" aria-hidden>
+                <Kbd py={0} aria-hidden>
                   P
                 </Kbd>
               }

@@ -53,13 +53,15 @@ export function DriftSection({ decision, fit, answeredBy, shift, flags }: Schema
   );
 }
 
-function ShiftChart({ buckets, distance }: Schemas['ShiftDto']): ReactNode {
+function ShiftChart({ buckets, distance, hasShifted }: Schemas['ShiftDto']): ReactNode {
   const t: Words = useWords();
   const { percent } = useFormats();
   const total = (side: 'before' | 'now'): number => buckets.reduce((sum, bucket) => sum + bucket[side], 0);
   return (
     <div>
-      <Text py={4}>{t.moved(percent(distance))}</Text>
+      <Text py={4}>
+        {t.moved(percent(distance))} {!hasShifted && t.notEnough}
+      </Text>
       <BarChart
         h={220}
         data={buckets.map(({ bucket, before, now }) => ({

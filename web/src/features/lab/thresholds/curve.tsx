@@ -26,8 +26,10 @@ interface CurveProps {
 
 export function Curve(props: CurveProps): ReactNode {
   const t: Words = useWords();
+  const lowest: number = Math.min(...props.points.map(({ precision }) => precision));
+  const floor: number = Math.min(Math.floor(lowest * 5) / 5, 0.8);
   return (
-    <ShareChart data={props.points} x={['recall', t.recall]} y={['precision', t.precision]} height={380}>
+    <ShareChart data={props.points} x={['recall', t.recall]} y={['precision', t.precision]} floor={floor} height={330}>
       <Line
         dataKey="precision"
         stroke={ACCENT}
@@ -37,19 +39,19 @@ export function Curve(props: CurveProps): ReactNode {
         isAnimationActive={false}
       />
       <ZIndexLayer zIndex={DefaultZIndexes.activeDot}>
-        <Handle {...props} />
+        <Handle {...props} floor={floor} />
       </ZIndexLayer>
     </ShareChart>
   );
 }
 
-function Handle({ points, chosen, onChoose }: CurveProps): ReactNode {
+function Handle({ points, chosen, onChoose, floor }: CurveProps & { floor: number }): ReactNode {
   const t: Words = useWords();
   const { percent } = useFormats();
   const handle: RefObject<SVGCircleElement | null> = useRef(null);
   const { x = 0, y = 0, width = 0, height = 0 } = usePlotArea() ?? {};
   const xOf = ({ recall }: Point): number => x + recall! * width;
-  const yOf = ({ precision }: Point): number => y + (1 - precision) * height;
+  const yOf = ({ precision }: Point): number => y + ((1 - precision) / (1 - floor)) * height;
   const position: number = nearestIndex(points, ({ matched }) => Math.abs(matched - chosen.matched));
 
   const drag = ({ clientX, clientY, currentTarget }: PointerEvent<SVGGElement>): void => {

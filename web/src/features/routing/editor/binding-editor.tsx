@@ -1,8 +1,9 @@
-import { Button, Fieldset, Group, Paper, Stack, Text } from '@mantine/core';
+import { Button, Fieldset, Group, Paper, type PaperProps, Stack, Text } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useIsMutating } from '@tanstack/react-query';
 import { type ReactNode, type RefObject, useRef, useState } from 'react';
 import { type NavigateFunction, useNavigate } from 'react-router';
+import { type Chain, stepsOf } from '../../../../../src/rules/chain';
 import { addressOf } from '../../../resources/links';
 import { type Resource, useWrites } from '../../../resources/resources';
 import { useSession } from '../../../session/session';
@@ -11,7 +12,7 @@ import { Columns } from '../../../ui/columns';
 import { useFilter } from '../../../ui/filter';
 import { Form, showAtInputs } from '../../../ui/form';
 import { LeaveGuard } from '../../../ui/leave-guard';
-import { type Draft, type DraftForm, newDraft, type Spec, specOf } from './draft';
+import { chainOf, type Draft, type DraftForm, newDraft, type Spec, specOf } from './draft';
 import { OptionsSection } from './options-section';
 import { PlaceSection } from './place-section';
 import { ReplaySection } from './replay-section';
@@ -21,6 +22,8 @@ import { UseSection } from './use-section';
 import { useWords, type Words } from './words';
 
 type Binding = Resource<'bindings'>;
+
+const FLOATING: PaperProps = { p: 'xs', pl: 'md', pos: 'sticky', bottom: 12, shadow: 'md', style: { zIndex: 5 } };
 
 interface BindingEditorProps {
   readonly binding?: Binding;
@@ -44,6 +47,7 @@ export function BindingEditor({ binding, decisions, agents }: BindingEditorProps
   const spec: Spec = specOf(form.values);
   const isEdited: boolean = JSON.stringify(form.values) !== JSON.stringify(form.getInitialValues());
   const isTryCurrent: boolean = JSON.stringify(tried?.spec) === JSON.stringify(spec);
+  const mayTry: boolean = can('update') || isFreeToAsk(spec, decisions);
   const startFrom = (saved: Binding): void => {
     setBase(saved);
     form.setInitialValues(draftOf(saved));
@@ -53,16 +57,20 @@ export function BindingEditor({ binding, decisions, agents }: BindingEditorProps
     <Columns
       aside={
         <>
-          <TrySection
-            name={form.values.name}
-            spec={spec}
-            agents={agents}
-            sample={decisions.find(({ metadata }) => metadata.name === spec.decision)?.spec.sample}
-            tried={tried && { ...tried, isCurrent: isTryCurrent }}
-            onTried={setTried}
-            onRefused={(error) => showAtInputs(error, form, inputs.current)}
-          />
-          {base?.spec.decision && spec.decision && <ReplaySection name={base.metadata.name} spec={spec} />}
+          {mayTry && (
+            <TrySection
+              name={form.values.name}
+              spec={spec}
+              agents={agents}
+              sample={decisions.find(({ metadata }) => metadata.name === spec.decision)?.spec.sample}
+              tried={tried && { ...tried, isCurrent: isTryCurrent }}
+              onTried={setTried}
+              onRefused={(error) => showAtInputs(error, form, inputs.current)}
+            />
+          )}
+          {can('update') && base?.spec.decision && spec.decision && (
+            <ReplaySection name={base.metadata.name} spec={spec} />
+          )}
         </>
       }
     >
@@ -102,14 +110,7 @@ function SaveBar({ isEdited, onDiscard }: { isEdited: boolean; onDiscard?: () =>
   const t: Words = useWords();
   const isBusy: boolean = useIsMutating() > 0;
   return (
-    <Paper
-      p="xs"
-      pl="md"
-      pos={isEdited ? 'sticky' : undefined}
-      bottom={12}
-      shadow={isEdited ? 'md' : undefined}
-      style={{ zIndex: 5 }}
-    >
+    <Paper withBorder={isEdited} {...(isEdited ? FLOATING : { bg: 'transparent' })}>
       <Group gap="xs" justify="flex-end">
         <Text c="dimmed" mr="auto">
           {isEdited && t.unsavedChanges}
@@ -124,6 +125,14 @@ function SaveBar({ isEdited, onDiscard }: { isEdited: boolean; onDiscard?: () =>
         </Button>
       </Group>
     </Paper>
+  );
+}
+
+/** A Reporter may ask only decisions that they can see, and that draw on no balance or key. */
+function isFreeToAsk(spec: Spec, decisions: BindingEditorProps['decisions']): boolean {
+  const chain: Chain | undefined = chainOf(spec);
+  return [...(chain ? stepsOf(chain).values() : [])].every(({ decision }) =>
+    decisions.some(({ metadata, status }) => metadata.name === decision && status.payment === 'none'),
   );
 }
 

@@ -75,6 +75,7 @@ function YesNo({ path, when, onChange }: ConditionProps<YesNoCondition>): ReactN
         />
         <Threshold
           label={t.threshold}
+          isBelow={side === 'false'}
           value={thresholdOf(when)}
           onChange={(threshold) => onChange({ ...when, threshold })}
         />
@@ -171,7 +172,12 @@ interface NumberProps {
   readonly onChange: (value: number) => void;
 }
 
-function Threshold({ children, ...number }: NumberProps & { children?: ReactNode }): ReactNode {
+/** The part of the track that matches is filled. */
+function Threshold({
+  children,
+  isBelow = false,
+  ...number
+}: NumberProps & { children?: ReactNode; isBelow?: boolean }): ReactNode {
   const { isReadOnly } = useChainEditing();
   const { label, value, onChange } = number;
   return (
@@ -183,6 +189,7 @@ function Threshold({ children, ...number }: NumberProps & { children?: ReactNode
         step={0.01}
         label={null}
         thumbLabel={label}
+        inverted={!isBelow}
         disabled={isReadOnly}
         value={value}
         onChange={onChange}

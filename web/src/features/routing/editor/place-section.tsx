@@ -99,7 +99,14 @@ export function PlaceSection({ form, agents }: PlaceProps): ReactNode {
             {...input('agents', [])}
           />
         )}
-        {isOfCode && <TagsInput label={t.authors} description={t.authorsHint} {...input('authors', [])} />}
+        {isOfCode && (
+          <TagsInput
+            label={t.authors}
+            description={t.authorsHint}
+            inputWrapperOrder={['label', 'input', 'description', 'error']}
+            {...input('authors', [])}
+          />
+        )}
         {use === 'shared_bot' && <ChannelDefaults form={form} agents={agents} />}
       </SimpleGrid>
     </Section>

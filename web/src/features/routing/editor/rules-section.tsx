@@ -40,7 +40,7 @@ export function RulesSection({ form, decisions, agents: existing, matched }: Rul
         <FirstDecision form={form} decisions={decisions} />
       ) : (
         <ChainContext value={{ chain, change, decisions, agents, matched, field, isReadOnly: !can('update') }}>
-          <Timeline active={Infinity} bulletSize={22} lineWidth={2}>
+          <Timeline mt="xs" active={Infinity} bulletSize={22} lineWidth={2}>
             {[...stepsOf(chain)].map(([id, step], index) => (
               <Timeline.Item key={id} bullet={<StepNumber number={index + 1} />}>
                 <StepEditor

@@ -56,7 +56,7 @@ export function StepEditor({ id, step, number, isRemovable }: StepEditorProps): 
     },
   };
   return (
-    <Stack gap="xs" role="group" aria-label={t.step(number)} mt={-7}>
+    <Stack gap="xs" role="group" aria-label={t.step(number)} pos="relative" top={-7}>
       <Group gap="xs" align="flex-start" wrap="nowrap">
         <Select
           aria-label={t.decisionOf(number)}

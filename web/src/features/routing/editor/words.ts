@@ -88,7 +88,7 @@ const en = {
   fallback: 'Fallback',
   settings: { model: 'Model', runtime: 'Runtime', effort: 'Effort', approval: 'Approval' },
   fast: 'Fast',
-  inherited: "Agent's own",
+  inherited: 'Inherit',
   problems: {
     too_many_steps: 'A chain may have at most 8 steps',
     rule_count: 'There may be at most 32 rules, and a runtime step needs at least one',
@@ -219,7 +219,7 @@ const zh: typeof en = {
   fallback: '兜底',
   settings: { model: '模型', runtime: '运行时', effort: '推理强度', approval: '审批' },
   fast: '快速',
-  inherited: '沿用智能体',
+  inherited: '沿用',
   problems: {
     too_many_steps: '一条链最多 8 步',
     rule_count: '最多 32 条规则，且运行时的每一步至少要有一条',
