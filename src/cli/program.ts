@@ -7,6 +7,7 @@ import type { ExecOptions } from './exec.js';
 import type { EvalOptions } from './eval.js';
 import type { LoginOptions } from './login.js';
 import type { MigrateOptions } from './migrate-env.js';
+import type { BackupOptions } from './operator/backup.js';
 import type { OutputOptions } from './output.js';
 import type { ApplyOptions } from './resources/apply.js';
 import type { GetOptions } from './resources/get.js';
@@ -46,6 +47,7 @@ export function createProgram(): Command {
   addClientCommands(program);
   addResourceCommands(program);
   addLabCommands(program);
+  addDatabaseCommands(program);
   addOperatorCommands(program);
   return program;
 }
@@ -164,6 +166,28 @@ function addLabCommands(program: Command): void {
     .option('--answer-column <name>', 'the chosen option of a choice; tunes when to trust it')
     .option('--encoding <name>', "the file's encoding, such as windows-1252 (default: UTF-8)")
     .action(async (file: string, options: TuneOptions) => (await import('./tune.js')).tuneFile(file, options));
+}
+
+function addDatabaseCommands(program: Command): void {
+  command(program, 'backup <folder>', 'copy the SQLite database and its generated key to a new folder, while serving')
+    .option('--no-key', 'leave the secret key out')
+    .action(async (folder: string, options: BackupOptions) =>
+      (await import('./operator/backup.js')).backup(folder, options),
+    );
+
+  command(
+    program,
+    'restore <folder>',
+    'put a backup in place of the SQLite database; the server must be stopped',
+  ).action(async (folder: string, options: OutputOptions) =>
+    (await import('./operator/restore.js')).restore(folder, options),
+  );
+
+  const db: Command = program.command('db').description('move the database');
+  command(db, 'copy [mysql-url]', 'copy SQLite into an empty MySQL database; with no address, it is asked for').action(
+    async (url: string | undefined, options: OutputOptions) =>
+      (await import('./operator/copy-database.js')).copyDatabase(url, options),
+  );
 }
 
 function addOperatorCommands(program: Command): void {

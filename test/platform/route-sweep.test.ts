@@ -1,4 +1,5 @@
 import { succeeded } from '../support/client.js';
+import { routesOf } from '../support/everything.js';
 import { useVerdict } from '../support/verdict.js';
 import { useFakeDns } from './fake-dns.js';
 
@@ -21,9 +22,7 @@ const OPEN = [
 let document, routes;
 beforeAll(async () => {
   document = await succeeded(verdict.anonymous.get('/docs-json'));
-  routes = Object.entries(document.paths).flatMap(([path, operations]) =>
-    Object.entries(operations).map(([verb, operation]) => ({ method: verb.toUpperCase(), path, ...operation })),
-  );
+  routes = routesOf(document);
   expect(routes.length).toBeGreaterThan(50);
 });
 

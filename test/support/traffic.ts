@@ -49,6 +49,7 @@ export class Receiver {
     this.server = await MockProvider.start();
     this.server.handle((call, response) => {
       const [, key, path] = /^\/([^/]*)(.*)$/.exec(call.path);
+      if (!this.endpoints.has(key)) return void response.writeHead(404).end();
       return this.endpoints.get(key).receive({ ...call, path }, response);
     });
     return this;
@@ -117,7 +118,7 @@ export async function trafficTeam(verdict, receiver: Receiver, options?) {
   }
 
   /** Waits until every event of the team is settled or held, and every delivery and reply has been tried to its end. */
-  function settled() {
+  function settled(timeout?) {
     return eventually(async () => {
       // One statement, so that work cannot pass unseen from one table to the other.
       const open = await verdict.app.get(Database).query(
@@ -126,7 +127,7 @@ export async function trafficTeam(verdict, receiver: Receiver, options?) {
         [namespaceId, namespaceId],
       );
       expect(open).toEqual([]);
-    });
+    }, timeout);
   }
 
   /** The evaluations of one event, oldest first, once all is settled. */
