@@ -130,14 +130,22 @@ it.each([
   await expect(read(file)).rejects.toThrow(message);
 });
 
-it('refuses a workbook that unpacks to too much, whatever size it declares', async () => {
-  const name = 'xl/sharedStrings.xml';
-  const header = Buffer.from(zipSync({ [name]: new Uint8Array(100) }).subarray(0, 30 + name.length));
-  const packed = deflateRawSync(Buffer.alloc(129 * 1024 * 1024), { level: 1 });
-  header.writeUInt32LE(packed.length, 18);
-  const bomb = Buffer.concat([header, packed]);
-  await expect(read(bomb)).rejects.toThrow('The file unpacks to more than 134217728 bytes');
-});
+it.each([
+  ['134217728 bytes', 129, 1024],
+  ['200 times its size', 16, Infinity],
+])(
+  'refuses a workbook that unpacks to more than %s, whatever size it declares',
+  async (limit, mebibytes, noiseEvery) => {
+    const name = 'xl/sharedStrings.xml';
+    const header = Buffer.from(zipSync({ [name]: new Uint8Array(100) }).subarray(0, 30 + name.length));
+    const content = Buffer.alloc(mebibytes * 1024 * 1024);
+    for (let at = 0; at < content.length; at += noiseEvery) content.writeUInt32BE(at, at);
+    const packed = deflateRawSync(content, { level: noiseEvery === Infinity ? 6 : 1 });
+    header.writeUInt32LE(packed.length, 18);
+    const bomb = Buffer.concat([header, packed]);
+    await expect(read(bomb)).rejects.toThrow(`The file unpacks to more than ${limit}`);
+  },
+);
 
 it.each([
   ['0.57', 0.57],

@@ -5,8 +5,11 @@ import { FileError, MAX_CELLS, type Table, type TableRow, tooManyCells } from '.
 
 export const MAX_UNPACKED_BYTES: number = 128 * 1024 * 1024;
 const MAX_PARTS: number = 1000;
-/** Deflate expands about a thousandfold at most, so the limit is overshot by no more than 16 MB. */
-const CHUNK_BYTES: number = 16 * 1024;
+/** Real sheets shrink some twentyfold. Past its first few megabytes, one that expands far more is a bomb. */
+const MAX_EXPANSION: number = 200;
+const FREELY_UNPACKED_BYTES: number = 4 * 1024 * 1024;
+/** Deflate expands about a thousandfold at most, so a limit is overshot by no more than 2 MB. */
+const CHUNK_BYTES: number = 2 * 1024;
 
 export function looksLikeWorkbook(bytes: Buffer): boolean {
   return bytes.toString('latin1', 0, 4) === 'PK\x03\x04';
@@ -52,6 +55,9 @@ function unpack(bytes: Buffer): Map<string, Buffer> {
     if (failure !== null) throw failure;
     if (parts.size > MAX_PARTS) throw new FileError(`is a workbook of more than ${MAX_PARTS} parts`);
     if (unpacked > MAX_UNPACKED_BYTES) throw new FileError(`unpacks to more than ${MAX_UNPACKED_BYTES} bytes`);
+    if (unpacked > FREELY_UNPACKED_BYTES + MAX_EXPANSION * start) {
+      throw new FileError(`unpacks to more than ${MAX_EXPANSION} times its size. Save it as CSV`);
+    }
   }
   return new Map([...parts].map(([name, chunks]) => [name, Buffer.concat(chunks)]));
 }

@@ -20,6 +20,9 @@ export class PayloadError extends Error {
   }
 }
 
+/** Whatever the route's own limit. Decompressing holds up every other request, and this much takes milliseconds. */
+const MAX_DECOMPRESSED_BYTES: number = 8 * MEBIBYTE;
+
 const ZSTD_MAGIC: Buffer = Buffer.from([0x28, 0xb5, 0x2f, 0xfd]);
 
 /** Throws as soon as its output would pass the limit, so that a small body cannot claim much memory. */
@@ -51,11 +54,14 @@ async function decompress(bytes: Buffer, encoding: string, limit: number): Promi
   if (decompressor === undefined) {
     throw new PayloadError('unknown encoding', `must be plain or encoded as ${[...DECOMPRESSORS.keys()].join(', ')}`);
   }
+  const maxOutputLength: number = Math.min(limit, MAX_DECOMPRESSED_BYTES);
   try {
-    return await decompressor(bytes, { maxOutputLength: limit });
+    return await decompressor(bytes, { maxOutputLength });
   } catch (error: unknown) {
     if (error instanceof PayloadError) throw error;
-    if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') throw tooLarge(limit);
+    if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') {
+      throw new PayloadError('too large', `exceeds the limit of ${maxOutputLength} bytes for a compressed one`);
+    }
     throw new PayloadError('corrupt', `is not valid ${encoding}`);
   }
 }
