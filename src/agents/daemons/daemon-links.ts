@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
+import { Database } from '../../platform/database/database.js';
 import type { JsonObject } from '../../platform/json/json-text.js';
 import { SharedRedis } from '../../platform/redis/shared-redis.js';
 import { SecretKeys } from '../../platform/settings/secret-keys.js';
+import { DeliveryEntity } from '../deliveries/delivery.entity.js';
 import { type DaemonLink, LinkClosed } from './daemon-link.js';
 import type { Daemon } from './daemon.js';
 import { HeldLinks } from './held-links.js';
@@ -10,10 +12,9 @@ import type { Presence } from './presence.js';
 import type { Calls } from './protocol.js';
 import { holderUnreachable, ReplicaCalls } from './replica-calls.js';
 
-export interface Work {
-  readonly type: 'deliver' | 'evaluate';
-  readonly request: Calls[Work['type']]['request'];
-}
+export type Work =
+  | { readonly type: 'deliver'; readonly request: Calls['deliver']['request'] }
+  | { readonly type: 'evaluate'; readonly request: Calls['evaluate']['request'] };
 
 /** What the holder of a link is asked for. With no work, it is to sync the daemon. */
 interface Errand extends Pick<Daemon, 'id' | 'tokenHash'> {
@@ -27,12 +28,14 @@ export class DaemonLinks {
   private readonly replicas: ReplicaCalls<Errand, JsonObject | null> | undefined;
 
   constructor(
+    private readonly database: Database,
     private readonly held: HeldLinks,
     private readonly directory: LinkDirectory,
     redis: SharedRedis,
     keys: SecretKeys,
   ) {
-    this.replicas = redis.client && new ReplicaCalls(redis, keys, (errand, signal) => this.run(errand, signal));
+    this.replicas =
+      redis.client && new ReplicaCalls(redis, keys, (errand, signal) => this.runForAnother(errand, signal));
   }
 
   async presenceOf(daemon: Daemon): Promise<Presence | undefined> {
@@ -53,6 +56,15 @@ export class DaemonLinks {
 
   private send({ elsewhere }: Presence, errand: Errand, signal?: AbortSignal): Promise<JsonObject | null> {
     return elsewhere === undefined ? this.run(errand, signal) : this.replicas!.call(elsewhere, errand, signal);
+  }
+
+  /** A Redis that was frozen passes on calls long given up. Such a delivery would run again, after later ones. */
+  private async runForAnother(errand: Errand, signal: AbortSignal): Promise<JsonObject | null> {
+    const { work } = errand;
+    const isStale: boolean =
+      work?.type === 'deliver' &&
+      !(await this.database.read.existsBy(DeliveryEntity, { publicId: work.request.deliveryId, status: 'pending' }));
+    return isStale ? null : this.run(errand, signal);
   }
 
   private async run({ work, ...daemon }: Errand, signal?: AbortSignal): Promise<JsonObject | null> {

@@ -1,7 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
+import { DaemonLinks } from '../../../src/agents/daemons/daemon-links.js';
+import { DAEMONS } from '../../../src/agents/daemons/daemon.js';
 import { Database } from '../../../src/platform/database/database.js';
+import { ResourceStore } from '../../../src/resources/resource-store.js';
 import { succeeded } from '../../support/client.js';
 import { eventually, useReceiver } from '../../support/traffic.js';
 import { canCluster, useValkey } from '../../support/valkey.js';
@@ -91,6 +94,22 @@ describe.runIf(canCluster)('a daemon on another replica than the one that needs 
     await valkey.start();
     expect(await team.outcomesOf(receipt)).toMatchObject([{ outcome: 'matched', daemon: 'box' }]);
     expect(team.runs().map(({ text }) => text)).toEqual(['before', 'during']);
+  });
+
+  it('does not run a delivery that reaches its replica after another attempt has made it', async () => {
+    const team = await daemonTeam(verdict, receiver);
+    await startWorker();
+    await team.start(['--', ...recorder()], through(await verdict.replica()));
+    await team.say('first');
+    const [{ id: deliveryId }] = await team.list('deliveries');
+    const links = verdict.app.get(DaemonLinks);
+    const daemon = await verdict.app.get(ResourceStore).findByToken(DAEMONS, team.box.status.secrets.token);
+    const presence = await links.presenceOf(daemon);
+
+    const request = { deliveryId, agent: 'worker', payload: team.runs()[0].input };
+    await links.call(daemon, presence, { type: 'deliver', request }, AbortSignal.timeout(10_000));
+    await team.say('second');
+    expect(team.runs().map(({ text }) => text)).toEqual(['first', 'second']);
   });
 
   it('has its messages kept while it moves from a replica that has stopped, but not for ever', async () => {
