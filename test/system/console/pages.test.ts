@@ -1,14 +1,11 @@
 import { succeeded } from '../../support/client.js';
 import { CHOICE, PROVIDER_KEY, useVerdict } from '../../support/verdict.js';
 import { createResource, namespacePath } from '../../support/workbench.js';
-import { screenshots, seriousViolations, settled, useBrowser } from './browser.js';
+import { useBrowser } from './browser.js';
+import { MARKUP, SEGMENT, sweep } from './sweep.js';
 
 const verdict = useVerdict();
 const { open } = useBrowser(verdict);
-
-// If it were read as markup it would make an element, and the policy's refusal of its handler would fail the test.
-const MARKUP = '<img src=x onerror=alert(1)></b>';
-const SEGMENT = encodeURIComponent(MARKUP);
 
 /** A team in which everything that can be named, described or labelled is markup. */
 async function teamOfMarkup() {
@@ -34,17 +31,6 @@ async function teamOfMarkup() {
   return { namespace, publicId: model.path.split('/').at(-1) };
 }
 
-/** Within the running app, since loading it and axe again for each page would take most of the test's time. */
-async function moveTo(page, address) {
-  const follow = (to) => {
-    history.pushState(null, '', to);
-    dispatchEvent(new PopStateEvent('popstate'));
-  };
-  await page.evaluate(follow, '/nowhere');
-  await page.locator('h1').waitFor({ state: 'detached' });
-  await page.evaluate(follow, address);
-}
-
 it('shows markup as text on each page, which fits a phone and has no serious violation in either theme', async () => {
   const { namespace, publicId } = await teamOfMarkup();
   const addresses = {
@@ -65,21 +51,5 @@ it('shows markup as text on each page, which fits a phone and has no serious vio
     balances: '/admin/balances',
   };
   const unnamed = { 'new-decision': '/new/decision', retention: '/settings/retention', password: '/settings/password' };
-  const page = await open(verdict.admin, `/models?namespace=${namespace}`, {
-    locale: process.env.VERDICT_SCREENSHOT_LOCALE ?? 'en-US',
-  });
-  const wide = page.viewportSize();
-  await settled(page);
-
-  for (const [name, address] of Object.entries({ ...addresses, ...unnamed })) {
-    await moveTo(page, address);
-    if (name in addresses) await page.getByRole('main').getByText(MARKUP).filter({ visible: true }).first().waitFor();
-    expect.soft(await seriousViolations(page), name).toEqual([]);
-    expect(await page.locator('img[src=x]').count(), name).toBe(0);
-    await screenshots(page, name);
-
-    await page.setViewportSize({ width: 390, height: 800 });
-    await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth), { message: name }).toBe(390);
-    await page.setViewportSize(wide);
-  }
+  await sweep(open, verdict.admin, namespace, addresses, unnamed);
 });

@@ -3,10 +3,11 @@ import { RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api, type Schemas } from '../api/client';
 import { useFormats } from '../language/formats';
-import { LinkTo } from '../resources/links';
+import { addressOf } from '../resources/links';
 import { useSession } from '../session/session';
 import { notify, useAction } from '../ui/action';
 import { IconButton } from '../ui/icon-button';
+import { Named } from '../ui/named';
 import { CursorTable } from '../ui/table';
 import { Time } from '../ui/time';
 import { useWords, type Words } from './words';
@@ -37,16 +38,16 @@ export function Deliveries({ filter, empty }: DeliveriesProps): ReactNode {
       rowKey={({ id }) => id}
       empty={empty}
       columns={[
-        { title: t.agent, cell: ({ agent }) => <Text fw={500}>{agent}</Text> },
-        { title: t.status, cell: (delivery) => <DeliveryStatus {...delivery} /> },
-        isOfMany && {
-          title: t.evaluation,
-          cell: ({ evaluationId }) => (
-            <LinkTo kind="evaluation" name={evaluationId}>
-              #{evaluationId}
-            </LinkTo>
+        {
+          title: t.agent,
+          cell: ({ agent, evaluationId }) => (
+            <Named
+              name={agent}
+              {...(isOfMany && { to: addressOf.evaluation(evaluationId), detail: t.evaluation(evaluationId) })}
+            />
           ),
         },
+        { title: t.status, cell: (delivery) => <DeliveryStatus {...delivery} /> },
         { title: t.time, wide: true, cell: ({ createdAt }) => <Time at={createdAt} /> },
         can('update') && { title: t.actions, right: true, cell: (delivery) => <SendAgain {...delivery} /> },
       ]}

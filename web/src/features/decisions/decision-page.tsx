@@ -3,11 +3,12 @@ import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type NavigateFunction, Outlet, useNavigate, useParams } from 'react-router';
 import { api } from '../../api/client';
+import { addressOf } from '../../resources/links';
 import { useSession } from '../../session/session';
 import { DeleteButton } from '../../ui/dialogs';
 import { Loaded } from '../../ui/loaded';
 import { Page } from '../../ui/page';
-import { decisionAddress, type OpenDecision, useOpenDecision } from './decision';
+import { type OpenDecision, useOpenDecision } from './decision';
 import { StatusBadge } from './status-badge';
 import { useWords, type Words } from './words';
 
@@ -27,7 +28,7 @@ function DecisionFrame({ decision }: { decision: OpenDecision }): ReactNode {
     spec,
     status,
   } = decision;
-  const address: string = decisionAddress(name);
+  const address: string = addressOf.decision(name);
   const trouble: string | undefined =
     status.provider && status.provider !== 'ready' ? t.repairs[status.provider] : status.message;
   return (

@@ -2,7 +2,6 @@ import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { useOutletContext } from 'react-router';
 import { JsonText } from '../../../../src/platform/json/json-text';
 import { api, dataOf, type Schemas, type Stored } from '../../api/client';
-import { useApi } from '../../api/queries';
 import type { CatalogModel } from '../../catalog/catalog';
 import { useSession } from '../../session/session';
 
@@ -11,19 +10,8 @@ export type Decision = Stored<Schemas['DecisionDto']>;
 /** A decision with its question as it was written. Parsing would reorder options named like numbers. */
 export type OpenDecision = Decision & { readonly question: JsonText };
 
-export function decisionAddress(name: string): string {
-  return `/decisions/${encodeURIComponent(name)}`;
-}
-
 export function modelLabel({ spec: { model }, status }: Decision, catalog: readonly CatalogModel[]): string {
   return catalog.find(({ id }) => id === status.model)?.displayName ?? (typeof model === 'string' ? model : model.name);
-}
-
-export function useDecisionList(): UseQueryResult<Schemas['DecisionListDto']> {
-  const { namespace } = useSession();
-  return useApi(['decisions', namespace], () =>
-    api.GET('/api/v1/namespaces/{namespace}/decisions', { params: { path: { namespace } } }),
-  );
 }
 
 export function useOpenDecision(name: string): UseQueryResult<OpenDecision> {

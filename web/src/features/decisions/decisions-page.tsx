@@ -3,6 +3,8 @@ import { Plus, Scale } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
 import { type CatalogModel, useCatalog } from '../../catalog/catalog';
+import { addressOf } from '../../resources/links';
+import { useResources } from '../../resources/resources';
 import { useSession } from '../../session/session';
 import { Empty } from '../../ui/empty';
 import { Loaded } from '../../ui/loaded';
@@ -11,7 +13,7 @@ import { Page } from '../../ui/page';
 import { SearchBox } from '../../ui/search-box';
 import { DataTable } from '../../ui/table';
 import { Time } from '../../ui/time';
-import { type Decision, decisionAddress, modelLabel, useDecisionList } from './decision';
+import { type Decision, modelLabel } from './decision';
 import { Drafts } from './drafts';
 import { Starters } from './starters';
 import { StatusBadge } from './status-badge';
@@ -51,8 +53,8 @@ export function DecisionsPage(): ReactNode {
       }
     >
       <Drafts />
-      <Loaded query={useDecisionList()}>
-        {({ items }) => (items.length === 0 ? none : <DecisionTable decisions={items as Decision[]} />)}
+      <Loaded query={useResources('decisions')}>
+        {(items) => (items.length === 0 ? none : <DecisionTable decisions={items} />)}
       </Loaded>
     </Page>
   );
@@ -81,7 +83,7 @@ function DecisionTable({ decisions }: { decisions: readonly Decision[] }): React
             cell: ({ metadata, spec }) => (
               <Named
                 name={metadata.displayName || metadata.name}
-                to={decisionAddress(metadata.name)}
+                to={addressOf.decision(metadata.name)}
                 detail={spec.description}
               />
             ),

@@ -5,6 +5,7 @@ import { type NavigateFunction, useLocation, useNavigate } from 'react-router';
 import { api } from '../../api/client';
 import { type CatalogModel, useCatalog } from '../../catalog/catalog';
 import { useDecisionModels } from '../../catalog/model-options';
+import { addressOf } from '../../resources/links';
 import { useSession } from '../../session/session';
 import { NoAccess } from '../../shell/dead-ends';
 import { Form } from '../../ui/form';
@@ -13,7 +14,6 @@ import { Loaded } from '../../ui/loaded';
 import { Page } from '../../ui/page';
 import { SampleEditor } from '../../ui/sample-editor';
 import { Section } from '../../ui/section';
-import { decisionAddress } from './decision';
 import { DecisionFields } from './decision-fields';
 import { BLANK_DECISION, bodyOf, type DecisionSeed, type DecisionValues } from './decision-values';
 import { useWords, type Words } from './words';
@@ -53,7 +53,7 @@ function NewDecisionForm(): ReactNode {
         }
         onDone={() => {
           form.resetDirty();
-          void navigate(decisionAddress(form.getValues().name), { replace: true });
+          void navigate(addressOf.decision(form.getValues().name), { replace: true });
         }}
       >
         <DecisionFields form={form} />

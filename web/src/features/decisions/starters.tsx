@@ -3,12 +3,13 @@ import type { ReactNode } from 'react';
 import { Link, type NavigateFunction, useNavigate } from 'react-router';
 import { api, type Schemas } from '../../api/client';
 import { useApi } from '../../api/queries';
+import { addressOf } from '../../resources/links';
+import { useResources } from '../../resources/resources';
 import { useSession } from '../../session/session';
 import { NoAccess } from '../../shell/dead-ends';
 import { useAction } from '../../ui/action';
 import { Loaded } from '../../ui/loaded';
 import { Page } from '../../ui/page';
-import { decisionAddress, useDecisionList } from './decision';
 import { useWords, type Words } from './words';
 
 export function StartersPage(): ReactNode {
@@ -41,14 +42,14 @@ function StarterCard({ metadata, spec }: Schemas['DecisionDto']): ReactNode {
   const { namespace } = useSession();
   const starter: string = metadata!.name!;
   const isAdded: boolean =
-    useDecisionList().data?.items.some((decision) => decision.metadata!.name === starter) ?? false;
+    useResources('decisions').data?.some((decision) => decision.metadata.name === starter) ?? false;
   const { mutate: add, isPending } = useAction(
     () =>
       api.POST('/api/v1/namespaces/{namespace}/starters/{starter}', {
         params: { path: { namespace, starter } },
         body: {},
       }),
-    () => void navigate(decisionAddress(starter)),
+    () => void navigate(addressOf.decision(starter)),
   );
   return (
     <Paper p="md" component="article" aria-label={metadata!.displayName}>
@@ -61,7 +62,7 @@ function StarterCard({ metadata, spec }: Schemas['DecisionDto']): ReactNode {
           {spec.description}
         </Text>
         {isAdded ? (
-          <Button size="xs" variant="default" component={Link} to={decisionAddress(starter)}>
+          <Button size="xs" variant="default" component={Link} to={addressOf.decision(starter)}>
             {t.openAdded}
           </Button>
         ) : (

@@ -1,6 +1,5 @@
-import { Anchor, Badge, Group, Paper, Text } from '@mantine/core';
+import { Badge, Group, Paper, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { Link } from 'react-router';
 import type { BindingStatus } from '../../../../src/rules/situation';
 import { api, type Schemas } from '../../api/client';
 import { LinkTo } from '../../resources/links';
@@ -8,12 +7,15 @@ import { namesOf, useResources } from '../../resources/resources';
 import { useSession } from '../../session/session';
 import { Empty } from '../../ui/empty';
 import { Filter, optionsOf, useFilter } from '../../ui/filter';
+import { Named } from '../../ui/named';
 import { CursorTable } from '../../ui/table';
 import { Time } from '../../ui/time';
 import { RoutingPage } from './routing-page';
 import { useWords, type Words } from './words';
 
 type Event = Schemas['EventDto'];
+
+const TEXT_SHOWN: number = 160;
 
 const COLOURS: Readonly<Record<Event['status'], string>> = {
   pending: 'indigo',
@@ -60,21 +62,17 @@ export function EventsPage(): ReactNode {
 
 function Message({ id, status, connector, message }: Event): ReactNode {
   const t: Words = useWords();
-  const text: string = message?.text || t.noText;
   return (
-    <>
-      {status === 'settled' ? (
-        <Anchor component={Link} to={`/evaluations?event=${id}`} lineClamp={2} w="fit-content" maw="100%">
-          {text}
-        </Anchor>
-      ) : (
-        <Text lineClamp={2}>{text}</Text>
-      )}
-      <Text size="xs" c="dimmed" lineClamp={1}>
-        {[connector, message?.sender.id].filter(Boolean).join(' · ')}
-      </Text>
-    </>
+    <Named
+      name={message?.text ? shortened(message.text) : t.noText}
+      to={status === 'settled' ? `/evaluations?event=${id}` : undefined}
+      detail={[connector, message?.sender.id].filter(Boolean).join(' · ')}
+    />
   );
+}
+
+function shortened(text: string): string {
+  return text.length > TEXT_SHOWN ? `${text.slice(0, TEXT_SHOWN).toWellFormed()}…` : text;
 }
 
 function EventStatus({ status, hold, error }: Event): ReactNode {

@@ -67,10 +67,15 @@ export function StepEditor({ id, step, number, isRemovable }: StepEditorProps): 
             if (chosen) change(withStep(chain, id, asking(step, name!, shapeOf(chosen))));
           }}
           flex="0 1 16rem"
+          miw={0}
           {...field([...pathOf(id), 'decision'])}
         />
-        <Group gap="xs" mih={36} flex={1} justify="space-between" wrap="nowrap">
-          {question && <Badge color="gray">{t.questionTypes[question.type]}</Badge>}
+        <Group gap="xs" mih={36} flex="1 0 auto" justify="space-between" wrap="nowrap">
+          {question && (
+            <Badge color="gray" visibleFrom="sm">
+              {t.questionTypes[question.type]}
+            </Badge>
+          )}
           {isRemovable && !isReadOnly && (
             <IconButton
               icon={X}
