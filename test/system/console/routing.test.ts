@@ -131,6 +131,17 @@ it('shows why an edit needs review, and repairs it with a further step that it r
   await team.say('0.9 the boiler');
   expect(oncall.texts).toEqual(['0.9 the boiler']);
 
+  await page.goto('/new/binding?decision=who');
+  await textbox(page, 'Name').fill('rival');
+  await choose(page, 'Connector', 'chat');
+  await choose(page, 'Default agent', 'fitter');
+  await page.getByLabel('Channels').first().fill('help');
+  await page.keyboard.press('Enter');
+  await button(page, 'Create').click();
+  expect(await descriptionOf(page.locator('[data-path=channels][aria-invalid=true]'))).toContain(
+    "'bot' already covers",
+  );
+
   const read = await open(reporter, `/routing/bindings/bot?namespace=${team.namespace}`);
   expect(await textbox(read, 'Score from').isDisabled()).toBe(true);
   expect(

@@ -3,11 +3,10 @@ import { RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api, type Schemas } from '../api/client';
 import { useFormats } from '../language/formats';
-import { addressOf } from '../resources/links';
+import { LinkTo } from '../resources/links';
 import { useSession } from '../session/session';
 import { notify, useAction } from '../ui/action';
 import { IconButton } from '../ui/icon-button';
-import { Named } from '../ui/named';
 import { CursorTable } from '../ui/table';
 import { Time } from '../ui/time';
 import { useWords, type Words } from './words';
@@ -41,10 +40,14 @@ export function Deliveries({ filter, empty }: DeliveriesProps): ReactNode {
         {
           title: t.agent,
           cell: ({ agent, evaluationId }) => (
-            <Named
-              name={agent}
-              {...(isOfMany && { to: addressOf.evaluation(evaluationId), detail: t.evaluation(evaluationId) })}
-            />
+            <>
+              <Text fw={500}>{agent}</Text>
+              {isOfMany && (
+                <LinkTo kind="evaluation" name={evaluationId}>
+                  {t.evaluation(evaluationId)}
+                </LinkTo>
+              )}
+            </>
           ),
         },
         { title: t.status, cell: (delivery) => <DeliveryStatus {...delivery} /> },

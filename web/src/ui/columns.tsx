@@ -4,11 +4,11 @@ import type { ReactNode } from 'react';
 /** A wide column and a narrow one, which goes below it on a small screen. */
 export function Columns({ aside, children }: { aside: ReactNode; children: ReactNode }): ReactNode {
   return (
-    <Grid gap="lg">
-      <Grid.Col span={{ base: 12, lg: 7.6 }} miw={0}>
+    <Grid gap="lg" columns={19}>
+      <Grid.Col span={{ base: 19, lg: 12 }} miw={0}>
         <Stack gap="lg">{children}</Stack>
       </Grid.Col>
-      <Grid.Col span={{ base: 12, lg: 4.4 }} miw={0}>
+      <Grid.Col span={{ base: 19, lg: 7 }} miw={0}>
         <Stack gap="lg">{aside}</Stack>
       </Grid.Col>
     </Grid>

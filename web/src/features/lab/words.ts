@@ -24,7 +24,6 @@ const en = {
     `at least ${target} ${metric} with ${confidence} confidence`,
 
   newDataset: 'New dataset',
-  cannotCreate: 'Creating a dataset takes a Maintainer',
   noDatasets: 'No datasets yet',
   noDatasetsHint: 'Upload a spreadsheet of messages and their right answers, or label live evaluations.',
   needsDecision: 'A dataset measures a decision, and there is none yet',
@@ -221,7 +220,6 @@ const zh: typeof en = {
     `以 ${confidence} 的置信度保证${metric === 'recall' ? '召回率' : '精确率'}不低于 ${target}`,
 
   newDataset: '新建数据集',
-  cannotCreate: '创建数据集需要维护者角色',
   noDatasets: '还没有数据集',
   noDatasetsHint: '上传一份包含消息和正确答案的表格，或标注线上的评估。',
   needsDecision: '数据集用来衡量决策，但现在还没有决策',

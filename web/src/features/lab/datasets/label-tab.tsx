@@ -3,11 +3,12 @@ import { useHotkeys } from '@mantine/hooks';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { CheckCheck } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { Navigate } from 'react-router';
 import { api, type Schemas } from '../../../api/client';
 import { useApi } from '../../../api/queries';
 import { LabelButtons } from '../../../records/label-buttons';
 import { instructionsOf } from '../../../resources/answers';
-import { LinkTo } from '../../../resources/links';
+import { addressOf, LinkTo } from '../../../resources/links';
 import { useSession } from '../../../session/session';
 import { useAction } from '../../../ui/action';
 import { AnswerSummary, AnswerView } from '../../../ui/answer';
@@ -25,7 +26,7 @@ const UP_NEXT: number = 5;
 
 export function LabelTab(): ReactNode {
   const t: Words = useWords();
-  const { namespace } = useSession();
+  const { namespace, can } = useSession();
   const { name } = useOpenDataset();
   // The next message shows at once, so that the next key is never taken for the last message.
   const [seen, setSeen] = useState<readonly number[]>([]);
@@ -45,6 +46,7 @@ export function LabelTab(): ReactNode {
       throw error;
     }
   });
+  if (!can('update')) return <Navigate to={addressOf.dataset(name)} replace />;
   return (
     <Loaded query={query}>
       {({ items }) => {

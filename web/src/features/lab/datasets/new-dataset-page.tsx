@@ -1,11 +1,12 @@
 import { Button, Paper, Select, SimpleGrid, TextInput } from '@mantine/core';
 import { useForm, type UseFormReturnType } from '@mantine/form';
-import { Lock } from 'lucide-react';
+import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link, type NavigateFunction, useNavigate } from 'react-router';
 import { addressOf } from '../../../resources/links';
 import { namesOf, type Resource, useResources, useWrites } from '../../../resources/resources';
 import { useSession } from '../../../session/session';
+import { NoAccess } from '../../../shell/dead-ends';
 import { Empty } from '../../../ui/empty';
 import { optionsOf, useFilter } from '../../../ui/filter';
 import { Form } from '../../../ui/form';
@@ -23,13 +24,13 @@ interface Values extends Upload {
 
 export function NewDatasetPage(): ReactNode {
   const t: Words = useWords();
-  const { can } = useSession();
+  const query: UseQueryResult<Resource<'decisions'>[]> = useResources('decisions');
+  if (!useSession().can('create')) return <NoAccess />;
   return (
     <Page title={t.newDataset} back={{ to: '/lab', label: t.title }}>
       <Paper p="md" maw={880}>
-        <Loaded query={useResources('decisions')}>
+        <Loaded query={query}>
           {(decisions) => {
-            if (!can('create')) return <Empty icon={Lock} title={t.cannotCreate} />;
             if (decisions.length > 0) return <DatasetForm decisions={decisions} />;
             return (
               <Empty title={t.needsDecision}>

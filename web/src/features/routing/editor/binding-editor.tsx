@@ -3,7 +3,8 @@ import { useForm } from '@mantine/form';
 import { useIsMutating } from '@tanstack/react-query';
 import { type ReactNode, type RefObject, useRef, useState } from 'react';
 import { type NavigateFunction, useNavigate } from 'react-router';
-import { type Chain, stepsOf } from '../../../../../src/rules/chain';
+import { type Chain, stepsOf, type Use } from '../../../../../src/rules/chain';
+import { ApiFailure } from '../../../api/failure';
 import { addressOf } from '../../../resources/links';
 import { type Resource, useWrites } from '../../../resources/resources';
 import { useSession } from '../../../session/session';
@@ -22,6 +23,13 @@ import { UseSection } from './use-section';
 import { useWords, type Words } from './words';
 
 type Binding = Resource<'bindings'>;
+
+const PLACES: Readonly<Record<Use, keyof Spec>> = {
+  channel: 'channels',
+  shared_bot: 'channels',
+  repository: 'repository',
+  runtime: 'agent',
+};
 
 const FLOATING: PaperProps = { p: 'xs', pl: 'md', pos: 'sticky', bottom: 12, shadow: 'md', style: { zIndex: 5 } };
 
@@ -76,14 +84,15 @@ export function BindingEditor({ binding, decisions, agents }: BindingEditorProps
     >
       <Form
         form={form}
-        send={(values) => save(values.name, specOf(values), base)}
+        send={(values) =>
+          save(values.name, specOf(values), base).catch((error: unknown) => Promise.reject(atField(error, values)))
+        }
         onDone={(saved) => {
           startFrom(saved);
           notify(t.saved);
           if (!binding) void navigate(addressOf.binding(saved.metadata.name), { replace: true });
         }}
         submitLabel={null}
-        conflictAt={binding ? undefined : 'name'}
       >
         <Fieldset ref={inputs} variant="unstyled" miw={0} disabled={!can('update')}>
           <Stack gap="lg">
@@ -134,6 +143,13 @@ function isFreeToAsk(spec: Spec, decisions: BindingEditorProps['decisions']): bo
   return [...(chain ? stepsOf(chain).values() : [])].every(({ decision }) =>
     decisions.some(({ metadata, status }) => metadata.name === decision && status.payment === 'none'),
   );
+}
+
+/** The server refuses a taken name, and a place that another binding has, without naming a field. */
+function atField(error: unknown, { use }: Draft): unknown {
+  if (!(error instanceof ApiFailure) || error.status !== 409) return error;
+  if (error.message.endsWith(' already exists')) return ApiFailure.at(['name'], error.message);
+  return /^Binding '.*' already /s.test(error.message) ? ApiFailure.at([PLACES[use]], error.message) : error;
 }
 
 function draftOf({ metadata, spec }: Binding): Draft {

@@ -1,13 +1,12 @@
 import { Badge, Button } from '@mantine/core';
 import type { UseQueryResult } from '@tanstack/react-query';
-import { Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, type NavigateFunction, useNavigate, useParams } from 'react-router';
 import { addressOf } from '../../../resources/links';
 import { namesOf, type Resource, useResource, useResources, useWrites } from '../../../resources/resources';
 import { useSession } from '../../../session/session';
+import { NoAccess } from '../../../shell/dead-ends';
 import { DeleteButton } from '../../../ui/dialogs';
-import { Empty } from '../../../ui/empty';
 import { Loaded } from '../../../ui/loaded';
 import { Page } from '../../../ui/page';
 import { StatusAlert, StatusBadge } from '../status';
@@ -77,9 +76,10 @@ export function BindingPage(): ReactNode {
 export function NewBindingPage(): ReactNode {
   const t: Words = useWords();
   const { can } = useSession();
+  if (!can('create')) return <NoAccess />;
   return (
     <Page title={t.newBinding} back={{ to: '/routing', label: t.routing }}>
-      {can('create') ? <EditorWithChoices /> : <Empty icon={Lock} title={t.cannotCreate} />}
+      <EditorWithChoices />
     </Page>
   );
 }

@@ -6,7 +6,6 @@ const en = {
   newBinding: 'New binding',
   evaluations: 'Evaluations',
   watch: 'Drift and shadow',
-  cannotCreate: 'Creating a binding takes a Maintainer',
   deleteBinding: 'Its events will no longer be judged. Any that it holds go to its former watchers.',
   use: 'Use',
   useHints: {
@@ -137,7 +136,6 @@ const zh: typeof en = {
   newBinding: '新建绑定',
   evaluations: '评估',
   watch: '漂移与影子',
-  cannotCreate: '创建绑定需要维护者角色',
   deleteBinding: '它的事件将不再被判定，已暂存的事件会交给原来的关注者。',
   use: '用途',
   useHints: {
