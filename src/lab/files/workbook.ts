@@ -5,9 +5,9 @@ import { FileError, MAX_CELLS, type Table, type TableRow, tooManyCells } from '.
 
 export const MAX_UNPACKED_BYTES: number = 128 * 1024 * 1024;
 const MAX_PARTS: number = 1000;
-/** Real sheets shrink some twentyfold. Past its first few megabytes, one that expands far more is a bomb. */
+/** Real sheets shrink some twentyfold. Past its first megabyte, one that expands far more is a bomb. */
 const MAX_EXPANSION: number = 200;
-const FREELY_UNPACKED_BYTES: number = 4 * 1024 * 1024;
+const FREELY_UNPACKED_BYTES: number = 1024 * 1024;
 /** Deflate expands about a thousandfold at most, so a limit is overshot by no more than 2 MB. */
 const CHUNK_BYTES: number = 2 * 1024;
 
