@@ -50,7 +50,7 @@ async function watchedTeam() {
   };
   const ask = (question) => edit(team.owner, category, { question });
   const released = () =>
-    eventually(async () => expect(await team.list('events?status=held')).toEqual([])).then(team.settled);
+    eventually(async () => expect(await team.list('events?status=held')).toEqual([])).then(() => team.settled());
   return { ...team, host, money, repair, triage, open, route, ask, released };
 }
 
