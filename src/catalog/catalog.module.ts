@@ -2,11 +2,12 @@ import { Module } from '@nestjs/common';
 import { AuthModule } from '../auth/auth.module.js';
 import { CatalogController } from './catalog.controller.js';
 import { CatalogService } from './catalog.service.js';
+import { ReachableModels } from './reachable-models.js';
 
 @Module({
   imports: [AuthModule],
   controllers: [CatalogController],
-  providers: [CatalogService],
+  providers: [ReachableModels, CatalogService],
   exports: [CatalogService],
 })
 export class CatalogModule {}

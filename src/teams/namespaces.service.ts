@@ -14,9 +14,9 @@ export interface Namespace {
   readonly role: TeamRole;
 }
 
-/** The ids of the teams that a user belongs to, directly or through a team above. Its one parameter is their id. */
-export const TEAMS_OF_USER: string = `
-  SELECT a.team_id FROM team_members m JOIN team_ancestors a ON a.ancestor_id = m.team_id WHERE m.user_id = ?`;
+/** Each user with the teams that they belong to, directly or through a team above. It takes a WHERE on `m.user_id`. */
+export const TEAMS_OF_USERS: string = `
+  SELECT m.user_id, a.team_id FROM team_members m JOIN team_ancestors a ON a.ancestor_id = m.team_id`;
 
 const ROLES_OF_USER: string = `
   SELECT t.id, t.name, 'group' AS kind, m.role FROM teams t

@@ -3,6 +3,7 @@ import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Axios, type AxiosResponse, type InternalAxiosRequestConfig } from 'axios';
 import type { Dispatcher } from 'undici';
 import { decodePayload, PayloadError, tooLarge } from '../http/payload.js';
+import { inStep } from '../in-step.js';
 import { Settings } from '../settings/settings.js';
 import { AddressPolicy } from './address-policy.js';
 import { Connections } from './connections.js';
@@ -73,6 +74,7 @@ export class OutboundClient implements OnApplicationShutdown {
         body: config.data as string | undefined,
       };
       const data: OutboundReply<Body> = await receive(await this.connections.to(target), options, signal);
+      await inStep();
       return { status: data.status, statusText: '', headers: {}, config, data };
     };
     try {

@@ -28,14 +28,15 @@ export function asBytes(maxBytes: number): Receiver<Buffer | undefined> {
     new Promise((resolve, reject) => {
       const chunks: Buffer[] = [];
       let size: number = 0;
-      let head: Omit<OutboundReply, 'body'>;
+      let status: number;
+      let headers: IncomingHttpHeaders;
       let call: Dispatcher.DispatchController | undefined;
       const abort = (): void => {
         reject(signal.reason as Error);
         call?.abort(signal.reason as Error);
       };
       const refuse = (): void => {
-        resolve({ ...head, body: undefined });
+        resolve({ status, headers, body: undefined });
         call!.abort(new RangeError('The reply is too large'));
       };
       signal.addEventListener('abort', abort);
@@ -44,8 +45,8 @@ export function asBytes(maxBytes: number): Receiver<Buffer | undefined> {
           call = controller;
           if (signal.aborted) abort();
         },
-        onResponseStart(_controller, status, headers): void {
-          head = { status, headers };
+        onResponseStart(_controller, ...head): void {
+          [status, headers] = head;
           if (Number(headers['content-length']) > maxBytes) refuse();
         },
         onResponseData(_controller, chunk): void {
@@ -54,7 +55,7 @@ export function asBytes(maxBytes: number): Receiver<Buffer | undefined> {
         },
         onResponseEnd(): void {
           signal.removeEventListener('abort', abort);
-          resolve({ ...head, body: Buffer.concat(chunks, size) });
+          resolve({ status, headers, body: Buffer.concat(chunks, size) });
         },
         onResponseError(_controller, error): void {
           signal.removeEventListener('abort', abort);
