@@ -26,9 +26,9 @@ const medianOf = await withServers(async (keep) => {
     direct: { ...execution, server: provider, path: '/v1/systemone' },
     limit: { ...execution, server: proxy, path: '/v1/systemone' },
     peer: chatThrough(await keep(startPeer()), provider),
-    verdict: execution,
+    verdict: { ...execution, callers: await verdict.addMembers(32) },
   };
-  for (const target of Object.values(targets)) await load(target, { connections: 32, seconds: 2 * seconds });
+  for (const target of Object.values(targets)) await load(target, { connections: 32, seconds: 5 * seconds });
   return interleaved(targets, Number(options.rounds), async (target) => ({
     busy: await load(target, { connections: 32, seconds }),
     alone: await load(target, { connections: 1, seconds: seconds / 2 }),

@@ -8,18 +8,27 @@ export const median = (values) => quantile(values, 0.5);
 
 const varied = (request, { body, headers }) => ({ ...request, body, headers: { ...request.headers, ...headers } });
 
-/** Sends a target's request over and over. `vary` can change it each time. Any failure ends the benchmark: an error is cheap, and would flatter. */
-export async function load({ server, path, method = 'POST', headers, body, vary }, { connections, seconds, amount }) {
+/**
+ * Sends a target's request over and over. `callers` gives each connection headers of its own, and `vary` changes
+ * the request each time. Any failure ends the benchmark: an error is cheap, and would flatter.
+ */
+export async function load(
+  { server, path, method = 'POST', headers, body, callers, vary },
+  { connections, seconds, amount },
+) {
   const latencies = [];
   const before = await server.usage();
   const startedAt = performance.now();
   let endedAt;
+  let opened = 0;
   const run = autocannon({
     url: server.url + path,
     method,
     headers: { 'content-type': 'application/json', ...headers },
     body,
     ...(vary && { requests: [{ setupRequest: (request) => varied(request, vary()) }] }),
+    setupClient: (client) =>
+      callers && client.setHeaders({ 'content-type': 'application/json', ...callers[opened++ % callers.length] }),
     connections,
     timeout: 60,
     sampleInt: amount ? 5 : 100,

@@ -36,19 +36,22 @@ export async function startVerdict({ mysql, env, execArgv } = {}) {
   const server = await startServer(join(ROOT, 'dist/cli/main.js'), { args: ['serve'], env: settings, execArgv });
 
   const headers = {};
-  async function call(method, path, body) {
+  async function call(method, path, body, as = headers) {
     const response = await fetch(server.url + path, {
       method,
-      headers: { ...headers, 'content-type': 'application/json' },
+      headers: { ...as, 'content-type': 'application/json' },
       body: JSON.stringify(body),
     });
     if (!response.ok) throw new Error(`${method} ${path}: ${response.status} ${await response.text()}`);
     return response.json();
   }
   const post = (path, body) => call('POST', path, body);
-  const login = await post('/api/auth/login', { user_name: 'admin', password });
-  headers.authorization = `Bearer ${login.access_token}`;
-  headers.authorization = `Bearer ${(await post('/api/api-keys', { name: 'bench' })).key}`;
+  async function keyHeaders(account) {
+    const bearer = (token) => ({ authorization: `Bearer ${token}` });
+    const login = await post('/api/auth/login', account);
+    return bearer((await call('POST', '/api/api-keys', { name: 'bench' }, bearer(login.access_token))).key);
+  }
+  Object.assign(headers, await keyHeaders({ user_name: 'admin', password }));
   await post('/api/groups', { name: 'bench' });
 
   const verdict = {
@@ -74,6 +77,18 @@ export async function startVerdict({ mysql, env, execArgv } = {}) {
       return (await verdict.get('/api/models/decisions')).models.find((model) =>
         model.displayName.toLowerCase().startsWith(name),
       ).id;
+    },
+
+    /** Adds members to the team, and gives the headers that carry each one's API key. */
+    async addMembers(count) {
+      const members = [];
+      while (members.length < count) {
+        const account = { user_name: `member-${members.length}`, password };
+        const { id } = await post('/api/admin/users', account);
+        await post('/api/groups/bench/members', { user_id: id, role: 'Developer' });
+        members.push(await keyHeaders(account));
+      }
+      return members;
     },
 
     /** A target for `load`. */

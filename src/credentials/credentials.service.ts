@@ -51,7 +51,7 @@ export class CredentialsService {
     );
     if (key === undefined)
       throw this.unavailable(resolved === null ? 'its placeholders have no value' : 'the resolver gave no usable key');
-    return { ...sendableHeaders(headers, lookup), authorization: `Bearer ${key}` };
+    return { authorization: `Bearer ${key}`, ...sendableHeaders(headers, lookup) };
   }
 
   /** Refuses, on saving, a key that could never be used. */

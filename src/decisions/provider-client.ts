@@ -71,10 +71,10 @@ export class ProviderClient {
     body: object,
   ): Promise<Buffer> {
     const headers: Record<string, string> = {
-      ...own,
       'content-type': 'application/json',
       accept: 'application/json',
       'x-request-id': requestId,
+      ...own,
     };
     let reply: OutboundReply;
     try {

@@ -88,7 +88,10 @@ export class Evaluator {
       isDecided,
     } = options;
     const stop: AbortController = new AbortController();
-    const signal: AbortSignal = options.signal ? AbortSignal.any([stop.signal, options.signal]) : stop.signal;
+    // Not `AbortSignal.any`, which leaves a trace on a long-lived signal for each use.
+    const onOuterAbort = (): void => stop.abort(options.signal?.reason);
+    if (options.signal?.aborted) onOuterAbort();
+    options.signal?.addEventListener('abort', onOuterAbort);
     const timer: NodeJS.Timeout = setTimeout(
       () => stop.abort(new ExecutionError('timeout')),
       startedAt + timeoutMs - performance.now(),
@@ -98,14 +101,17 @@ export class Evaluator {
     const costs: (number | undefined)[] = [];
     let isSettled: boolean = false;
     const askModel = async (group: Steps): Promise<void> => {
-      const { answers, costNanos } = await this.execute(group, state, signal, options.relay);
+      const { answers, costNanos } = await this.execute(group, state, stop.signal, options.relay);
       costs.push(costNanos);
       if (isSettled) return;
       for (const [id, answer] of answers) answered.set(id, answer);
       isSettled = answered.size < steps.size && (isDecided?.(resultsOf(answered)) ?? false);
       if (isSettled) stop.abort(new ApiError(499, 'not_needed', 'The rules were settled without this answer'));
     };
-    await Promise.all(byModel(steps).map(askModel)).finally(() => clearTimeout(timer));
+    await Promise.all(byModel(steps).map(askModel)).finally(() => {
+      clearTimeout(timer);
+      options.signal?.removeEventListener('abort', onOuterAbort);
+    });
 
     return {
       steps: new Map([...steps.keys()].filter((id) => answered.has(id)).map((id) => [id, answered.get(id)!])),

@@ -1,4 +1,6 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import { setMaxListeners } from 'node:events';
+import type { IncomingMessage } from 'node:http';
+import type { Socket } from 'node:net';
 import { createParamDecorator, type ExecutionContext, Param, type Type } from '@nestjs/common';
 import { ApiBody, ApiConsumes, ApiQuery } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
@@ -9,6 +11,8 @@ import { parseDto, parseQuery, type UnknownFields } from '../validation/parse-dt
 import { readBody, readJsonBody, requireMediaType } from './request-body.js';
 
 const FORM: string = 'application/x-www-form-urlencoded';
+const HANGUPS: WeakMap<Socket, AbortSignal> = new WeakMap();
+const CALLER_GONE: ApiError = new ApiError(499, 'caller_gone', 'The caller closed the connection');
 
 /** A handler's parameter, taken from the request and described in OpenAPI by `docs`. */
 export function requestParameter(
@@ -89,16 +93,18 @@ export function ClientAddress(): ParameterDecorator {
 
 /** An `AbortSignal` that fires when the caller goes away before it has its answer. */
 export function Hangup(): ParameterDecorator {
-  return requestParameter((_request, reply) => hangupSignal(reply.raw));
+  return requestParameter(({ raw }) => HANGUPS.get(raw.socket) ?? watch(raw.socket));
 }
 
-export function hangupSignal(response: ServerResponse): AbortSignal {
+/** A signal is costly to make, so the requests of one connection share theirs. Each must stop listening when it ends. */
+function watch(socket: Socket): AbortSignal {
   const controller: AbortController = new AbortController();
-  const onClose = (): void => {
-    if (!response.writableEnded) controller.abort(new ApiError(499, 'caller_gone', 'The caller closed the connection'));
-  };
-  if (response.destroyed) onClose();
-  else response.once('close', onClose);
+  const onClose = (): void => controller.abort(CALLER_GONE);
+  if (socket.destroyed) onClose();
+  else socket.once('close', onClose);
+  // A client may send many requests before it reads any answer.
+  setMaxListeners(0, controller.signal);
+  HANGUPS.set(socket, controller.signal);
   return controller.signal;
 }
 

@@ -38,6 +38,10 @@ const DECOMPRESSORS: ReadonlyMap<string, Decompressor> = new Map<string, Decompr
 /** Reads the body of a request or a reply. The limit holds on the wire and again after decompression. */
 export async function readPayload(stream: Readable, headers: IncomingHttpHeaders, limit: number): Promise<Buffer> {
   if (Number(headers['content-length']) > limit) throw tooLarge(limit);
+  // A small body has usually come whole with its headers, and needs no listeners.
+  if (stream.readableLength > 0 && stream.readableLength === Number(headers['content-length'])) {
+    return decodePayload(stream.read() as Buffer, headers, limit);
+  }
   const bytes: Buffer = await getRawBody(stream, { limit }).catch((error: getRawBody.RawBodyError) => {
     throw error.type === 'entity.too.large' ? tooLarge(limit) : error;
   });
