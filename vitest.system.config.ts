@@ -7,7 +7,6 @@ export default defineConfig({
     ...base.test,
     include: ['test/system/**/*.test.ts'],
     exclude: [],
-    maxWorkers: 1,
     expect: { poll: { timeout: 20_000 } },
     testTimeout: 180_000,
     hookTimeout: 180_000,
