@@ -8,7 +8,7 @@ const CHANNELS = Array.from({ length: 20 }, (_, index) => `channel-${index}`);
 const BILLING = { when: { thresholds: { billing: 0.5 } } };
 
 /** A connector, a webhook agent, and between them a gate that asks a chain of `steps` decisions. */
-export async function addGate(verdict, provider, { name, model, steps = 1 }) {
+export async function addGate(verdict, provider, { name, model, steps = 1, history }) {
   const secret = `whsec_${randomBytes(32).toString('base64')}`;
   const { status } = await verdict.create('connectors', 'Connector', name, { platform: 'generic', secret });
   await verdict.create('agents', 'Agent', name, { webhook: { url: `${provider.url}/agent` } });
@@ -20,6 +20,7 @@ export async function addGate(verdict, provider, { name, model, steps = 1 }) {
     connector: name,
     channels: CHANNELS,
     agent: name,
+    history,
     ...root,
     steps: Object.fromEntries(later.map((step) => [step.decision, step])),
   });

@@ -30,19 +30,25 @@ export async function chain(keep, options) {
 }
 
 export async function events(keep, options) {
-  const amount = 2000;
+  const amount = 1000;
   const provider = await keep(startProvider());
   const verdict = await keep(startVerdict(options));
   const model = await verdict.addModel('fast', provider.url);
-  const route = await addGate(verdict, provider, { name: 'gate', model });
+  async function routing(name, history) {
+    const route = await addGate(verdict, provider, { name, model, history });
+    return async () => (amount * 1000) / (await route({ amount, connections: 32 }));
+  }
   const targets = {
     executions: async () => (await load(verdict.execution(model), { connections: 32, seconds: 3 })).perSecond,
-    routed: async () => (amount * 1000) / (await route({ amount, connections: 32 })),
+    short: await routing('short', 10),
+    full: await routing('full', 100),
   };
   await interleaved(targets, 2, (measure) => measure());
   const medianOf = await interleaved(targets, 5, (measure) => measure());
   return {
-    eventsPerSecond: medianOf(({ routed }) => routed),
-    eventsVsExecutions: medianOf(({ routed, executions }) => routed / executions),
+    with10EarlierPerSecond: medianOf(({ short }) => short),
+    with10EarlierVsExecutions: medianOf(({ short, executions }) => short / executions),
+    with100EarlierPerSecond: medianOf(({ full }) => full),
+    with100EarlierVsExecutions: medianOf(({ full, executions }) => full / executions),
   };
 }

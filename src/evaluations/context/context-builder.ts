@@ -38,7 +38,7 @@ export interface Context extends ContextNotice {
 /** The one context builder, for live events, previews and datasets alike. `budget` is in bytes of JSON. */
 export function buildContext(material: Material, budget: number): Context {
   const limit: number = Math.min(material.historyLimit ?? MAX_HISTORY, MAX_HISTORY);
-  const history: Entry[] = material.history.slice(Math.max(material.history.length - limit, 0)).map(cutEntry);
+  const history: Written[] = material.history.slice(Math.max(material.history.length - limit, 0)).map(written);
   const gaps: string[] = [
     ...(material.gaps ?? []),
     ...(history.length < material.history.length ? ['history_limit'] : []),
@@ -72,8 +72,19 @@ export function buildContext(material: Material, budget: number): Context {
   return context;
 }
 
+/** An entry is written out once, however many selections of them are tried. */
+interface Written {
+  readonly json: JsonText;
+  readonly truncated?: boolean;
+}
+
+function written(whole: Entry): Written {
+  const entry: Entry = cutEntry(whole);
+  return { json: JsonText.ofPlain(entry), truncated: entry.truncated };
+}
+
 interface Selection {
-  readonly history: readonly Entry[];
+  readonly history: readonly Written[];
   readonly omitted: number;
   readonly gaps: readonly string[];
   readonly allowance: Allowance;
@@ -97,7 +108,7 @@ function assemble(material: Material, { history, omitted, gaps, allowance }: Sel
     agent,
     subject,
     currentMessage,
-    history,
+    history: history.map(({ json }) => json),
     pullRequest,
     context: notice,
   });
@@ -105,12 +116,10 @@ function assemble(material: Material, { history, omitted, gaps, allowance }: Sel
   return { ...notice, state, bytes, budget, fits: bytes <= budget };
 }
 
-function newestThatFit(history: readonly Entry[], room: number): number {
+function newestThatFit(history: readonly Written[], room: number): number {
   // The first entry needs no comma.
   let used: number = -1;
-  const firstOver: number = history
-    .toReversed()
-    .findIndex((entry) => (used += bytesOf(JSON.stringify(entry)) + 1) > room);
+  const firstOver: number = history.toReversed().findIndex(({ json }) => (used += bytesOf(json.text) + 1) > room);
   return firstOver === -1 ? history.length : firstOver;
 }
 

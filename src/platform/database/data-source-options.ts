@@ -47,6 +47,12 @@ export function dataSourceOptions(
     enableWAL: true,
     statementCacheSize: 500,
     prepareDatabase: (connection: Sqlite.Database): void => {
+      // A commit survives the death of the process at once, and a power cut from the next checkpoint.
+      connection.pragma('synchronous = NORMAL');
+      // Each checkpoint waits for the disk twice. At the default of 1,000 pages, that is every 15 events.
+      connection.pragma('wal_autocheckpoint = 8000');
+      // What a savepoint needs to be undone would otherwise go to a file.
+      connection.pragma('temp_store = MEMORY');
       // SQLite's own knows only ASCII, so a search for `équipe` would miss `ÉQUIPE`, which MySQL finds.
       connection.function('lower', { deterministic: true }, (text: string | null) => text?.toLowerCase() ?? null);
     },

@@ -1,5 +1,4 @@
 import type { OnApplicationShutdown } from '@nestjs/common';
-import { Mutex } from 'async-mutex';
 import { DataSource, type DataSourceOptions, type EntityManager, QueryFailedError, type QueryRunner } from 'typeorm';
 import type { Settings } from '../settings/settings.js';
 import { StartupError } from '../settings/startup-error.js';
@@ -7,6 +6,7 @@ import { dataSourceOptions, type EntityClass } from './data-source-options.js';
 import { migrate } from './migrate.js';
 import { MysqlWatch } from './mysql-watch.js';
 import { underLock } from './named-lock.js';
+import { SqliteWriter } from './sqlite-writer.js';
 
 export type { EntityClass };
 
@@ -17,19 +17,20 @@ export type Reader = Omit<Transaction, 'insert' | 'update' | 'upsert' | 'delete'
 const DEADLOCK_ATTEMPTS: number = 3;
 
 /**
- * Reads go through `read` or `query`, and every write through `write`. TypeORM gives SQLite one connection, on which
- * concurrent transactions would mix, so writes take turns there and reads use a second connection. On MySQL reads
+ * Reads go through `read` or `query`, and every write through `write`. SQLite reads on a second connection. On MySQL reads
  * have a pool of their own, so that writers waiting for a lock cannot starve the read that its holder is making.
  */
 export class Database implements OnApplicationShutdown {
-  private readonly sqliteWrites: Mutex = new Mutex();
+  private readonly sqlite: SqliteWriter | undefined;
   private readonly commitListeners: WeakMap<Transaction, (() => void)[]> = new WeakMap();
 
   private constructor(
     private readonly writer: DataSource,
     private readonly reader: DataSource,
     private readonly watch: MysqlWatch,
-  ) {}
+  ) {
+    this.sqlite = this.dialect === 'sqlite' ? new SqliteWriter(writer.manager) : undefined;
+  }
 
   /** Connects, and brings the schema up to date. */
   static async open(settings: Settings, entities: readonly EntityClass[]): Promise<Database> {
@@ -67,17 +68,18 @@ export class Database implements OnApplicationShutdown {
 
   /**
    * Runs `work` in a transaction. It must wait for nothing but the database, must not call `write` again, and may be
-   * run anew after a deadlock.
+   * run anew after a deadlock. A `grouped` write may share its commit, so `read` may not yet show it the one before.
    */
-  async write<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
+  async write<Result>(
+    work: (transaction: Transaction) => Promise<Result>,
+    commit: 'alone' | 'grouped' = 'alone',
+  ): Promise<Result> {
     let listeners: (() => void)[] = [];
     const attempt = (transaction: Transaction): Promise<Result> => {
       this.commitListeners.set(transaction, (listeners = []));
       return work(transaction);
     };
-    const result: Result = await (this.dialect === 'mysql'
-      ? this.writeMysql(attempt, DEADLOCK_ATTEMPTS)
-      : this.sqliteWrites.runExclusive(() => this.writeSqlite(attempt)));
+    const result: Result = await (this.sqlite?.[commit](attempt) ?? this.writeMysql(attempt, DEADLOCK_ATTEMPTS));
     for (const listener of listeners) listener();
     return result;
   }
@@ -106,25 +108,11 @@ export class Database implements OnApplicationShutdown {
   }
 
   async onApplicationShutdown(): Promise<void> {
-    await this.sqliteWrites.waitForUnlock();
+    await this.sqlite?.idle();
     for (const source of [this.reader, this.writer]) {
       if (source.isInitialized) await source.destroy();
     }
     this.watch.stop();
-  }
-
-  private async writeSqlite<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
-    // IMMEDIATE waits for another process's lock now. A deferred transaction would fail on meeting it later.
-    await this.writer.query('BEGIN IMMEDIATE');
-    try {
-      const result: Result = await work(this.writer.manager);
-      await this.writer.query('COMMIT');
-      return result;
-    } catch (error: unknown) {
-      // After some failures, such as a full disk, SQLite has rolled back already.
-      await this.writer.query('ROLLBACK').catch(() => undefined);
-      throw error;
-    }
   }
 
   private async writeMysql<Result>(

@@ -44,6 +44,11 @@ export class JsonText {
     return new JsonText(stringifyJson(value));
   }
 
+  /** Several times quicker than `of`, for a value that holds no `Map` and no `JsonText`. */
+  static ofPlain(value: object): JsonText {
+    return new JsonText(JSON.stringify(value));
+  }
+
   get kind(): JsonKind {
     return KIND_BY_FIRST_CHARACTER[this.text.charAt(0)] ?? 'number';
   }

@@ -52,7 +52,7 @@ export class JobQueue implements OnApplicationBootstrap, BeforeApplicationShutdo
       const nextQueue: string | undefined = await this.store.remove(transaction, job);
       await store?.(transaction);
       if (nextQueue !== undefined) this.wakeAfter(transaction, nextQueue);
-    });
+    }, 'grouped');
   }
 
   /** Like `finish`, but the job keeps its place and runs again later. */

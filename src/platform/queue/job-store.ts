@@ -46,7 +46,7 @@ export class JobStore {
         }
       }
       return won;
-    });
+    }, 'grouped');
   }
 
   async renew(ids: readonly number[]): Promise<void> {

@@ -49,7 +49,7 @@ export class EventLog {
         const replyId: number | undefined = await recogniseReply(transaction, connector.id, event);
         if (replyId !== undefined) return { status: 'duplicate', eventId: replyId };
         return { status: 'stored', eventId: await this.insert(transaction, connector, event) };
-      });
+      }, 'grouped');
     } catch (error: unknown) {
       if (!isDuplicateKey(error)) throw error;
       return { status: 'duplicate', eventId: (await entryAt(this.database.read, identity))?.id };
@@ -81,12 +81,12 @@ export class EventLog {
        ORDER BY id DESC LIMIT ?`,
       [event.conversationKey, event.id, unseenBy?.afterId ?? 0, unseenBy?.agentId ?? 0, limit],
     );
-    return rows.map(({ entry }) => JSON.parse(entry) as Entry).toReversed();
+    return (JSON.parse(`[${rows.map(({ entry }) => entry).join(',')}]`) as Entry[]).toReversed();
   }
 
   /** Those of them that have come since the agent's last delivery there, without its own replies. */
-  async unseenBy(agentId: number, event: EventEntity, limit: number): Promise<Entry[]> {
-    const [last] = await this.database.query<{ id: number | null }>(
+  async unseenBy(transaction: Transaction, agentId: number, event: EventEntity, limit: number): Promise<Entry[]> {
+    const [last] = await transaction.query<{ id: number | null }[]>(
       'SELECT MAX(event_id) AS id FROM deliveries WHERE agent_id = ? AND conversation_key = ?',
       [agentId, event.conversationKey],
     );

@@ -96,7 +96,7 @@ export class Handover {
     const { id: eventId, conversationKey, threadKey } = occasion.stored;
     const { agent, historyLimit } = recipient;
     // Read only now, so that messages which were judged side by side do not each carry the same earlier ones.
-    const history: Entry[] = await this.log.unseenBy(agent.id, occasion.stored, historyLimit);
+    const history: Entry[] = await this.log.unseenBy(transaction, agent.id, occasion.stored, historyLimit);
     const runtime: RuntimeTarget | null = await this.join(transaction, occasion, recipient);
     return this.deliveries.add(transaction, {
       agent,

@@ -18,7 +18,7 @@ export interface Occasion {
   /** Whether a repository event's sender may start a command on a team's machine. */
   readonly isTrusted: boolean;
   /** Read only if a model is asked. */
-  surroundings(): Promise<Gathered & { readonly history: readonly Entry[] }>;
+  surroundings(historyLimit?: number): Promise<Gathered & { readonly history: readonly Entry[] }>;
 }
 
 /** Those of `agents` that a text names as `@name`, in any letter case. */
@@ -74,7 +74,7 @@ export async function materialFor(
   occasion: Occasion,
 ): Promise<Material> {
   const { event, platform: source } = occasion;
-  const { history, pullRequest, gaps } = await occasion.surroundings();
+  const { history, pullRequest, gaps } = await occasion.surroundings(spec.history);
   const agent: Material['agent'] =
     spec.agent === undefined ? undefined : { name: spec.agent, description: agents.get(spec.agent)?.spec.description };
   const shared: Material = { currentMessage: entryOf(event), history, historyLimit: spec.history, agent, gaps };

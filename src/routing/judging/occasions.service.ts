@@ -48,7 +48,7 @@ export class OccasionsService {
     const mentionsOurAccount: boolean = event.mentions?.some((id) => id === account) ?? false;
     const named: string[] = agentsNamedIn(event.message.text, audience.agents);
 
-    let surroundings: ReturnType<Occasion['surroundings']> | undefined;
+    let gathering: Promise<Gathered> | undefined;
     return {
       stored,
       event,
@@ -58,7 +58,7 @@ export class OccasionsService {
       mentionsOurAccount,
       threadAgents: joined.map(({ agent }) => agent),
       isTrusted: await this.isTrusted(stored, connector, audience),
-      surroundings: () => (surroundings ??= this.surroundings(stored, connector)),
+      surroundings: (limit) => this.surroundings(stored, () => (gathering ??= this.gather(stored, connector)), limit),
     };
   }
 
@@ -92,18 +92,26 @@ export class OccasionsService {
     );
   }
 
-  private async surroundings(stored: EventEntity, connector?: RoutedConnector): ReturnType<Occasion['surroundings']> {
+  private async surroundings(
+    stored: EventEntity,
+    gather: () => Promise<Gathered>,
+    historyLimit: number = MAX_HISTORY,
+  ): ReturnType<Occasion['surroundings']> {
     // One more than is sent, so that the context can say that there were more.
-    const history: Entry[] = await this.log.before(stored, MAX_HISTORY + 1);
-    if (stored.content.repository === undefined || connector === undefined) return { history, gaps: [] };
+    const history: Entry[] = await this.log.before(stored, historyLimit + 1);
+    const gathered: Gathered = await gather();
+    return { history: merged(history, gathered.discussion ?? [], stored.content.message.id), ...gathered };
+  }
 
-    const gathered: Gathered = await this.port.calls.gather(connector, stored.content, AbortSignal.timeout(FETCH_MS));
-    return { ...gathered, history: merged(history, gathered.discussion ?? [], stored.content.message.id) };
+  private async gather({ content }: EventEntity, connector?: RoutedConnector): Promise<Gathered> {
+    if (content.repository === undefined || connector === undefined) return { gaps: [] };
+    return this.port.calls.gather(connector, content, AbortSignal.timeout(FETCH_MS));
   }
 }
 
 /** The host knows comments from before the hook was set up. Only the log knows the other events. */
 function merged(logged: readonly Entry[], fetched: readonly Entry[], currentId: string): Entry[] {
+  if (fetched.length === 0) return [...logged];
   const known: Set<string | undefined> = new Set([currentId, ...logged.map(({ id }) => id)]);
   const timeOf = ({ time }: Entry): number => Date.parse(time ?? '') || Number.MAX_SAFE_INTEGER;
   const unknown: Entry[] = fetched.filter(({ id }) => !known.has(id));

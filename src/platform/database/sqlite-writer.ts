@@ -1,0 +1,72 @@
+import { Mutex } from 'async-mutex';
+import type { EntityManager } from 'typeorm';
+import { inStep } from '../in-step.js';
+
+type Work<Result> = (transaction: EntityManager) => Promise<Result>;
+
+interface Group {
+  readonly works: Work<unknown>[];
+  readonly outcomes: Promise<PromiseSettledResult<unknown>[]>;
+}
+
+/** TypeORM gives SQLite one connection, on which concurrent transactions would mix. Here they take turns. */
+export class SqliteWriter {
+  private readonly turns: Mutex = new Mutex();
+  private gathering: Group | undefined;
+
+  constructor(private readonly connection: EntityManager) {}
+
+  alone<Result>(work: Work<Result>): Promise<Result> {
+    return this.turns.runExclusive(() => this.transact(work));
+  }
+
+  /** Works that come together share one commit, and so write each page once. One that fails is undone alone. */
+  async grouped<Result>(work: Work<Result>): Promise<Result> {
+    const { works, outcomes } = (this.gathering ??= this.gather());
+    const place: number = works.push(work) - 1;
+    const outcome: PromiseSettledResult<unknown> = (await outcomes)[place]!;
+    if (outcome.status === 'rejected') throw outcome.reason;
+    return outcome.value as Result;
+  }
+
+  idle(): Promise<void> {
+    return this.turns.waitForUnlock();
+  }
+
+  private gather(): Group {
+    const works: Work<unknown>[] = [];
+    const outcomes: Group['outcomes'] = this.turns.runExclusive(async () => {
+      await inStep();
+      this.gathering = undefined;
+      return this.transact(async () => {
+        const settled: PromiseSettledResult<unknown>[] = [];
+        for (const work of works) settled.push(await this.attempt(work));
+        return settled;
+      });
+    });
+    return { works, outcomes };
+  }
+
+  private async attempt(work: Work<unknown>): Promise<PromiseSettledResult<unknown>> {
+    await this.connection.query('SAVEPOINT work');
+    const [outcome] = await Promise.allSettled([work(this.connection)]);
+    // If SQLite has rolled everything back, this fails too, and with it the whole group.
+    if (outcome.status === 'rejected') await this.connection.query('ROLLBACK TO work');
+    await this.connection.query('RELEASE work');
+    return outcome;
+  }
+
+  private async transact<Result>(work: Work<Result>): Promise<Result> {
+    // IMMEDIATE waits for another process's lock now. A deferred transaction would fail on meeting it later.
+    await this.connection.query('BEGIN IMMEDIATE');
+    try {
+      const result: Result = await work(this.connection);
+      await this.connection.query('COMMIT');
+      return result;
+    } catch (error: unknown) {
+      // After some failures, such as a full disk, SQLite has rolled back already.
+      await this.connection.query('ROLLBACK').catch(() => undefined);
+      throw error;
+    }
+  }
+}
