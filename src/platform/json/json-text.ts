@@ -92,9 +92,14 @@ export function stringifyJson(value: unknown): string {
   const members: Iterable<[string, unknown]> = value instanceof Map ? value : Object.entries(value);
   let text: string = '';
   for (const [name, member] of members) {
-    if (member !== undefined) text += `${text === '' ? '' : ','}${JSON.stringify(name)}:${stringifyJson(member)}`;
+    if (member !== undefined) text += `${text === '' ? '' : ','}${quoted(name)}:${stringifyJson(member)}`;
   }
   return `{${text}}`;
+}
+
+/** Most names need no escape, and the test is cheaper than the call. */
+function quoted(name: string): string {
+  return /^[\w-]*$/.test(name) ? `"${name}"` : JSON.stringify(name);
 }
 
 export function isJsonObject(value: unknown): value is JsonObject {

@@ -61,16 +61,18 @@ export class OutboundClient implements OnApplicationShutdown {
     { method, url, headers, body, signal }: OutboundRequest,
     receive: Receiver<Body>,
   ): Promise<OutboundReply<Body>> {
+    signal.throwIfAborted();
     const target: URL | string = this.policy.admit(url);
     if (typeof target === 'string') throw new OutboundError('address refused', `The address ${target}`);
 
-    // The adapters of axios would obey `http_proxy` unasked, and cost far more CPU than undici.
+    // The adapters of axios would obey `http_proxy` unasked, and cost far more CPU than undici. The headers, which
+    // hold keys, go straight to this one: axios would copy them three times, and attach them to its errors.
     const adapter = async (config: InternalAxiosRequestConfig): Promise<AxiosResponse<OutboundReply<Body>>> => {
       const options: Dispatcher.DispatchOptions = {
         origin: target.origin,
         path: target.pathname + target.search,
         method,
-        headers: config.headers.toJSON(true) as Record<string, string>,
+        headers,
         body: config.data as string | undefined,
       };
       const data: OutboundReply<Body> = await receive(await this.connections.to(target), options, signal);
@@ -78,8 +80,7 @@ export class OutboundClient implements OnApplicationShutdown {
       return { status: data.status, statusText: '', headers: {}, config, data };
     };
     try {
-      return (await this.axios.request<OutboundReply<Body>>({ method, url, headers, data: body, signal, adapter }))
-        .data;
+      return (await this.axios.request<OutboundReply<Body>>({ method, url, data: body, adapter })).data;
     } catch (error: unknown) {
       throw failure(error, signal);
     }
