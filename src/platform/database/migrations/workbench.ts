@@ -85,6 +85,7 @@ export class Workbench1798000000004 implements MigrationInterface {
           ['namespace_id', 'id'],
           ['namespace_id', 'binding', 'id'],
           ['namespace_id', 'outcome', 'id'],
+          ['namespace_id', 'source', 'id'],
           ['event_id'],
           ['created_at'],
         ],
