@@ -104,12 +104,14 @@ export class ShadowsService {
     return { shadow, member };
   }
 
-  private async view({ id, binding, candidate, remaining, startedBy, createdAt }: ShadowEntity): Promise<ShadowDto> {
+  private async view({ id, binding, candidate, startedBy, createdAt, ...shadow }: ShadowEntity): Promise<ShadowDto> {
     const waiting: number = await this.database.read.countBy(JobEntity, { queue: SHADOW_QUEUE, groupId: id });
     const results: ShadowResultEntity[] = await this.database.read.find(ShadowResultEntity, {
       where: { shadowId: id },
       order: { evaluationId: 'DESC' },
     });
+    // A result may have come in since the shadow was read.
+    const remaining: number = Math.min(shadow.remaining, candidate.given.events - results.length);
     const answered: ShadowResultEntity[] = results.filter(({ status }) => status !== 'unanswered');
     const isKnown: boolean = (answered.length > 0 ? answered : results).every(({ costNanos }) => costNanos !== null);
     return {
