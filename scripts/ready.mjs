@@ -34,7 +34,11 @@ function npm(...args) {
 if (process.argv.includes('--stamp')) {
   writeFileSync(join(root, BUILT), '');
 } else {
-  // `npm ci` builds too, through the prepare script.
-  if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) npm('ci', '--include=dev');
+  // The prepare script passes --installed. `npm ci` runs it, and so does the first `npx verdict` in a checkout, when
+  // building again would take dist/ from under a running server.
+  const isInstalled =
+    process.argv.includes('--installed') ||
+    changedAt('node_modules/.package-lock.json') >= changedAt('package-lock.json');
+  if (!isInstalled) npm('ci', '--include=dev');
   if (changedAt(BUILT) < Math.max(...SOURCES.map(changedAt))) npm('run', 'build');
 }
