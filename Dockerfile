@@ -10,7 +10,7 @@ WORKDIR /app
 COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
-RUN chmod +x dist/cli/main.js && ln -s /app/dist/cli/main.js /usr/local/bin/verdict && install -d -o node -m 700 /data
+RUN chmod +x dist/clients/cli/main.js && ln -s /app/dist/clients/cli/main.js /usr/local/bin/verdict && install -d -o node -m 700 /data
 USER node
 VOLUME /data
 EXPOSE 8000

@@ -2,8 +2,8 @@
 // After a build: VERDICT_SHARED_DIR=… node bench/embedded-accuracy.mjs [set…]
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { EmbeddedModel } from '../dist/decisions/embedded/embedded-model.js';
-import { parseDecisionRequest } from '../dist/decisions/request-validator.js';
+import { EmbeddedModel } from '../dist/gateway/decisions/embedded/embedded-model.js';
+import { parseDecisionRequest } from '../dist/gateway/decisions/request-validator.js';
 import { JsonText } from '../dist/platform/json/json-text.js';
 
 const RUNS = [

@@ -3,37 +3,47 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import ts from 'typescript';
 
-/** Lowest first. Modules in one row may not import each other. `.` stands for the files directly in src/. */
+/** Lowest first. Modules in one row may not import each other. A folder that is not split up is one module. */
 const LAYERS = [
   ['platform'],
-  ['teams'],
-  ['auth'],
-  ['accounts', 'credentials'],
-  ['catalog'],
-  ['billing'],
-  ['decisions'],
-  ['models'],
-  ['resources', 'rules'],
-  ['saved-decisions'],
-  ['evaluations'],
-  ['agents'],
-  ['routing'],
+  ['identity/teams'],
+  ['identity/auth'],
+  ['identity/accounts'],
+  ['resources'],
+  ['gateway/credentials'],
+  ['gateway/catalog'],
+  ['gateway/billing'],
+  ['gateway/decisions'],
+  ['gateway/models'],
+  ['gateway/provider-apis'],
+  ['gateway/chat'],
+  ['gateway'],
+  ['workbench/rules', 'workbench/provider-keys'],
+  ['workbench/library'],
+  ['workbench/evaluations'],
+  ['workbench/agents', 'workbench/connectors'],
+  ['workbench/bindings', 'workbench/mcp'],
+  ['traffic'],
   ['lab'],
-  ['provider-apis'],
-  ['connectors', 'chat', 'mcp', 'executor', 'monitoring'],
-  ['daemon'],
-  ['.'],
   ['server'],
-  ['cli'],
+  ['clients/executor'],
+  ['clients/daemon'],
+  ['clients/cli'],
 ];
 
 const source = resolve(process.argv[2] ?? 'src');
-const moduleOf = (path) => (dirname(path) === source ? '.' : relative(source, path).split(sep)[0]);
 const layerOf = (name) => LAYERS.findIndex((row) => row.includes(name));
+
+function moduleOf(path) {
+  const [folder, inner] = relative(source, path).split(sep);
+  return LAYERS.flat().includes(`${folder}/${inner}`) ? `${folder}/${inner}` : folder;
+}
 
 function problemWith(file, specifier) {
   const from = moduleOf(file);
-  if (!specifier.startsWith('.')) return from === 'rules' ? `rules must stay pure, but imports ${specifier}` : null;
+  if (!specifier.startsWith('.')) {
+    return from === 'workbench/rules' ? `${from} must stay pure, but imports ${specifier}` : null;
+  }
   const to = moduleOf(resolve(dirname(file), specifier));
   return to === from || layerOf(to) < layerOf(from) ? null : `${from} may not import from ${to}`;
 }

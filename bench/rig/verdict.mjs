@@ -33,7 +33,11 @@ export async function startVerdict({ mysql, env, execArgv } = {}) {
     ...(mysql && { DATABASE_URL: `${mysql}/${database}` }),
     ...env,
   };
-  const server = await startServer(join(ROOT, 'dist/cli/main.js'), { args: ['serve'], env: settings, execArgv });
+  const server = await startServer(join(ROOT, 'dist/clients/cli/main.js'), {
+    args: ['serve'],
+    env: settings,
+    execArgv,
+  });
 
   const headers = {};
   async function call(method, path, body, as = headers) {

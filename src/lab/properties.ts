@@ -1,5 +1,5 @@
 import { ApiProperty } from '@nestjs/swagger';
-import { toDollars } from '../billing/price.js';
+import { toDollars } from '../gateway/billing/price.js';
 
 // The OpenAPI schemas of the fields that the lab's replies are mostly made of.
 

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { forbidden } from '../platform/errors/api-error.js';
-import { DecisionAccess, type Variant } from '../saved-decisions/decision-access.js';
-import type { Decision, RevokedDecision, RunnableDecision } from '../saved-decisions/decision.js';
+import { DecisionAccess, type Variant } from '../workbench/library/decision-access.js';
+import type { Decision, RevokedDecision, RunnableDecision } from '../workbench/library/decision.js';
 
 export function lostAccessTo({ model }: Variant): string {
   return `The model '${model.name}' is gone, or closed to whoever started this`;

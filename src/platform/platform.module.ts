@@ -1,6 +1,8 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { type ConfigFactoryKeyHost, ConfigModule, registerAs } from '@nestjs/config';
+import { DiscoveryModule } from '@nestjs/core';
 import { Database, type EntityClass } from './database/database.js';
+import { Extensions } from './extensions.js';
 import { HealthController } from './health/health.controller.js';
 import { RoutePreparation } from './http/route-preparation.js';
 import { Metrics } from './metrics/metrics.js';
@@ -10,7 +12,9 @@ import { JobQueue } from './queue/job-queue.js';
 import { LocalWakeups, Wakeups } from './queue/wakeups.js';
 import { SharedRedis } from './redis/shared-redis.js';
 import { WindowCounts } from './redis/window-counts.js';
-import { SecretKeys } from './settings/secret-keys.js';
+import { SecretBox } from './secrets/secret-box.js';
+import { SecretKeys } from './secrets/secret-keys.js';
+import { SecretKeeper } from './secrets/stored-secrets.js';
 import { type Environment, loadSettings, Settings } from './settings/settings.js';
 
 /** The variables that the server was started with, which a public model's key may name. */
@@ -25,7 +29,7 @@ export class PlatformModule {
     return {
       module: PlatformModule,
       global: true,
-      imports: [ConfigModule.forFeature(config)],
+      imports: [ConfigModule.forFeature(config), DiscoveryModule],
       controllers: [HealthController],
       providers: [
         { provide: ENVIRONMENT, useValue: environment },
@@ -36,7 +40,10 @@ export class PlatformModule {
           useFactory: (settings: Settings) => Database.open(settings, entities),
         },
         SharedRedis,
+        Extensions,
         SecretKeys,
+        SecretBox,
+        SecretKeeper,
         AddressPolicy,
         OutboundClient,
         { provide: Wakeups, inject: [SharedRedis], useFactory: wakeupsOver },
@@ -48,7 +55,10 @@ export class PlatformModule {
       exports: [
         ENVIRONMENT,
         Settings,
+        Extensions,
         SecretKeys,
+        SecretBox,
+        SecretKeeper,
         Database,
         SharedRedis,
         AddressPolicy,

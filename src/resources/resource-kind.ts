@@ -1,8 +1,8 @@
-import type { SecretFields } from '../credentials/stored-secrets.js';
+import type { Namespace } from '../identity/teams/namespaces.service.js';
+import type { User } from '../identity/teams/user.entity.js';
 import type { Transaction } from '../platform/database/database.js';
 import type { JsonText } from '../platform/json/json-text.js';
-import type { Namespace } from '../teams/namespaces.service.js';
-import type { User } from '../teams/user.entity.js';
+import type { SecretFields } from '../platform/secrets/stored-secrets.js';
 import type { Resource } from './resource.entity.js';
 
 /** A user, in a namespace that they belong to. */
@@ -53,6 +53,8 @@ export interface ResourceKind<Stored extends Resource = Resource> {
   beforeDelete?(transaction: Transaction, stored: Stored, member: Member): Promise<void>;
   /** Its status, computed now. */
   present(stored: Stored, member: Member): Promise<Presented>;
+  /** The same for a page of one namespace's, in their order, where that takes fewer reads. */
+  presentAll?(page: readonly Stored[], member: Member): Promise<Presented[]>;
   /** What its author wrote, if some of that is not kept in its spec. */
   writtenSpec?(stored: Stored): object;
   isVisibleTo?(stored: Stored, member: Member): boolean;

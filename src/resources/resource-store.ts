@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { hashOpaqueToken } from '../auth/opaque-token.js';
-import { SecretBox } from '../credentials/secret-box.js';
-import { sealedAt, type SecretPath } from '../credentials/stored-secrets.js';
+import { hashOpaqueToken } from '../identity/auth/opaque-token.js';
 import { Database } from '../platform/database/database.js';
 import { findRows, marksFor } from '../platform/database/rows.js';
 import { type FieldPath, InvalidInput } from '../platform/errors/invalid-input.js';
+import { SecretBox } from '../platform/secrets/secret-box.js';
+import { sealedAt, type SecretPath } from '../platform/secrets/stored-secrets.js';
 import type { Member, ResourceKind } from './resource-kind.js';
 import type { UseDto } from './resource.dto.js';
 import { type Resource, ResourceEntity } from './resource.entity.js';

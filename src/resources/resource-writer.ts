@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { hashOpaqueToken, newOpaqueToken } from '../auth/opaque-token.js';
-import { SecretBox } from '../credentials/secret-box.js';
-import { sealedAt, SecretKeeper, type StoredSecrets } from '../credentials/stored-secrets.js';
+import { hashOpaqueToken, newOpaqueToken } from '../identity/auth/opaque-token.js';
 import { audit, changedFields } from '../platform/audit/audit.js';
 import type { Transaction } from '../platform/database/database.js';
 import { insertRow, updateRow } from '../platform/database/rows.js';
 import { InvalidInput, within } from '../platform/errors/invalid-input.js';
+import { SecretBox } from '../platform/secrets/secret-box.js';
+import { sealedAt, SecretKeeper, type StoredSecrets } from '../platform/secrets/stored-secrets.js';
 import type { Envelope } from './envelope.js';
 import type { Accepted, ResourceKind, Saving } from './resource-kind.js';
 import { generatedSecret } from './resource-store.js';

@@ -1,6 +1,5 @@
 import { Delete, Get, HttpStatus, Inject, Param, Post, Put, type Type } from '@nestjs/common';
-import { Authenticated } from '../auth/auth.guard.js';
-import { DeletedDto, toDeletedDto } from '../models/model.dto.js';
+import { Authenticated } from '../identity/auth/auth.guard.js';
 import { savingResource } from '../platform/errors/invalid-input.js';
 import { ApiController, Operation } from '../platform/http/api-controller.js';
 import { JsonTextBody, QueryOf } from '../platform/http/parameters.js';
@@ -11,11 +10,13 @@ import type { ResourceKind } from './resource-kind.js';
 import { resourceView } from './resource-view.js';
 import {
   API_VERSION,
+  DeletedDto,
   type EnvelopeDto,
   named,
   type ResourceList,
   ResourceListQuery,
   type ResourceSchemas,
+  toDeletedDto,
 } from './resource.dto.js';
 import type { Resource } from './resource.entity.js';
 import { type Found, ResourcesService, type Scope } from './resources.service.js';
@@ -45,10 +46,7 @@ export function resourceController<Stored extends Resource>({
 
     @Get()
     @Operation(`List ${plural}, by name`, schemas.list)
-    async list(
-      @CurrentScope() scope: Scope,
-      @QueryOf(ResourceListQuery) query: ResourceListQuery,
-    ): Promise<ResourceList> {
+    async list(@CurrentScope() scope: Scope, @QueryOf() query: ResourceListQuery): Promise<ResourceList> {
       const { total, items: found } = pageOf(await this.resources.list(this.kind, scope), query);
       const items: EnvelopeDto[] = [];
       for (const each of found) items.push(await resourceView(this.kind, each));
@@ -60,7 +58,7 @@ export function resourceController<Stored extends Resource>({
     create(
       @CurrentScope() scope: Scope,
       @JsonTextBody(schemas.resource) body: JsonText,
-      @QueryOf(SaveOptions) options: SaveOptions,
+      @QueryOf() options: SaveOptions,
     ): Promise<EnvelopeDto> {
       return this.saved(() => this.resources.create(this.kind, scope, body, options), options);
     }
@@ -77,7 +75,7 @@ export function resourceController<Stored extends Resource>({
       @CurrentScope() scope: Scope,
       @Param('name') name: string,
       @JsonTextBody(schemas.resource) body: JsonText,
-      @QueryOf(SaveOptions) options: SaveOptions,
+      @QueryOf() options: SaveOptions,
     ): Promise<EnvelopeDto> {
       return this.saved(() => this.resources.replace(this.kind, scope, name, body, options), options);
     }

@@ -51,6 +51,8 @@ export class StatusDto {
     description: 'Secrets that the server made. Only the reply that made them shows them',
   })
   secrets?: Readonly<Record<string, string>>;
+  @ApiProperty({ required: false, type: [String], description: 'What was accepted, but has no effect' })
+  warnings?: readonly string[];
 }
 
 export class UseDto {
@@ -89,4 +91,12 @@ export function resourceSchemas(kind: string, spec: Type<object>, status: Type<o
 
 export function named<Class extends Type>(type: Class, name: string): Class {
   return Object.defineProperty(type, 'name', { value: name });
+}
+
+export class DeletedDto {
+  @ApiProperty() message!: string;
+}
+
+export function toDeletedDto(name: string): DeletedDto {
+  return { message: `Successfully deleted resource '${name}'` };
 }

@@ -1,5 +1,5 @@
 import { Column, Entity, PrimaryColumn, PrimaryGeneratedColumn } from 'typeorm';
-import type { StoredSecrets } from '../credentials/stored-secrets.js';
+import type { StoredSecrets } from '../platform/secrets/stored-secrets.js';
 
 /** One table holds every kind of workbench resource. */
 @Entity('resources')

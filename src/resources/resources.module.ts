@@ -1,13 +1,12 @@
 import { Module } from '@nestjs/common';
-import { AuthModule } from '../auth/auth.module.js';
-import { CredentialsModule } from '../credentials/credentials.module.js';
-import { TeamsModule } from '../teams/teams.module.js';
+import { AuthModule } from '../identity/auth/auth.module.js';
+import { TeamsModule } from '../identity/teams/teams.module.js';
 import { ResourceStore } from './resource-store.js';
 import { ResourceWriter } from './resource-writer.js';
 import { ResourcesService } from './resources.service.js';
 
 @Module({
-  imports: [TeamsModule, AuthModule, CredentialsModule],
+  imports: [TeamsModule, AuthModule],
   providers: [ResourceStore, ResourceWriter, ResourcesService],
   // A module with resources of its own needs the guard and the roles too.
   exports: [ResourceStore, ResourcesService, TeamsModule, AuthModule],

@@ -1,14 +1,15 @@
 import { Injectable } from '@nestjs/common';
+import { type Namespace, NamespacesService } from '../identity/teams/namespaces.service.js';
+import { type Action, roleAllows } from '../identity/teams/roles.js';
+import { TEAM_CONTENTS, type TeamContent } from '../identity/teams/team-contents.js';
+import type { User } from '../identity/teams/user.entity.js';
 import { audit } from '../platform/audit/audit.js';
-import type { Transaction } from '../platform/database/database.js';
+import type { Reader, Transaction } from '../platform/database/database.js';
 import { ApiError, badRequest, conflict, notFound } from '../platform/errors/api-error.js';
 import { InvalidInput } from '../platform/errors/invalid-input.js';
+import { Extends } from '../platform/extensions.js';
 import type { JsonText } from '../platform/json/json-text.js';
 import type { SaveOptions } from '../platform/validation/save-options.js';
-import { type Namespace, NamespacesService } from '../teams/namespaces.service.js';
-import { type Action, roleAllows } from '../teams/roles.js';
-import { TeamContents } from '../teams/team-contents.js';
-import type { User } from '../teams/user.entity.js';
 import { parseEnvelope } from './envelope.js';
 import type { Member, ResourceKind } from './resource-kind.js';
 import { type KindOf, ResourceStore } from './resource-store.js';
@@ -26,16 +27,18 @@ export type Found<Stored extends Resource = Resource> = Saved<Stored> & Member;
 
 /** Workbench resources as users reach them: by role, and only those that they may see. */
 @Injectable()
-export class ResourcesService {
+@Extends(TEAM_CONTENTS)
+export class ResourcesService implements TeamContent {
+  readonly contentName: string = 'decisions or other resources';
+
   constructor(
     private readonly namespaces: NamespacesService,
     private readonly store: ResourceStore,
     private readonly writer: ResourceWriter,
-    contents: TeamContents,
-  ) {
-    contents.register('decisions or other resources', (reader, namespaceId) =>
-      reader.existsBy(ResourceEntity, { namespaceId }),
-    );
+  ) {}
+
+  isHeldIn(reader: Reader, namespaceId: number): Promise<boolean> {
+    return reader.existsBy(ResourceEntity, { namespaceId });
   }
 
   async member({ user, namespace }: Scope, action: Action): Promise<Member> {

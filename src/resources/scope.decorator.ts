@@ -1,5 +1,5 @@
 import { ApiParam } from '@nestjs/swagger';
-import { userOf } from '../auth/auth.guard.js';
+import { userOf } from '../identity/auth/auth.guard.js';
 import { requestParameter } from '../platform/http/parameters.js';
 import type { Scope } from './resources.service.js';
 

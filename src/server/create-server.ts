@@ -6,9 +6,9 @@ import type { DestinationStream } from 'pino';
 import { DetailErrorFilter } from '../platform/errors/detail-error.filter.js';
 import { JsonLogger } from '../platform/logging/json-logger.js';
 import { loadSettings, type Settings } from '../platform/settings/settings.js';
-import { VerdictModule, type VerdictOptions } from '../verdict.module.js';
 import { serveConsole } from './console.js';
 import { serveOpenApi } from './openapi.js';
+import { VerdictModule, type VerdictOptions } from './verdict.module.js';
 import { serveOnlyMonitoring } from './worker-routes.js';
 
 /** How long a client may take to send a whole request. */

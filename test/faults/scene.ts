@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { gateSpec } from '../routing/fixtures.js';
+import { gateSpec } from '../traffic/fixtures.js';
 import { Client, succeeded } from '../support/client.js';
 import { MockProvider } from '../support/mock-provider.js';
 import { HOOK_SECRET } from '../support/traffic.js';

@@ -1,4 +1,4 @@
-import { catalogIdOf } from '../../src/catalog/catalog-id.js';
+import { catalogIdOf } from '../../src/gateway/catalog/catalog-id.js';
 import { succeeded } from '../support/client.js';
 import { PROVIDER_KEY, useVerdict, YES_NO } from '../support/verdict.js';
 import { EXECUTE, NOT_AVAILABLE, statusAndBody, withSpec } from './fixtures.js';

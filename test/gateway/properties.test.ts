@@ -1,10 +1,10 @@
 import fc from 'fast-check';
-import { checkAnswer } from '../../src/decisions/answer-check.js';
-import { validAnswers } from '../../src/decisions/model-reply.js';
-import { OpenAiProtocol } from '../../src/decisions/protocols/openai.protocol.js';
-import { Protocols } from '../../src/decisions/protocols/protocols.js';
-import { SystemOneProtocol } from '../../src/decisions/protocols/system-one.protocol.js';
-import { parseDecisionRequest } from '../../src/decisions/request-validator.js';
+import { checkAnswer } from '../../src/gateway/decisions/answer-check.js';
+import { validAnswers } from '../../src/gateway/decisions/model-reply.js';
+import { OpenAiProtocol } from '../../src/gateway/decisions/protocols/openai.protocol.js';
+import { Protocols } from '../../src/gateway/decisions/protocols/protocols.js';
+import { SystemOneProtocol } from '../../src/gateway/decisions/protocols/system-one.protocol.js';
+import { parseDecisionRequest } from '../../src/gateway/decisions/request-validator.js';
 import { InvalidInput } from '../../src/platform/errors/invalid-input.js';
 import { JsonText, stringifyJson } from '../../src/platform/json/json-text.js';
 import { AddressPolicy } from '../../src/platform/outbound/address-policy.js';

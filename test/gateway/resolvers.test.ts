@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { CREDENTIAL_RESOLVER } from '../../src/credentials/credential-resolver.js';
+import { CREDENTIAL_RESOLVER } from '../../src/gateway/credentials/credential-resolver.js';
 import { succeeded } from '../support/client.js';
 import { PROVIDER_KEY, useVerdict, YES_NO } from '../support/verdict.js';
 import { NO_CREDENTIAL, statusAndBody, TIMED_OUT } from './fixtures.js';

@@ -1,4 +1,4 @@
-import { AUTHENTICATOR } from '../../src/auth/host-authenticator.js';
+import { AUTHENTICATOR } from '../../src/identity/auth/host-authenticator.js';
 import { Client, succeeded } from '../support/client.js';
 import { useVerdict, YES_NO } from '../support/verdict.js';
 

@@ -2,7 +2,7 @@ import { deflateRawSync } from 'node:zlib';
 import fc from 'fast-check';
 import { strToU8, unzipSync, zipSync } from 'fflate';
 import writeWorkbook from 'write-excel-file/node';
-import { parseQuestion } from '../../src/decisions/request-validator.js';
+import { parseQuestion } from '../../src/gateway/decisions/request-validator.js';
 import { toCsv } from '../../src/lab/files/delimited.js';
 import { labelledRows } from '../../src/lab/files/labelled.js';
 import { Labels } from '../../src/lab/files/labels.js';

@@ -1,4 +1,4 @@
-import { choice, yesNo } from '../embedded/fixtures.js';
+import { choice, yesNo } from '../gateway/embedded/fixtures.js';
 import { succeeded } from '../support/client.js';
 import { useVerdict } from '../support/verdict.js';
 import { definitions, rowsOf } from './labelled-data.js';

@@ -8,7 +8,7 @@ import { freshDatabase } from '../support/database.js';
 import { answerEverything, MockProvider } from '../support/mock-provider.js';
 import { SECRET_KEY, TestVerdict, YES_NO } from '../support/verdict.js';
 
-const MAIN = join(import.meta.dirname, '../../dist/cli/main.js');
+const MAIN = join(import.meta.dirname, '../../dist/clients/cli/main.js');
 
 function serve(env) {
   const cwd = mkdtempSync(join(tmpdir(), 'verdict-process-'));

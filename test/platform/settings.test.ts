@@ -1,7 +1,7 @@
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { SecretKeys } from '../../src/platform/settings/secret-keys.js';
+import { SecretKeys } from '../../src/platform/secrets/secret-keys.js';
 import { loadSettings } from '../../src/platform/settings/settings.js';
 import { StartupError } from '../../src/platform/settings/startup-error.js';
 import { createServer } from '../../src/server/create-server.js';

@@ -1,6 +1,6 @@
-import { hostEvent, issue, SECRET, sendGithub, TOKEN } from '../connectors/fixtures.js';
+import { hostEvent, issue, SECRET, sendGithub, TOKEN } from '../workbench/connectors/fixtures.js';
 import { labelled, lab, times } from '../lab/fixtures.js';
-import { CATEGORY, edit, gatedTeam, rule, YES } from '../routing/fixtures.js';
+import { CATEGORY, edit, gatedTeam, rule, YES } from '../traffic/fixtures.js';
 import { succeeded } from './client.js';
 import { connectAgent } from './mcp.js';
 import { answerEverything } from './mock-provider.js';

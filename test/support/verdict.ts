@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { catalogIdOf } from '../../src/catalog/catalog-id.js';
+import { catalogIdOf } from '../../src/gateway/catalog/catalog-id.js';
 import { createServer } from '../../src/server/create-server.js';
 import { Client, succeeded } from './client.js';
 import { freshDatabase } from './database.js';

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { gateSpec, readTheMessage } from '../routing/fixtures.js';
+import { gateSpec, readTheMessage } from '../traffic/fixtures.js';
 import { succeeded } from '../support/client.js';
 import { launchCli } from '../support/processes.js';
 import { eventually, trafficTeam, useReceiver } from '../support/traffic.js';

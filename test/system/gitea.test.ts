@@ -1,5 +1,5 @@
-import { isTrusted, SECRET } from '../connectors/fixtures.js';
-import { CATEGORY, readTheMessage, rule, textsOf } from '../routing/fixtures.js';
+import { isTrusted, SECRET } from '../workbench/connectors/fixtures.js';
+import { CATEGORY, readTheMessage, rule, textsOf } from '../traffic/fixtures.js';
 import { succeeded } from '../support/client.js';
 import { eventually, trafficTeam, useReceiver } from '../support/traffic.js';
 import { useVerdict } from '../support/verdict.js';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
-import { startExec } from '../executor/exec-process.js';
+import { startExec } from '../clients/executor/exec-process.js';
 import { succeeded } from '../support/client.js';
 import { useVerdict } from '../support/verdict.js';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { buildContext } from '../../src/evaluations/context/context-builder.js';
-import { head, headAndTail, shareEvenly } from '../../src/evaluations/context/cut.js';
+import { buildContext } from '../../src/workbench/evaluations/context/context-builder.js';
+import { head, headAndTail, shareEvenly } from '../../src/workbench/evaluations/context/cut.js';
 
 const SEEDED = { seed: 7, numRuns: 200 };
 const text = (maxLength) =>

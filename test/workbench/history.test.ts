@@ -1,4 +1,4 @@
-import { Retention } from '../../src/evaluations/history/retention.js';
+import { Retention } from '../../src/workbench/evaluations/history/retention.js';
 import { succeeded } from '../support/client.js';
 import { answerEverything } from '../support/mock-provider.js';
 import { CHOICE, SCORE, useVerdict } from '../support/verdict.js';

@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
+import { NamespacesService } from '../../identity/teams/namespaces.service.js';
+import type { Action } from '../../identity/teams/roles.js';
 import type { Transaction } from '../../platform/database/database.js';
 import { notFound } from '../../platform/errors/api-error.js';
 import type { Member } from '../../resources/resource-kind.js';
 import { ResourceStore } from '../../resources/resource-store.js';
 import { ResourceEntity } from '../../resources/resource.entity.js';
 import { ResourcesService, type Scope } from '../../resources/resources.service.js';
-import { type Decision, DECISIONS } from '../../saved-decisions/decision.js';
-import { NamespacesService } from '../../teams/namespaces.service.js';
-import type { Action } from '../../teams/roles.js';
+import { type Decision, DECISIONS } from '../../workbench/library/decision.js';
 import { type Dataset, DATASETS } from './dataset.js';
 
 export interface OpenDataset extends Member {

@@ -1,5 +1,5 @@
 import { ApiProperty } from '@nestjs/swagger';
-import { AnswerDto } from '../../decisions/execution.dto.js';
+import { AnswerDto } from '../../gateway/decisions/execution.dto.js';
 import { CheckedLater, Id, OneOf, Text, Whole } from '../../platform/validation/fields.js';
 import { PageQuery } from '../../platform/validation/paging.js';
 import { MAX_NAME_LENGTH, type ResourceSchemas, resourceSchemas, StatusDto } from '../../resources/resource.dto.js';

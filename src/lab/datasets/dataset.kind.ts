@@ -4,7 +4,7 @@ import { InvalidInput } from '../../platform/errors/invalid-input.js';
 import { parseDto } from '../../platform/validation/parse-dto.js';
 import type { Accepted, Presented, ResourceKind, Saving } from '../../resources/resource-kind.js';
 import { ResourceStore } from '../../resources/resource-store.js';
-import { DECISIONS } from '../../saved-decisions/decision.js';
+import { DECISIONS } from '../../workbench/library/decision.js';
 import { DatasetSpecDto } from './dataset.dto.js';
 import { type Dataset, DatasetRowEntity, DATASETS } from './dataset.js';
 

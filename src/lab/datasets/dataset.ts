@@ -1,5 +1,5 @@
 import { Column, Entity, PrimaryGeneratedColumn } from 'typeorm';
-import type { Question } from '../../decisions/question.js';
+import type { Question } from '../../gateway/decisions/question.js';
 import type { KindOf } from '../../resources/resource-store.js';
 import type { Resource } from '../../resources/resource.entity.js';
 import { Labels } from '../files/labels.js';

@@ -1,5 +1,5 @@
 import { Delete, Get, Param, Post, Put, type StreamableFile } from '@nestjs/common';
-import { Authenticated } from '../../auth/auth.guard.js';
+import { Authenticated } from '../../identity/auth/auth.guard.js';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { IdParam, JsonBody, QueryOf } from '../../platform/http/parameters.js';
 import { type Page, PageDto } from '../../platform/validation/paging.js';
@@ -37,7 +37,7 @@ export class DatasetsController {
   preview(
     @CurrentScope() scope: Scope,
     @UploadedBody() upload: Upload,
-    @QueryOf(ImportQuery) query: ImportQuery,
+    @QueryOf() query: ImportQuery,
   ): Promise<FilePreviewDto> {
     return this.rows.preview(scope, upload, query);
   }
@@ -48,7 +48,7 @@ export class DatasetsController {
     @CurrentScope() scope: Scope,
     @Param('name') name: string,
     @UploadedBody() upload: Upload,
-    @QueryOf(ImportQuery) query: ImportQuery,
+    @QueryOf() query: ImportQuery,
   ): Promise<ImportedDto> {
     return this.rows.import(scope, name, upload, query);
   }
@@ -58,7 +58,7 @@ export class DatasetsController {
   async list(
     @CurrentScope() scope: Scope,
     @Param('name') name: string,
-    @QueryOf(RowListQuery) query: RowListQuery,
+    @QueryOf() query: RowListQuery,
   ): Promise<Page<DatasetRowDto>> {
     const { total, items } = await this.rows.list(scope, name, query);
     return { total, items: items.map(toDatasetRowDto) };
@@ -70,7 +70,7 @@ export class DatasetsController {
     @CurrentScope() scope: Scope,
     @Param('name') name: string,
     @IdParam('id') id: number,
-    @JsonBody(LabelDto) body: LabelDto,
+    @JsonBody() body: LabelDto,
   ): Promise<DatasetRowDto> {
     return toDatasetRowDto(await this.rows.relabel(scope, name, id, body.label));
   }
@@ -86,7 +86,7 @@ export class DatasetsController {
   async export(
     @CurrentScope() scope: Scope,
     @Param('name') name: string,
-    @QueryOf(ExportQuery) query: ExportQuery,
+    @QueryOf() query: ExportQuery,
   ): Promise<StreamableFile> {
     return download(await this.rows.export(scope, name), query);
   }
@@ -96,7 +96,7 @@ export class DatasetsController {
   unlabelled(
     @CurrentScope() scope: Scope,
     @Param('name') name: string,
-    @QueryOf(UnlabelledQuery) query: UnlabelledQuery,
+    @QueryOf() query: UnlabelledQuery,
   ): Promise<UnlabelledListDto> {
     return this.labelling.unlabelled(scope, name, query.limit);
   }
@@ -107,7 +107,7 @@ export class DatasetsController {
     @CurrentScope() scope: Scope,
     @Param('name') name: string,
     @IdParam('evaluation') evaluation: number,
-    @JsonBody(LabelDto) body: LabelDto,
+    @JsonBody() body: LabelDto,
   ): Promise<DatasetRowDto> {
     return toDatasetRowDto(await this.labelling.label(scope, name, evaluation, body.label));
   }
@@ -117,7 +117,7 @@ export class DatasetsController {
   copyExamples(
     @CurrentScope() scope: Scope,
     @Param('name') name: string,
-    @JsonBody(CopyExamplesDto) body: CopyExamplesDto,
+    @JsonBody() body: CopyExamplesDto,
   ): Promise<CopiedExamplesDto> {
     return this.examples.copy(scope, name, body.perAnswer);
   }

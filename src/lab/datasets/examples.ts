@@ -1,4 +1,4 @@
-import type { Question } from '../../decisions/question.js';
+import type { Question } from '../../gateway/decisions/question.js';
 import { InvalidInput } from '../../platform/errors/invalid-input.js';
 import { JsonText, objectOrEmpty } from '../../platform/json/json-text.js';
 import { readableText } from '../../platform/json/readable-text.js';

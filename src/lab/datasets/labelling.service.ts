@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { In } from 'typeorm';
-import { EvaluationEntity, EvaluationStepEntity } from '../../evaluations/history/evaluation.entity.js';
-import { HistoryService } from '../../evaluations/history/history.service.js';
 import { Database } from '../../platform/database/database.js';
 import { insertRow, updateRow } from '../../platform/database/rows.js';
 import { conflict } from '../../platform/errors/api-error.js';
 import { JsonText } from '../../platform/json/json-text.js';
 import type { Scope } from '../../resources/resources.service.js';
-import { questionOf } from '../../saved-decisions/decision.js';
+import { EvaluationEntity, EvaluationStepEntity } from '../../workbench/evaluations/history/evaluation.entity.js';
+import { HistoryService } from '../../workbench/evaluations/history/history.service.js';
+import { questionOf } from '../../workbench/library/decision.js';
 import { MAX_TEXT_LENGTH, tidied } from '../files/labelled.js';
 import { certaintyOf, isPrediction } from '../statistics/prediction.js';
 import { DatasetAccess, type OpenDataset } from './dataset-access.js';

@@ -4,7 +4,7 @@ import { Database, type Transaction } from '../../platform/database/database.js'
 import { badRequest, notFound } from '../../platform/errors/api-error.js';
 import type { Page } from '../../platform/validation/paging.js';
 import { ResourcesService, type Scope } from '../../resources/resources.service.js';
-import { questionOf } from '../../saved-decisions/decision.js';
+import { questionOf } from '../../workbench/library/decision.js';
 import { type LabelledRow, labelledRows, STATE_COLUMN } from '../files/labelled.js';
 import { readTable } from '../files/read-table.js';
 import { MAX_ROWS, type Table } from '../files/table.js';

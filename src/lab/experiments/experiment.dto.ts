@@ -1,10 +1,10 @@
 import { ApiProperty, getSchemaPath } from '@nestjs/swagger';
-import { AnswerDto } from '../../decisions/execution.dto.js';
+import { AnswerDto } from '../../gateway/decisions/execution.dto.js';
 import { CursorQuery } from '../../platform/validation/cursor.js';
 import { CheckedLater, Flag, Id, OneOf, Text } from '../../platform/validation/fields.js';
 import { PageQuery } from '../../platform/validation/paging.js';
 import { MAX_NAME_LENGTH } from '../../resources/resource.dto.js';
-import { ModelReferenceDto } from '../../saved-decisions/decision.dto.js';
+import { ModelReferenceDto } from '../../workbench/library/decision.dto.js';
 import { ColumnName, DatasetRowDto, FileQuery, toDatasetRowDto } from '../datasets/dataset.dto.js';
 import { Count, Dollars, TextOrNull } from '../properties.js';
 import { EXPERIMENT_STATES, type ExperimentState, ROW_STATUSES, type RowStatus } from './experiment.entity.js';

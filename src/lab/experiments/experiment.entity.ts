@@ -1,7 +1,7 @@
 import { Column, Entity, PrimaryColumn, PrimaryGeneratedColumn } from 'typeorm';
-import type { Answer, Refusal } from '../../decisions/answer.js';
-import type { ExplainedUnavailable } from '../../evaluations/unavailability.js';
-import type { ModelPointer } from '../../saved-decisions/decision.js';
+import type { Answer, Refusal } from '../../gateway/decisions/answer.js';
+import type { ExplainedUnavailable } from '../../workbench/evaluations/unavailability.js';
+import type { ModelPointer } from '../../workbench/library/decision.js';
 import type { Prediction } from '../statistics/prediction.js';
 
 /** `stopped` means that something must be repaired first, such as the balance. It and `cancelled` can be resumed. */

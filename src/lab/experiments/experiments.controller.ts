@@ -1,5 +1,5 @@
 import { Delete, Get, HttpStatus, Post } from '@nestjs/common';
-import { Authenticated } from '../../auth/auth.guard.js';
+import { Authenticated } from '../../identity/auth/auth.guard.js';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { IdParam, JsonBody, QueryOf } from '../../platform/http/parameters.js';
 import { type CursorPage, CursorPageDto } from '../../platform/validation/cursor.js';
@@ -29,19 +29,13 @@ export class ExperimentsController {
 
   @Post('estimate')
   @Operation('How many calls these experiments would make, and at what cost', EstimatesDto)
-  async estimate(
-    @CurrentScope() scope: Scope,
-    @JsonBody(StartExperimentsDto) body: StartExperimentsDto,
-  ): Promise<EstimatesDto> {
+  async estimate(@CurrentScope() scope: Scope, @JsonBody() body: StartExperimentsDto): Promise<EstimatesDto> {
     return { items: await this.launch.estimate(scope, body) };
   }
 
   @Post()
   @Operation('Queue one experiment for each model', ExperimentsDto, HttpStatus.CREATED)
-  async start(
-    @CurrentScope() scope: Scope,
-    @JsonBody(StartExperimentsDto) body: StartExperimentsDto,
-  ): Promise<ExperimentsDto> {
+  async start(@CurrentScope() scope: Scope, @JsonBody() body: StartExperimentsDto): Promise<ExperimentsDto> {
     return { items: await this.launch.start(scope, body) };
   }
 
@@ -50,17 +44,14 @@ export class ExperimentsController {
   import(
     @CurrentScope() scope: Scope,
     @UploadedBody() upload: Upload,
-    @QueryOf(RecordingQuery) query: RecordingQuery,
+    @QueryOf() query: RecordingQuery,
   ): Promise<ExperimentDto> {
     return this.recordings.import(scope, upload, query);
   }
 
   @Get()
   @Operation('Experiments, newest first', CursorPageDto(ExperimentDto))
-  list(
-    @CurrentScope() scope: Scope,
-    @QueryOf(ExperimentListQuery) query: ExperimentListQuery,
-  ): Promise<CursorPage<ExperimentDto>> {
+  list(@CurrentScope() scope: Scope, @QueryOf() query: ExperimentListQuery): Promise<CursorPage<ExperimentDto>> {
     return this.experiments.list(scope, query);
   }
 

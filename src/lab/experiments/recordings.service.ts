@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { type Question, shapeOf } from '../../decisions/question.js';
-import { explained } from '../../evaluations/unavailability.js';
+import { type Question, shapeOf } from '../../gateway/decisions/question.js';
 import { insertRow } from '../../platform/database/rows.js';
 import type { Scope } from '../../resources/resources.service.js';
-import { questionOf } from '../../saved-decisions/decision.js';
-import { VersionsService } from '../../saved-decisions/versions/versions.service.js';
+import { explained } from '../../workbench/evaluations/unavailability.js';
+import { questionOf } from '../../workbench/library/decision.js';
+import { VersionsService } from '../../workbench/library/versions/versions.service.js';
 import { DatasetAccess, type OpenDataset } from '../datasets/dataset-access.js';
 import { exampleKeyOf, exampleKeysIn } from '../datasets/examples.js';
 import { RowsService } from '../datasets/rows.service.js';

@@ -1,4 +1,4 @@
-import { parseState } from '../../decisions/request-validator.js';
+import { parseState } from '../../gateway/decisions/request-validator.js';
 import { JsonText } from '../../platform/json/json-text.js';
 import type { Labels } from './labels.js';
 import { FileError, findColumn, requireColumn, type Table } from './table.js';

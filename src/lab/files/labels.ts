@@ -1,4 +1,4 @@
-import type { Question } from '../../decisions/question.js';
+import type { Question } from '../../gateway/decisions/question.js';
 import { type FieldPath, InvalidInput } from '../../platform/errors/invalid-input.js';
 import { objectOrEmpty } from '../../platform/json/json-text.js';
 import { NO, YES } from '../statistics/prediction.js';

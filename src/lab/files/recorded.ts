@@ -1,4 +1,4 @@
-import type { QuestionShape } from '../../decisions/question.js';
+import type { QuestionShape } from '../../gateway/decisions/question.js';
 import { answersOf, type Prediction } from '../statistics/prediction.js';
 import type { Labels } from './labels.js';
 import { isMissing, requireNumber } from './numbers.js';

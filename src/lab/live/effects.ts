@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Verdict } from '../../rules/verdict.js';
+import type { Verdict } from '../../workbench/rules/verdict.js';
 import type { AgentChangeDto, ChangesDto, EffectDto } from './live.dto.js';
 
 export type Agreement = 'same' | 'different' | 'unanswered';

@@ -1,10 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { LessThan, MoreThanOrEqual, type SelectQueryBuilder } from 'typeorm';
-import type { Evaluation, EvaluationEntity } from '../../evaluations/history/evaluation.entity.js';
-import { HistoryService } from '../../evaluations/history/history.service.js';
 import type { Member } from '../../resources/resource-kind.js';
-import type { Binding } from '../../routing/bindings/binding.js';
+import type { Binding } from '../../workbench/bindings/binding.js';
+import type { Evaluation, EvaluationEntity } from '../../workbench/evaluations/history/evaluation.entity.js';
+import { HistoryService } from '../../workbench/evaluations/history/history.service.js';
 import { PAGE_ROWS } from '../pages.js';
 
 /** The real events for which a binding asked a model, as far as a member may read them. */

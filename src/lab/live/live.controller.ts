@@ -1,14 +1,11 @@
 import { Delete, Get, Param, Post, Put } from '@nestjs/common';
-import { Authenticated } from '../../auth/auth.guard.js';
+import { Authenticated } from '../../identity/auth/auth.guard.js';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { JsonBody, JsonTextBody, QueryOf } from '../../platform/http/parameters.js';
-import type { JsonText } from '../../platform/json/json-text.js';
+import { JsonText } from '../../platform/json/json-text.js';
 import { type CursorPage, CursorPageDto, CursorQuery } from '../../platform/validation/cursor.js';
-import { type Page, PageDto, PageQuery } from '../../platform/validation/paging.js';
 import type { Scope } from '../../resources/resources.service.js';
 import { CurrentScope, NAMESPACED } from '../../resources/scope.decorator.js';
-import { DriftDto } from './drift.dto.js';
-import { DriftService } from './drift.service.js';
 import { ReplayDto, RuleEditDto, ShadowCandidateDto, ShadowDifferenceDto, ShadowDto } from './live.dto.js';
 import { ReplayService } from './replay.service.js';
 import { ShadowsService } from './shadows.service.js';
@@ -19,16 +16,11 @@ export class LiveController {
   constructor(
     private readonly replays: ReplayService,
     private readonly shadows: ShadowsService,
-    private readonly drift: DriftService,
   ) {}
 
   @Post('bindings/:name/replay')
   @Operation('Which recent outcomes other rules would have changed. It calls no model', ReplayDto)
-  replay(
-    @CurrentScope() scope: Scope,
-    @Param('name') name: string,
-    @JsonBody(RuleEditDto) body: RuleEditDto,
-  ): Promise<ReplayDto> {
+  replay(@CurrentScope() scope: Scope, @Param('name') name: string, @JsonBody() body: RuleEditDto): Promise<ReplayDto> {
     return this.replays.replay(scope, name, body);
   }
 
@@ -53,7 +45,7 @@ export class LiveController {
   differences(
     @CurrentScope() scope: Scope,
     @Param('name') name: string,
-    @QueryOf(CursorQuery) query: CursorQuery,
+    @QueryOf() query: CursorQuery,
   ): Promise<CursorPage<ShadowDifferenceDto>> {
     return this.shadows.differences(scope, name, query);
   }
@@ -62,17 +54,5 @@ export class LiveController {
   @Operation('End the shadow, and delete its results')
   deleteShadow(@CurrentScope() scope: Scope, @Param('name') name: string): Promise<void> {
     return this.shadows.delete(scope, name);
-  }
-
-  @Get('bindings/:name/drift')
-  @Operation('Whether its model has changed, or its answers have shifted', DriftDto)
-  bindingDrift(@CurrentScope() scope: Scope, @Param('name') name: string): Promise<DriftDto> {
-    return this.drift.get(scope, name);
-  }
-
-  @Get('drift')
-  @Operation('The drift of each binding that asks a decision', PageDto(DriftDto))
-  allDrift(@CurrentScope() scope: Scope, @QueryOf(PageQuery) query: PageQuery): Promise<Page<DriftDto>> {
-    return this.drift.list(scope, query);
   }
 }

@@ -1,9 +1,9 @@
 import { ApiExtraModels, ApiProperty } from '@nestjs/swagger';
-import { AnswerDto, QuestionDto } from '../../decisions/execution.dto.js';
-import { OUTCOMES } from '../../evaluations/history/evaluation.entity.js';
+import { AnswerDto, QuestionDto } from '../../gateway/decisions/execution.dto.js';
 import { CheckedLater, FreeForm, Id, Text, Whole } from '../../platform/validation/fields.js';
 import { MAX_NAME_LENGTH } from '../../resources/resource.dto.js';
-import { ModelField, ModelReferenceDto } from '../../saved-decisions/decision.dto.js';
+import { OUTCOMES } from '../../workbench/evaluations/history/evaluation.entity.js';
+import { ModelField, ModelReferenceDto } from '../../workbench/library/decision.dto.js';
 import { Count, Dollars, TextOrNull } from '../properties.js';
 
 const MAX_EVENTS: number = 10_000;

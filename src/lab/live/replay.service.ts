@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import type { Evaluation } from '../../evaluations/history/evaluation.entity.js';
 import { conflict } from '../../platform/errors/api-error.js';
 import { ResourcesService, type Scope } from '../../resources/resources.service.js';
-import { type Binding, BINDINGS, chainOf } from '../../routing/bindings/binding.js';
-import { BindingKind } from '../../routing/bindings/binding.kind.js';
-import { type Chain, stepsOf } from '../../rules/chain.js';
-import { decide } from '../../rules/decide.js';
-import type { Results } from '../../rules/result.js';
+import { type Binding, BINDINGS, chainOf } from '../../workbench/bindings/binding.js';
+import { BindingKind } from '../../workbench/bindings/binding.kind.js';
+import type { Evaluation } from '../../workbench/evaluations/history/evaluation.entity.js';
+import { type Chain, stepsOf } from '../../workbench/rules/chain.js';
+import { decide } from '../../workbench/rules/decide.js';
+import type { Results } from '../../workbench/rules/result.js';
 import { changesIn, type Compared, compareVerdicts } from './effects.js';
 import { LiveHistory } from './live-history.js';
 import type { DifferenceDto, ReplayDto, RuleEditDto } from './live.dto.js';

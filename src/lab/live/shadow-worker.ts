@@ -1,11 +1,11 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { MoreThan } from 'typeorm';
-import { type Evaluation, EvaluationEntity } from '../../evaluations/history/evaluation.entity.js';
-import { HistoryService } from '../../evaluations/history/history.service.js';
 import { Database, type Transaction } from '../../platform/database/database.js';
 import { JobQueue } from '../../platform/queue/job-queue.js';
 import type { Job } from '../../platform/queue/job.entity.js';
-import { JudgementListeners } from '../../routing/judging/judgement-listeners.js';
+import { JudgementListeners } from '../../traffic/judge/judgement-listeners.js';
+import { type Evaluation, EvaluationEntity } from '../../workbench/evaluations/history/evaluation.entity.js';
+import { HistoryService } from '../../workbench/evaluations/history/history.service.js';
 import { ShadowJudge } from './shadow-judge.js';
 import { ShadowEntity, ShadowResultEntity } from './shadow.entity.js';
 

@@ -1,6 +1,6 @@
 import { Column, Entity, PrimaryColumn, PrimaryGeneratedColumn } from 'typeorm';
-import type { BindingContent } from '../../routing/bindings/binding.js';
-import type { Variant } from '../../saved-decisions/decision-access.js';
+import type { BindingContent } from '../../workbench/bindings/binding.js';
+import type { Variant } from '../../workbench/library/decision-access.js';
 import type { Agreement, Compared } from './effects.js';
 import type { CandidateAnswerDto, ShadowCandidateDto } from './live.dto.js';
 

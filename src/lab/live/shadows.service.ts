@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { In } from 'typeorm';
-import type { EvaluationEntity } from '../../evaluations/history/evaluation.entity.js';
-import { HistoryService } from '../../evaluations/history/history.service.js';
+import { NamespacesService } from '../../identity/teams/namespaces.service.js';
+import type { Action } from '../../identity/teams/roles.js';
 import { Database } from '../../platform/database/database.js';
 import { insertRow } from '../../platform/database/rows.js';
 import { notFound } from '../../platform/errors/api-error.js';
@@ -11,10 +11,10 @@ import { type CursorPage, cursorPageOf, type CursorQuery } from '../../platform/
 import type { Member } from '../../resources/resource-kind.js';
 import { ResourceStore } from '../../resources/resource-store.js';
 import { ResourcesService, type Scope } from '../../resources/resources.service.js';
-import { BINDINGS } from '../../routing/bindings/binding.js';
-import { type Decision, DECISIONS } from '../../saved-decisions/decision.js';
-import { NamespacesService } from '../../teams/namespaces.service.js';
-import type { Action } from '../../teams/roles.js';
+import { BINDINGS } from '../../workbench/bindings/binding.js';
+import type { EvaluationEntity } from '../../workbench/evaluations/history/evaluation.entity.js';
+import { HistoryService } from '../../workbench/evaluations/history/history.service.js';
+import { type Decision, DECISIONS } from '../../workbench/library/decision.js';
 import { dollarsOrNull } from '../properties.js';
 import { sum } from '../statistics/sums.js';
 import { changesIn } from './effects.js';

@@ -1,6 +1,6 @@
 import { ApiProperty } from '@nestjs/swagger';
-import { AnswerDto } from '../../decisions/execution.dto.js';
-import { QUESTION_TYPES, type QuestionType } from '../../decisions/question.js';
+import { AnswerDto } from '../../gateway/decisions/execution.dto.js';
+import { QUESTION_TYPES, type QuestionType } from '../../gateway/decisions/question.js';
 import { Id } from '../../platform/validation/fields.js';
 import { PageQuery } from '../../platform/validation/paging.js';
 import { DatasetRowDto, ValueCountDto } from '../datasets/dataset.dto.js';

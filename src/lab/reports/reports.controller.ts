@@ -1,5 +1,5 @@
 import { Get, type StreamableFile } from '@nestjs/common';
-import { Authenticated } from '../../auth/auth.guard.js';
+import { Authenticated } from '../../identity/auth/auth.guard.js';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { IdParam, QueryOf } from '../../platform/http/parameters.js';
 import { type Page, PageDto } from '../../platform/validation/paging.js';
@@ -30,7 +30,7 @@ export class ReportsController {
   compare(
     @CurrentScope() scope: Scope,
     @IdParam('id') id: number,
-    @QueryOf(ComparisonQuery) query: ComparisonQuery,
+    @QueryOf() query: ComparisonQuery,
   ): Promise<ComparisonDto> {
     return this.reports.compare(scope, id, query);
   }
@@ -40,7 +40,7 @@ export class ReportsController {
   rows(
     @CurrentScope() scope: Scope,
     @IdParam('id') id: number,
-    @QueryOf(ResultListQuery) query: ResultListQuery,
+    @QueryOf() query: ResultListQuery,
   ): Promise<Page<RowResultDto>> {
     return this.results.list(scope, id, query);
   }
@@ -50,7 +50,7 @@ export class ReportsController {
   async export(
     @CurrentScope() scope: Scope,
     @IdParam('id') id: number,
-    @QueryOf(ExportQuery) query: ExportQuery,
+    @QueryOf() query: ExportQuery,
   ): Promise<StreamableFile> {
     return download(await this.results.export(scope, id), query);
   }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { In } from 'typeorm';
-import { shapeOf } from '../../decisions/question.js';
+import { shapeOf } from '../../gateway/decisions/question.js';
 import { Database } from '../../platform/database/database.js';
 import { conflict } from '../../platform/errors/api-error.js';
 import type { Scope } from '../../resources/resources.service.js';

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { shapeOf } from '../../decisions/question.js';
+import { shapeOf } from '../../gateway/decisions/question.js';
 import type { Page } from '../../platform/validation/paging.js';
 import type { Scope } from '../../resources/resources.service.js';
 import { type ResultListQuery, type RowResultDto, toRowResultDto } from '../experiments/experiment.dto.js';

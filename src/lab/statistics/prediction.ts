@@ -1,5 +1,5 @@
-import type { QuestionShape } from '../../decisions/question.js';
-import { DEFAULT_THRESHOLD } from '../../rules/condition.js';
+import type { QuestionShape } from '../../gateway/decisions/question.js';
+import { DEFAULT_THRESHOLD } from '../../workbench/rules/condition.js';
 
 export const YES: string = 'true';
 export const NO: string = 'false';

@@ -5,12 +5,12 @@ import { InvalidInput, savingResource } from '../../platform/errors/invalid-inpu
 import { JsonText } from '../../platform/json/json-text.js';
 import type { Member } from '../../resources/resource-kind.js';
 import { ResourcesService, type Scope } from '../../resources/resources.service.js';
-import type { BindingSpecDto } from '../../routing/bindings/binding.dto.js';
-import { type Binding, chainOf } from '../../routing/bindings/binding.js';
-import { BindingKind } from '../../routing/bindings/binding.kind.js';
-import { type Chain, ROOT, type Step, stepsOf } from '../../rules/chain.js';
-import type { Condition } from '../../rules/condition.js';
-import { type Change, changesBetween } from '../../saved-decisions/versions/changes.js';
+import type { BindingSpecDto } from '../../workbench/bindings/binding.dto.js';
+import { type Binding, chainOf } from '../../workbench/bindings/binding.js';
+import { BindingKind } from '../../workbench/bindings/binding.kind.js';
+import { type Change, changesBetween } from '../../workbench/library/versions/changes.js';
+import { type Chain, ROOT, type Step, stepsOf } from '../../workbench/rules/chain.js';
+import type { Condition } from '../../workbench/rules/condition.js';
 import { ExperimentsService, type OpenExperiment } from '../experiments/experiments.service.js';
 import { type Outcome, ResultStore } from '../experiments/result-store.js';
 import { listed } from '../files/table.js';

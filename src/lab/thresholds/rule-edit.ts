@@ -1,5 +1,10 @@
-import { conditionsOf, ROOT, type Step } from '../../rules/chain.js';
-import { type Condition, type ScoreCondition, thresholdOf, type YesNoCondition } from '../../rules/condition.js';
+import { conditionsOf, ROOT, type Step } from '../../workbench/rules/chain.js';
+import {
+  type Condition,
+  type ScoreCondition,
+  thresholdOf,
+  type YesNoCondition,
+} from '../../workbench/rules/condition.js';
 
 /**
  * A step's rules, with a tuned condition in place of the one for the same answers. A neighbour that began where that

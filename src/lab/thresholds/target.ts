@@ -1,7 +1,7 @@
-import type { QuestionShape } from '../../decisions/question.js';
+import type { QuestionShape } from '../../gateway/decisions/question.js';
 import { conflict } from '../../platform/errors/api-error.js';
 import { InvalidInput } from '../../platform/errors/invalid-input.js';
-import type { Condition } from '../../rules/condition.js';
+import type { Condition } from '../../workbench/rules/condition.js';
 import { NO, type Prediction, probabilityOf, type Scored, YES } from '../statistics/prediction.js';
 import type { Observation, Side } from '../statistics/threshold.js';
 

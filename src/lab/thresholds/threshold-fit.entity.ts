@@ -1,6 +1,6 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
-import type { Condition } from '../../rules/condition.js';
-import type { ModelPointer } from '../../saved-decisions/decision.js';
+import type { ModelPointer } from '../../workbench/library/decision.js';
+import type { Condition } from '../../workbench/rules/condition.js';
 import type { Guarantee } from '../statistics/guarantee.js';
 import type { Histogram } from '../statistics/shift.js';
 import type { Side } from '../statistics/threshold.js';

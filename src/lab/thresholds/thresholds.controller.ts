@@ -1,5 +1,5 @@
 import { Post } from '@nestjs/common';
-import { Authenticated } from '../../auth/auth.guard.js';
+import { Authenticated } from '../../identity/auth/auth.guard.js';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { IdParam, JsonBody } from '../../platform/http/parameters.js';
 import type { Scope } from '../../resources/resources.service.js';
@@ -27,11 +27,7 @@ export class ThresholdsController {
 
   @Post('curve')
   @Operation("A condition's precision and recall at each threshold", CurveDto)
-  curve(
-    @CurrentScope() scope: Scope,
-    @IdParam('id') id: number,
-    @JsonBody(TargetDto) body: TargetDto,
-  ): Promise<CurveDto> {
+  curve(@CurrentScope() scope: Scope, @IdParam('id') id: number, @JsonBody() body: TargetDto): Promise<CurveDto> {
     return this.thresholds.curve(scope, id, body);
   }
 
@@ -40,7 +36,7 @@ export class ThresholdsController {
   fit(
     @CurrentScope() scope: Scope,
     @IdParam('id') id: number,
-    @JsonBody(FitThresholdDto) body: FitThresholdDto,
+    @JsonBody() body: FitThresholdDto,
   ): Promise<ThresholdDto> {
     return this.thresholds.fit(scope, id, body);
   }
@@ -50,7 +46,7 @@ export class ThresholdsController {
   apply(
     @CurrentScope() scope: Scope,
     @IdParam('id') id: number,
-    @JsonBody(ApplyThresholdDto) body: ApplyThresholdDto,
+    @JsonBody() body: ApplyThresholdDto,
   ): Promise<AppliedThresholdDto> {
     return this.applying.apply(scope, id, body);
   }
@@ -60,7 +56,7 @@ export class ThresholdsController {
   set(
     @CurrentScope() scope: Scope,
     @IdParam('id') id: number,
-    @JsonBody(SetThresholdDto) body: SetThresholdDto,
+    @JsonBody() body: SetThresholdDto,
   ): Promise<WrittenRulesDto> {
     return this.applying.set(scope, id, body);
   }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type Question, shapeOf } from '../../decisions/question.js';
+import { type Question, shapeOf } from '../../gateway/decisions/question.js';
 import { InvalidInput } from '../../platform/errors/invalid-input.js';
 import type { Scope } from '../../resources/resources.service.js';
 import { labelsAnswers } from '../datasets/dataset.js';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type Sqlite from 'better-sqlite3';
 import { type DataSourceOptions, DefaultNamingStrategy } from 'typeorm';
-import { ensureDataFolder } from '../settings/secret-keys.js';
+import { ensureDataFolder } from '../secrets/secret-keys.js';
 import { mysqlDatabaseName, type Settings, usesMysql } from '../settings/settings.js';
 import { MIGRATIONS } from './migrations/index.js';
 import type { MysqlWatch } from './mysql-watch.js';
@@ -47,7 +47,7 @@ export function dataSourceOptions(
     enableWAL: true,
     statementCacheSize: 500,
     prepareDatabase: (connection: Sqlite.Database): void => {
-      // A commit survives the death of the process at once, and a power cut from the next checkpoint.
+      // `SqliteDisk` syncs each commit, off the main thread.
       connection.pragma('synchronous = NORMAL');
       // Each checkpoint waits for the disk twice. At the default of 1,000 pages, that is every 15 events.
       connection.pragma('wal_autocheckpoint = 8000');

@@ -1,11 +1,14 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import type { OnApplicationShutdown } from '@nestjs/common';
 import { DataSource, type DataSourceOptions, type EntityManager, QueryFailedError, type QueryRunner } from 'typeorm';
+import { isOutOfSpace } from '../errors/outage.js';
 import type { Settings } from '../settings/settings.js';
 import { StartupError } from '../settings/startup-error.js';
-import { dataSourceOptions, type EntityClass } from './data-source-options.js';
+import { dataSourceOptions, type EntityClass, sqliteFile } from './data-source-options.js';
 import { migrate } from './migrate.js';
 import { MysqlWatch } from './mysql-watch.js';
 import { underLock } from './named-lock.js';
+import { SqliteDisk } from './sqlite-disk.js';
 import { SqliteWriter } from './sqlite-writer.js';
 
 export type { EntityClass };
@@ -14,7 +17,16 @@ export type { EntityClass };
 export type Transaction = Omit<EntityManager, 'save' | 'remove' | 'transaction'>;
 export type Reader = Omit<Transaction, 'insert' | 'update' | 'upsert' | 'delete' | 'increment' | 'decrement'>;
 
+/**
+ * A `grouped` write may share its commit, so `read` may not yet show it the one before. An `unsynced` one does too, and
+ * on SQLite does not wait for the disk: it is for bookkeeping that would only be done again after a power cut.
+ */
+export type Commit = 'alone' | 'grouped' | 'unsynced';
+
 const DEADLOCK_ATTEMPTS: number = 3;
+
+/** How long a write that found no space keeps the server from being ready. */
+const FULL_FOR_MS: number = 10_000;
 
 /**
  * Reads go through `read` or `query`, and every write through `write`. SQLite reads on a second connection. On MySQL reads
@@ -23,11 +35,15 @@ const DEADLOCK_ATTEMPTS: number = 3;
 export class Database implements OnApplicationShutdown {
   private readonly sqlite: SqliteWriter | undefined;
   private readonly commitListeners: WeakMap<Transaction, (() => void)[]> = new WeakMap();
+  private readonly enclosing: AsyncLocalStorage<{ transaction?: Transaction }> = new AsyncLocalStorage();
+  private enclosures: number = 0;
+  private lastFullAt: number = -Infinity;
 
   private constructor(
     private readonly writer: DataSource,
     private readonly reader: DataSource,
     private readonly watch: MysqlWatch,
+    private readonly disk: SqliteDisk | undefined,
   ) {
     this.sqlite = this.dialect === 'sqlite' ? new SqliteWriter(writer.manager) : undefined;
   }
@@ -45,7 +61,8 @@ export class Database implements OnApplicationShutdown {
     const readOptions: DataSourceOptions = options.type === 'better-sqlite3' ? { ...options, readonly: true } : options;
     const reader: DataSource = await new DataSource(readOptions).initialize();
     if (options.type === 'mysql') watch.start(settings.DATABASE_URL!);
-    return new Database(writer, reader, watch);
+    const disk: SqliteDisk | undefined = options.type === 'mysql' ? undefined : new SqliteDisk(sqliteFile(settings));
+    return new Database(writer, reader, watch, disk);
   }
 
   get dialect(): 'sqlite' | 'mysql' {
@@ -58,30 +75,63 @@ export class Database implements OnApplicationShutdown {
   }
 
   get read(): Reader {
-    return this.reader.manager;
+    return this.enclosing.getStore()?.transaction ?? this.reader.manager;
   }
 
   /** Plain SQL with `?` parameters, for the reads that every request makes. */
   query<Row>(sql: string, parameters: unknown[] = []): Promise<Row[]> {
-    return this.reader.query(sql, parameters);
+    return this.read.query(sql, parameters);
   }
 
   /**
-   * Runs `work` in a transaction. It must wait for nothing but the database, must not call `write` again, and may be
-   * run anew after a deadlock. A `grouped` write may share its commit, so `read` may not yet show it the one before.
+   * Runs `work` in a transaction, and returns once that is on the disk. It must wait for nothing but the database, must
+   * not call `write` again, and may be run anew after a deadlock.
    */
-  async write<Result>(
-    work: (transaction: Transaction) => Promise<Result>,
-    commit: 'alone' | 'grouped' = 'alone',
-  ): Promise<Result> {
+  async write<Result>(work: (transaction: Transaction) => Promise<Result>, commit: Commit = 'alone'): Promise<Result> {
+    const enclosing: Transaction | undefined = this.enclosing.getStore()?.transaction;
+    if (enclosing !== undefined) return work(enclosing);
+
     let listeners: (() => void)[] = [];
     const attempt = (transaction: Transaction): Promise<Result> => {
       this.commitListeners.set(transaction, (listeners = []));
       return work(transaction);
     };
-    const result: Result = await (this.sqlite?.[commit](attempt) ?? this.writeMysql(attempt, DEADLOCK_ATTEMPTS));
-    for (const listener of listeners) listener();
-    return result;
+    try {
+      const result: Result = await (this.sqlite?.[commit === 'alone' ? 'alone' : 'grouped'](attempt) ??
+        this.writeMysql(attempt, DEADLOCK_ATTEMPTS));
+      if (commit !== 'unsynced') await this.synced();
+      for (const listener of listeners) listener();
+      return result;
+    } catch (error: unknown) {
+      if (isOutOfSpace(error)) this.lastFullAt = performance.now();
+      throw error;
+    }
+  }
+
+  /**
+   * Runs several changes, one after another, as one. Each `write` in `work` joins the same transaction, and each read
+   * sees what it has written. A write that fails is not undone alone, so `work` must then fail too.
+   */
+  async atomically<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.enclosures++;
+    try {
+      return await this.write((transaction) => {
+        const store: { transaction?: Transaction } = { transaction };
+        return this.enclosing.run(store, work).finally(() => delete store.transaction);
+      });
+    } finally {
+      // While it is on, it slows every promise in the process.
+      if (--this.enclosures === 0) this.enclosing.disable();
+    }
+  }
+
+  /** Resolves once all that has been committed is on the disk. MySQL sees to that before it answers a commit. */
+  async synced(): Promise<void> {
+    await this.disk?.sync();
+  }
+
+  async isFull(): Promise<boolean> {
+    return performance.now() - this.lastFullAt < FULL_FOR_MS || ((await this.disk?.isFull()) ?? false);
   }
 
   afterCommit(transaction: Transaction, listener: () => void): void {
@@ -109,6 +159,7 @@ export class Database implements OnApplicationShutdown {
 
   async onApplicationShutdown(): Promise<void> {
     await this.sqlite?.idle();
+    await this.disk?.close();
     for (const source of [this.reader, this.writer]) {
       if (source.isInitialized) await source.destroy();
     }

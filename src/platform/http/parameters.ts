@@ -1,47 +1,40 @@
 import { setMaxListeners } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
-import { createParamDecorator, type ExecutionContext, Param, type Type } from '@nestjs/common';
+import { createParamDecorator, type ExecutionContext, Param, type PipeTransform, type Type } from '@nestjs/common';
 import { ApiBody, ApiConsumes, ApiQuery } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { ApiError } from '../errors/api-error.js';
 import { InvalidInput } from '../errors/invalid-input.js';
 import type { JsonObject } from '../json/json-text.js';
-import { parseDto, parseQuery, type UnknownFields } from '../validation/parse-dto.js';
+import { DtoPipe, QueryPipe } from '../validation/dto.pipe.js';
+import type { UnknownFields } from '../validation/parse-dto.js';
 import { readBody, readJsonBody, requireMediaType } from './request-body.js';
 
 const FORM: string = 'application/x-www-form-urlencoded';
 const HANGUPS: WeakMap<Socket, AbortSignal> = new WeakMap();
 const CALLER_GONE: ApiError = new ApiError(499, 'caller_gone', 'The caller closed the connection');
 
+type Take = (request: FastifyRequest, reply: FastifyReply) => unknown;
+
 /** A handler's parameter, taken from the request and described in OpenAPI by `docs`. */
-export function requestParameter(
-  take: (request: FastifyRequest, reply: FastifyReply) => unknown,
-  ...docs: MethodDecorator[]
-): ParameterDecorator {
-  const describe: ParameterDecorator = (target, key) => {
-    for (const doc of docs) doc(target, key!, Object.getOwnPropertyDescriptor(target, key!)!);
-  };
-  const factory = (_data: unknown, context: ExecutionContext): unknown =>
-    take(context.getArgByIndex(0), context.getArgByIndex(1));
-  return createParamDecorator(factory, [describe])();
+export function requestParameter(take: Take, ...docs: MethodDecorator[]): ParameterDecorator {
+  return parameter(take, () => docs);
 }
 
-export function JsonBody(dto: Type<object>, unknownFields?: UnknownFields): ParameterDecorator {
-  return requestParameter(
-    async ({ raw }) => parseDto(dto, (await readJsonBody(raw)).value, unknownFields),
-    ApiBody({ type: dto }),
-  );
+// These stand in for `@Body()` and `@Query()`. They read a body only once the guards have passed, and a host app's
+// global `ValidationPipe` leaves them alone.
+
+export function JsonBody(unknownFields?: UnknownFields): ParameterDecorator {
+  return parameter(readJsonValue, (type) => [ApiBody({ type })], new DtoPipe(unknownFields));
 }
 
 /** For a body whose fields are all optional, and which may therefore be left out. */
-export function OptionalJsonBody(dto: Type<object>): ParameterDecorator {
-  return requestParameter(
-    async ({ raw }) => {
-      const isEmpty: boolean = !Number(raw.headers['content-length']) && raw.headers['transfer-encoding'] === undefined;
-      return parseDto(dto, isEmpty ? {} : (await readJsonBody(raw)).value);
-    },
-    ApiBody({ type: dto, required: false }),
+export function OptionalJsonBody(): ParameterDecorator {
+  return parameter(
+    (request) => (hasBody(request.raw) ? readJsonValue(request) : {}),
+    (type) => [ApiBody({ type, required: false })],
+    new DtoPipe(),
   );
 }
 
@@ -50,16 +43,16 @@ export function JsonTextBody(documentedAs: Type<object>): ParameterDecorator {
   return requestParameter(({ raw }) => readJsonBody(raw), ApiBody({ type: documentedAs }));
 }
 
-export function FormBody(dto: Type<object>): ParameterDecorator {
-  return requestParameter(
-    async ({ raw }) => parseDto(dto, await readForm(raw), 'ignore'),
-    ApiBody({ type: dto }),
-    ApiConsumes(FORM),
-  );
+export function FormBody(): ParameterDecorator {
+  return parameter(readForm, (type) => [ApiBody({ type }), ApiConsumes(FORM)], new DtoPipe('ignore'));
 }
 
-export function QueryOf(dto: Type<object>): ParameterDecorator {
-  return requestParameter(({ query }) => parseQuery(dto, query as JsonObject), ApiQuery({ type: dto }));
+export function QueryOf(): ParameterDecorator {
+  return parameter(
+    ({ query }) => query,
+    (type) => [ApiQuery({ type })],
+    new QueryPipe(),
+  );
 }
 
 export function IdParam(name: string): ParameterDecorator {
@@ -108,7 +101,29 @@ function watch(socket: Socket): AbortSignal {
   return controller.signal;
 }
 
-async function readForm(request: IncomingMessage): Promise<JsonObject> {
+function parameter(
+  take: Take,
+  docsFor: (type: Type) => MethodDecorator[],
+  ...pipes: PipeTransform[]
+): ParameterDecorator {
+  const describe: ParameterDecorator = (target, key, index) => {
+    const type: Type = (Reflect.getMetadata('design:paramtypes', target, key!) as Type[])[index]!;
+    for (const doc of docsFor(type)) doc(target, key!, Object.getOwnPropertyDescriptor(target, key!)!);
+  };
+  const factory = (_data: unknown, context: ExecutionContext): unknown =>
+    take(context.getArgByIndex(0), context.getArgByIndex(1));
+  return createParamDecorator(factory, [describe])(undefined, ...pipes);
+}
+
+function hasBody({ headers }: IncomingMessage): boolean {
+  return Number(headers['content-length']) > 0 || headers['transfer-encoding'] !== undefined;
+}
+
+async function readJsonValue({ raw }: FastifyRequest): Promise<unknown> {
+  return (await readJsonBody(raw)).value;
+}
+
+async function readForm({ raw: request }: FastifyRequest): Promise<JsonObject> {
   requireMediaType(request, FORM);
   return Object.fromEntries(new URLSearchParams((await readBody(request)).toString()));
 }

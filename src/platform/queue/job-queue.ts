@@ -1,9 +1,11 @@
 import { type BeforeApplicationShutdown, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Database, type Transaction } from '../database/database.js';
+import { Extensions } from '../extensions.js';
 import { Settings } from '../settings/settings.js';
+import { JOB_HANDLERS, type JobHandler } from './job-handler.js';
 import { JobStore, LEASE_MS } from './job-store.js';
 import type { Job, NewJob } from './job.entity.js';
-import { QueueWorker, type WorkerOptions } from './queue-worker.js';
+import { QueueWorker } from './queue-worker.js';
 import { Wakeups } from './wakeups.js';
 
 /** How soon a job is noticed that was postponed, left by a dead worker, or whose wake-up was lost. */
@@ -21,12 +23,13 @@ export class JobQueue implements OnApplicationBootstrap, BeforeApplicationShutdo
     private readonly database: Database,
     private readonly wakeups: Wakeups,
     private readonly settings: Settings,
+    private readonly extensions?: Extensions,
   ) {
     this.store = new JobStore(database);
   }
 
   /** Says how a queue's jobs are done. */
-  register(options: WorkerOptions): void {
+  register(options: JobHandler): void {
     this.workers.set(
       options.queue,
       new QueueWorker(this.store, options, (job, afterMs) => this.postpone(job, afterMs)),
@@ -35,6 +38,7 @@ export class JobQueue implements OnApplicationBootstrap, BeforeApplicationShutdo
 
   onApplicationBootstrap(): void {
     if (this.settings.VERDICT_ROLE === 'api') return;
+    for (const handler of this.extensions?.of(JOB_HANDLERS) ?? []) this.register(handler);
     for (const [queue, worker] of this.workers) this.wakeups.listen(queue, () => worker.wake());
     const wakeAll = (): void => this.workers.forEach((worker) => worker.wake());
     this.timers = [setInterval(wakeAll, POLL_MS).unref(), setInterval(() => this.renewLeases(), LEASE_MS / 4).unref()];

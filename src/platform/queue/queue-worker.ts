@@ -1,16 +1,9 @@
 import { Logger } from '@nestjs/common';
 import { describeFault } from '../errors/describe-fault.js';
 import { outageError } from '../errors/outage.js';
+import type { JobHandler } from './job-handler.js';
 import { type JobStore, LeaseLost } from './job-store.js';
 import type { Job } from './job.entity.js';
-
-export interface WorkerOptions {
-  readonly queue: string;
-  readonly concurrency: number;
-  readonly concurrencyInGroup: number;
-  /** Must end by finishing or postponing the job. If it throws, the job is tried again. The signal fires at shutdown. */
-  handle(job: Job, signal: AbortSignal): Promise<void>;
-}
 
 const CLAIM_BATCH: number = 64;
 
@@ -24,7 +17,7 @@ export class QueueWorker {
 
   constructor(
     private readonly store: JobStore,
-    private readonly options: WorkerOptions,
+    private readonly options: JobHandler,
     private readonly retry: (job: Job, afterMs: number) => Promise<void>,
   ) {}
 

@@ -4,9 +4,6 @@ import { validateSync } from 'class-validator';
 import { type FieldProblem, InvalidInput, within } from '../errors/invalid-input.js';
 import { isJsonObject, type JsonObject } from '../json/json-text.js';
 import { type DeclaredField, declaredFields } from './fields.js';
-import { rememberRuleLookups } from './rule-lookup.js';
-
-rememberRuleLookups();
 
 /** The routes that existing clients call ignore fields that they do not know. Everywhere else one is a typo. */
 export type UnknownFields = 'ignore' | 'refuse';

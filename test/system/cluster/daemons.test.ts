@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
-import { DaemonLinks } from '../../../src/agents/daemons/daemon-links.js';
-import { DAEMONS } from '../../../src/agents/daemons/daemon.js';
+import { DaemonLinks } from '../../../src/workbench/agents/daemons/daemon-links.js';
+import { DAEMONS } from '../../../src/workbench/agents/daemons/daemon.js';
 import { Database } from '../../../src/platform/database/database.js';
 import { ResourceStore } from '../../../src/resources/resource-store.js';
 import { succeeded } from '../../support/client.js';

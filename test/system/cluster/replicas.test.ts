@@ -4,7 +4,7 @@ import { Database } from '../../../src/platform/database/database.js';
 import { MIGRATIONS } from '../../../src/platform/database/migrations/index.js';
 import { Wakeups } from '../../../src/platform/queue/wakeups.js';
 import { createServer } from '../../../src/server/create-server.js';
-import { gatedTeam } from '../../routing/fixtures.js';
+import { gatedTeam } from '../../traffic/fixtures.js';
 import { Client } from '../../support/client.js';
 import { freshDatabase } from '../../support/database.js';
 import { launchCli } from '../../support/processes.js';

@@ -1,4 +1,4 @@
-import { CREDENTIAL_RESOLVER } from '../../../src/index.js';
+import { CREDENTIAL_RESOLVER } from '../../../src/server/index.js';
 import { succeeded } from '../../support/client.js';
 import { answerEverything } from '../../support/mock-provider.js';
 import { scratchFile } from '../../support/processes.js';

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { DaemonGate } from '../../../src/agents/daemons/daemon-gate.js';
+import { DaemonGate } from '../../../src/workbench/agents/daemons/daemon-gate.js';
 import { eventually, useReceiver } from '../../support/traffic.js';
 import { useVerdict } from '../../support/verdict.js';
 import { daemonTeam, recorder } from './support.js';

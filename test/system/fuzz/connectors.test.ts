@@ -1,5 +1,14 @@
-import { channel, comment, hmac, issue, platformTeam, pull, repository, SECRET } from '../../connectors/fixtures.js';
-import { GENUINE_EVENTS } from '../../connectors/genuine-events.js';
+import {
+  channel,
+  comment,
+  hmac,
+  issue,
+  platformTeam,
+  pull,
+  repository,
+  SECRET,
+} from '../../workbench/connectors/fixtures.js';
+import { GENUINE_EVENTS } from '../../workbench/connectors/genuine-events.js';
 import { Client } from '../../support/client.js';
 import { Mutator, toJson } from '../../support/mutation.js';
 import { HOOK_SECRET, signedHeaders } from '../../support/traffic.js';

@@ -1,5 +1,5 @@
 import { labelled } from '../../lab/fixtures.js';
-import { CATEGORY, gateSpec, rule, YES } from '../../routing/fixtures.js';
+import { CATEGORY, gateSpec, rule, YES } from '../../traffic/fixtures.js';
 import { CHOICE, PASSWORD, SCORE, YES_NO } from '../../support/verdict.js';
 import { manifest } from '../../support/workbench.js';
 

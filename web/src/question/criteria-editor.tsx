@@ -2,8 +2,8 @@ import { Button, Group, Input, Stack, Text, Textarea, TextInput } from '@mantine
 import { useDisclosure } from '@mantine/hooks';
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { QuestionType } from '../../../src/decisions/question';
-import { MAX_LEVELS, MAX_OPTIONS, MIN_LEVELS } from '../../../src/decisions/request-validator';
+import type { QuestionType } from '../../../src/gateway/decisions/question';
+import { MAX_LEVELS, MAX_OPTIONS, MIN_LEVELS } from '../../../src/gateway/decisions/request-validator';
 import { AddButton } from '../ui/add-button';
 import { IconButton } from '../ui/icon-button';
 import { BLANK_CRITERION, type CriterionDraft, examplesOf } from './question-draft';

@@ -1,5 +1,5 @@
-import type { QuestionType } from '../../../src/decisions/question';
-import { MIN_LEVELS, parseQuestion } from '../../../src/decisions/request-validator';
+import type { QuestionType } from '../../../src/gateway/decisions/question';
+import { MIN_LEVELS, parseQuestion } from '../../../src/gateway/decisions/request-validator';
 import { JsonText, objectOrEmpty } from '../../../src/platform/json/json-text';
 import type { FieldProblem } from '../api/failure';
 import { checkedAt, indented, objectOf } from '../api/json';

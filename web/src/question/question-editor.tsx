@@ -1,7 +1,7 @@
 import { Group, SegmentedControl, Stack, Textarea } from '@mantine/core';
 import type { FormErrors } from '@mantine/form';
 import { type ReactNode, useState } from 'react';
-import { QUESTION_TYPES } from '../../../src/decisions/question';
+import { QUESTION_TYPES } from '../../../src/gateway/decisions/question';
 import { JsonArea, JsonSwitch } from '../ui/json-area';
 import { CriteriaEditor } from './criteria-editor';
 import { asJson, draftOf, type QuestionDraft, questionOf, withType } from './question-draft';

@@ -1,6 +1,6 @@
 import { Alert, Badge, Group, Stack, Text, Timeline } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { UnavailableReason } from '../../../src/rules/result';
+import type { UnavailableReason } from '../../../src/workbench/rules/result';
 import type { Schemas } from '../api/client';
 import { instructionsOf } from '../resources/answers';
 import { LinkTo } from '../resources/links';

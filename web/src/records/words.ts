@@ -1,5 +1,5 @@
-import type { UnavailableReason } from '../../../src/rules/result';
-import { explain, type Reason } from '../../../src/rules/verdict';
+import type { UnavailableReason } from '../../../src/workbench/rules/result';
+import { explain, type Reason } from '../../../src/workbench/rules/verdict';
 import { wordsHook, type WordsWith } from '../language/words';
 
 const en = {

@@ -1,4 +1,4 @@
-import type { QuestionShape } from '../../../src/decisions/question';
+import type { QuestionShape } from '../../../src/gateway/decisions/question';
 import { objectOrEmpty } from '../../../src/platform/json/json-text';
 import type { Schemas } from '../api/client';
 import type { CommonWords } from '../language/words';

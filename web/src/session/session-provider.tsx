@@ -1,7 +1,7 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { type ReactNode, useEffect } from 'react';
 import { type NavigateFunction, useLocation, useNavigate } from 'react-router';
-import { roleAllows, type TeamRole } from '../../../src/teams/roles';
+import { roleAllows, type TeamRole } from '../../../src/identity/teams/roles';
 import { allPages, api, dataOf, type Schemas } from '../api/client';
 import { Loaded } from '../ui/loaded';
 import { PERSONAL, type Session, SessionContext } from './session';

@@ -1,5 +1,5 @@
 import { type Context, createContext, use } from 'react';
-import type { Action, TeamRole } from '../../../src/teams/roles';
+import type { Action, TeamRole } from '../../../src/identity/teams/roles';
 import type { Schemas } from '../api/client';
 
 export const PERSONAL: string = 'default';

@@ -1,11 +1,16 @@
 import type { MigrationInterface } from 'typeorm';
 import { Audit1798000000010 } from './audit.js';
 import { Billing1798000000003 } from './billing.js';
+import { ConnectorFailures1798000000013 } from './connector-failures.js';
 import { DaemonLinks1798000000009 } from './daemon-links.js';
 import { Drafts1798000000005 } from './drafts.js';
+import { Holds1798000000014 } from './holds.js';
 import { Identity1798000000001 } from './identity.js';
 import { Lab1798000000008 } from './lab.js';
+import { ModelVersions1798000000011 } from './model-versions.js';
 import { Models1798000000002 } from './models.js';
+import { RevokedKeys1798000000015 } from './revoked-keys.js';
+import { RowOrigins1798000000012 } from './row-origins.js';
 import { Traffic1798000000006 } from './traffic.js';
 import { Workbench1798000000004 } from './workbench.js';
 
@@ -20,4 +25,9 @@ export const MIGRATIONS: readonly (new () => MigrationInterface)[] = [
   Lab1798000000008,
   DaemonLinks1798000000009,
   Audit1798000000010,
+  ModelVersions1798000000011,
+  RowOrigins1798000000012,
+  ConnectorFailures1798000000013,
+  Holds1798000000014,
+  RevokedKeys1798000000015,
 ];

@@ -1,4 +1,4 @@
-import { type QueryRunner, Table, type TableColumnOptions, type TableForeignKeyOptions } from 'typeorm';
+import { type QueryRunner, Table, type TableColumnOptions, type TableForeignKeyOptions, TableIndex } from 'typeorm';
 
 // Released migrations depend on what this builds: add to it, and change nothing.
 
@@ -80,6 +80,24 @@ export class Schema {
       ],
     });
     await this.runner.createTable(table, true);
+  }
+
+  /** Passes over a column that is there, as `createTable` does. `initial` is SQL for what the stored rows get. */
+  async addColumn(table: string, name: string, column: Column, initial?: string): Promise<void> {
+    if (await this.runner.hasColumn(table, name)) return;
+    // TypeORM's own way copies the whole table on SQLite.
+    const { type, length, precision, charset, collation, isNullable } = column;
+    const size: string = (length ?? precision) === undefined ? '' : `(${length ?? precision})`;
+    const text: string = charset === undefined ? '' : ` CHARACTER SET ${charset} COLLATE ${collation}`;
+    const rule: string = `${isNullable ? '' : ' NOT NULL'}${initial === undefined ? '' : ` DEFAULT ${initial}`}`;
+    await this.runner.query(`ALTER TABLE ${table} ADD COLUMN ${name} ${type}${size}${text}${rule}`);
+  }
+
+  async addIndex(table: string, columnNames: string[], isUnique: boolean = false): Promise<void> {
+    const { indices } = (await this.runner.getTable(table))!;
+    const name: string = `${table}_by_${columnNames.join('_')}`.slice(0, 64);
+    if (indices.some((index) => index.name === name)) return;
+    await this.runner.createIndex(table, new TableIndex({ name, columnNames, isUnique }));
   }
 
   async dropTables(...names: string[]): Promise<void> {

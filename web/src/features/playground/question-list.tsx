@@ -3,7 +3,7 @@ import type { UseFormReturnType } from '@mantine/form';
 import { BookmarkPlus, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type NavigateFunction, useNavigate } from 'react-router';
-import { MAX_QUESTIONS } from '../../../../src/decisions/request-validator';
+import { MAX_QUESTIONS } from '../../../../src/gateway/decisions/request-validator';
 import { BLANK_QUESTION } from '../../question/question-draft';
 import { QuestionEditor } from '../../question/question-editor';
 import { useSession } from '../../session/session';

@@ -1,4 +1,4 @@
-import { parseState } from '../../../../src/decisions/request-validator';
+import { parseState } from '../../../../src/gateway/decisions/request-validator';
 import { JsonText } from '../../../../src/platform/json/json-text';
 import { ApiFailure } from '../../api/failure';
 import { checkedAt } from '../../api/json';

@@ -1,6 +1,6 @@
 import { Badge, Group, Paper, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { BindingStatus } from '../../../../src/rules/situation';
+import type { BindingStatus } from '../../../../src/workbench/rules/situation';
 import { api, type Schemas } from '../../api/client';
 import { LinkTo } from '../../resources/links';
 import { namesOf, useResources } from '../../resources/resources';

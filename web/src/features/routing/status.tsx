@@ -2,7 +2,7 @@ import { Alert, Anchor, Badge, Group, Stack, Text } from '@mantine/core';
 import { CirclePause, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import type { BindingStatus } from '../../../../src/rules/situation';
+import type { BindingStatus } from '../../../../src/workbench/rules/situation';
 import type { Schemas } from '../../api/client';
 import { addressOf, LinkTo } from '../../resources/links';
 import { type Resource, useResources } from '../../resources/resources';

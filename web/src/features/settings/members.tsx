@@ -2,7 +2,7 @@ import { Autocomplete, Button, type ComboboxItem, NativeSelect, Select } from '@
 import { useForm, type UseFormReturnType } from '@mantine/form';
 import { DoorOpen, Pencil, Plus, UserMinus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { TEAM_ROLES, type TeamRole } from '../../../../src/teams/roles';
+import { TEAM_ROLES, type TeamRole } from '../../../../src/identity/teams/roles';
 import { api, dataOf, type Schemas } from '../../api/client';
 import { ApiFailure } from '../../api/failure';
 import { useMembers } from '../../session/members';

@@ -2,7 +2,7 @@ import { Group, Select, Text } from '@mantine/core';
 import { useForm, type UseFormReturnType } from '@mantine/form';
 import { Check } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { type Chain, ROOT, stepsOf } from '../../../../../src/rules/chain';
+import { type Chain, ROOT, stepsOf } from '../../../../../src/workbench/rules/chain';
 import { api, type Schemas } from '../../../api/client';
 import { LinkTo } from '../../../resources/links';
 import { type Resource, useResources } from '../../../resources/resources';

@@ -3,7 +3,7 @@ import { useForm } from '@mantine/form';
 import { useIsMutating } from '@tanstack/react-query';
 import { type ReactNode, type RefObject, useRef, useState } from 'react';
 import { type NavigateFunction, useNavigate } from 'react-router';
-import { type Chain, stepsOf, type Use } from '../../../../../src/rules/chain';
+import { type Chain, stepsOf, type Use } from '../../../../../src/workbench/rules/chain';
 import { ApiFailure } from '../../../api/failure';
 import { addressOf } from '../../../resources/links';
 import { type Resource, useWrites } from '../../../resources/resources';

@@ -1,6 +1,6 @@
 import { type Context, createContext, type ReactNode, use } from 'react';
 import type { FieldPath } from '../../../../../src/platform/errors/invalid-input';
-import type { Chain } from '../../../../../src/rules/chain';
+import type { Chain } from '../../../../../src/workbench/rules/chain';
 import type { Schemas } from '../../../api/client';
 import type { Resource } from '../../../resources/resources';
 

@@ -1,4 +1,4 @@
-import type { QuestionShape } from '../../../../../src/decisions/question';
+import type { QuestionShape } from '../../../../../src/gateway/decisions/question';
 import {
   type Chain,
   conditionsOf,
@@ -11,9 +11,9 @@ import {
   stepsOf,
   type Target,
   type Use,
-} from '../../../../../src/rules/chain';
-import { type Condition, DEFAULT_THRESHOLD, thresholdOf } from '../../../../../src/rules/condition';
-import { shapeProblems } from '../../../../../src/rules/condition-check';
+} from '../../../../../src/workbench/rules/chain';
+import { type Condition, DEFAULT_THRESHOLD, thresholdOf } from '../../../../../src/workbench/rules/condition';
+import { shapeProblems } from '../../../../../src/workbench/rules/condition-check';
 
 /** A condition for an answer that none of `taken` has, as far as one is left. */
 export function freshCondition(shape: QuestionShape, taken: readonly Condition[] = []): Condition {

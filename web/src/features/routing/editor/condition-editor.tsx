@@ -10,7 +10,7 @@ import {
   thresholdOf,
   typeOf,
   type YesNoCondition,
-} from '../../../../../src/rules/condition';
+} from '../../../../../src/workbench/rules/condition';
 import type { Schemas } from '../../../api/client';
 import { answerName, answersOf, shapeOf } from '../../../resources/answers';
 import { optionsOf } from '../../../ui/filter';

@@ -1,5 +1,5 @@
 import type { UseFormReturnType } from '@mantine/form';
-import { type Chain, ROOT, type Use } from '../../../../../src/rules/chain';
+import { type Chain, ROOT, type Use } from '../../../../../src/workbench/rules/chain';
 import type { Schemas } from '../../../api/client';
 import { shapeOf } from '../../../resources/answers';
 import { type Resource, withoutBlanks } from '../../../resources/resources';

@@ -1,10 +1,10 @@
 import { Anchor, Select, Stack, Timeline } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { type Chain, stepsOf } from '../../../../../src/rules/chain';
-import { agentProblems, fitProblems, type Shapes } from '../../../../../src/rules/fit';
-import type { RuleProblem } from '../../../../../src/rules/problem';
-import { structureProblems } from '../../../../../src/rules/structure';
+import { type Chain, stepsOf } from '../../../../../src/workbench/rules/chain';
+import { agentProblems, fitProblems, type Shapes } from '../../../../../src/workbench/rules/fit';
+import type { RuleProblem } from '../../../../../src/workbench/rules/problem';
+import { structureProblems } from '../../../../../src/workbench/rules/structure';
 import { StepNumber } from '../../../records/answer-path';
 import { shapeOf } from '../../../resources/answers';
 import { namesOf, type Resource } from '../../../resources/resources';

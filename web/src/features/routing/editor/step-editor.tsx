@@ -12,8 +12,8 @@ import {
   type Step,
   stepsOf,
   type Target,
-} from '../../../../../src/rules/chain';
-import type { Condition } from '../../../../../src/rules/condition';
+} from '../../../../../src/workbench/rules/chain';
+import type { Condition } from '../../../../../src/workbench/rules/condition';
 import type { Schemas } from '../../../api/client';
 import { instructionsOf, shapeOf } from '../../../resources/answers';
 import { namesOf } from '../../../resources/resources';

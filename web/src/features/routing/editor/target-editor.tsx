@@ -1,7 +1,14 @@
 import { type ComboboxItem, Group, Select, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { FieldPath } from '../../../../../src/platform/errors/invalid-input';
-import { type Chain, fallbackOf, ROOT, type RuntimeTarget, stepsOf, type Target } from '../../../../../src/rules/chain';
+import {
+  type Chain,
+  fallbackOf,
+  ROOT,
+  type RuntimeTarget,
+  stepsOf,
+  type Target,
+} from '../../../../../src/workbench/rules/chain';
 import { optionsOf } from '../../../ui/filter';
 import { useChainEditing } from './chain-context';
 import { plainTarget } from './chain-edits';

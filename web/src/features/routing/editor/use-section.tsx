@@ -1,6 +1,6 @@
 import { Group, Radio, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { type Use, USES } from '../../../../../src/rules/chain';
+import { type Use, USES } from '../../../../../src/workbench/rules/chain';
 import type { Resource } from '../../../resources/resources';
 import { Section } from '../../../ui/section';
 import { useWords as useRoutingWords } from '../words';

@@ -1,4 +1,4 @@
-import type { ProblemCode } from '../../../../../src/rules/problem';
+import type { ProblemCode } from '../../../../../src/workbench/rules/problem';
 import { wordsHook, type WordsWith } from '../../../language/words';
 
 const en = {

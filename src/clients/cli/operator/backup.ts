@@ -1,0 +1,57 @@
+import { copyFileSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { SQLITE_FILE, sqliteFile } from '../../../platform/database/data-source-options.js';
+import { keyFileIn } from '../../../platform/secrets/secret-keys.js';
+import type { Settings } from '../../../platform/settings/settings.js';
+import { usageError } from '../exit.js';
+import { type OutputOptions, report } from '../output.js';
+import { explained, reading, requireIntact, sqliteSettings } from './sqlite-file.js';
+import { requireDatabase } from './with-database.js';
+
+export interface BackupOptions extends OutputOptions {
+  readonly key: boolean;
+}
+
+/** A backup is a folder laid out like the data folder, so a server can also be started on it as it is. */
+export async function backup(folder: string, options: BackupOptions): Promise<void> {
+  const settings: Settings = await sqliteSettings();
+  requireDatabase(settings);
+  if (existsSync(folder)) throw usageError(`${folder} exists already. Name a new folder`);
+  const keyFile: string = keyFileIn(settings.VERDICT_DATA_DIR);
+  const hasKey: boolean = options.key && settings.VERDICT_SECRET_KEY === undefined && existsSync(keyFile);
+
+  await explained('No backup was made', () =>
+    writeWhole(resolve(folder), (draft) => {
+      snapshot(sqliteFile(settings), join(draft, SQLITE_FILE));
+      if (hasKey) copyFileSync(keyFile, keyFileIn(draft));
+    }),
+  );
+  const { size: bytes } = statSync(join(folder, SQLITE_FILE));
+  report(options, { folder, bytes, hasKey }, () =>
+    [
+      `Backed up to ${folder} (${bytes} bytes).`,
+      hasKey
+        ? 'It holds the secret key, so whoever can read it can read every stored API key.'
+        : 'It holds no secret key. Keep yours safe: without it, the stored API keys cannot be decrypted.',
+    ].join('\n'),
+  );
+}
+
+/** The folder gets its name only once it is complete, so that no half of a backup can pass for one. */
+function writeWhole(folder: string, fill: (draft: string) => void): void {
+  mkdirSync(dirname(folder), { recursive: true });
+  const draft: string = mkdtempSync(`${folder}.partial-`);
+  try {
+    fill(draft);
+    renameSync(draft, folder);
+  } finally {
+    rmSync(draft, { recursive: true, force: true });
+  }
+}
+
+/** One read transaction, which a serving process neither waits for nor disturbs. */
+function snapshot(source: string, target: string): void {
+  writeFileSync(target, '', { mode: 0o600 });
+  reading(source, (database) => database.prepare('VACUUM INTO ?').run(target));
+  reading(target, requireIntact);
+}

@@ -1,0 +1,35 @@
+import { existsSync } from 'node:fs';
+import { ConfigModule } from '@nestjs/config';
+import { sqliteFile } from '../../../platform/database/data-source-options.js';
+import { Database } from '../../../platform/database/database.js';
+import { loadSettings, type Settings, usesMysql } from '../../../platform/settings/settings.js';
+import { ENTITIES } from '../../../server/entities.js';
+import { usageError } from '../exit.js';
+
+/** The settings that `verdict serve` would have here, a .env file included. */
+export async function serverSettings(): Promise<Settings> {
+  await ConfigModule.forRoot();
+  return loadSettings(process.env);
+}
+
+/** Run in the wrong folder, a command would otherwise succeed on a new, empty database. */
+export function requireDatabase(settings: Settings): void {
+  if (usesMysql(settings) || existsSync(sqliteFile(settings))) return;
+  throw usageError(
+    `There is no database at ${sqliteFile(settings)}. Set VERDICT_DATA_DIR or DATABASE_URL as the server has it`,
+  );
+}
+
+/** Opens the database that `verdict serve` would, with no server and no workers. Servers may be running on it. */
+export async function withDatabase<Result>(
+  work: (database: Database, settings: Settings) => Promise<Result>,
+): Promise<Result> {
+  const settings: Settings = await serverSettings();
+  requireDatabase(settings);
+  const database: Database = await Database.open(settings, ENTITIES);
+  try {
+    return await work(database, settings);
+  } finally {
+    await database.onApplicationShutdown();
+  }
+}

@@ -1,0 +1,61 @@
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { JsonText, objectOrEmpty } from '../../../platform/json/json-text.js';
+import { readDocuments, type SourceDocument } from '../documents.js';
+import { usageError } from '../exit.js';
+import { type Kind, kindNamed, KINDS } from './kinds.js';
+
+export interface Manifest extends SourceDocument {
+  readonly kind: Kind;
+  readonly name: string;
+  readonly namespace: string;
+}
+
+/** Every resource in these files and folders, in an order in which each finds what it refers to. */
+export async function readManifests(paths: readonly string[], namespace: string | undefined): Promise<Manifest[]> {
+  const manifests: Map<string, Manifest> = new Map();
+  for (const file of (await Promise.all(paths.map(filesAt))).flat()) {
+    for (const document of (await readDocuments(file)).flatMap(unlisted)) {
+      const manifest: Manifest = toManifest(document, namespace);
+      const identity: string = JSON.stringify([manifest.kind.name, manifest.namespace, manifest.name]);
+      const twin: Manifest | undefined = manifests.get(identity);
+      if (twin) throw usageError(`${manifest.origin}: ${twin.kind.name} '${twin.name}' is also at ${twin.origin}`);
+      manifests.set(identity, manifest);
+    }
+  }
+  if (manifests.size === 0) throw usageError(`There are no resources in ${paths.join(', ')}`);
+  return [...manifests.values()].toSorted((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
+}
+
+async function filesAt(path: string): Promise<string[]> {
+  const names: string[] | undefined = await readdir(path).catch(() => undefined);
+  return (
+    names
+      ?.filter((name) => /\.(ya?ml|json)$/i.test(name))
+      .toSorted()
+      .map((name) => join(path, name)) ?? [path]
+  );
+}
+
+/** An array, or a list as the API gives it, stands for its items. */
+function unlisted({ origin, json }: SourceDocument): SourceDocument[] {
+  const list: JsonText = json.member('items') ?? json;
+  if (list.kind !== 'array') return [{ origin, json }];
+  return list.items().map((item, index) => ({ origin: `${origin} item ${index + 1}`, json: item }));
+}
+
+function toManifest({ origin, json }: SourceDocument, wanted: string | undefined): Manifest {
+  if (json.kind !== 'object') throw usageError(`${origin}: a resource must be a map with kind, metadata and spec`);
+  const { kind: kindText, metadata } = objectOrEmpty(json.value);
+  const kind: Kind = kindNamed(kindText, `${origin}: kind`);
+  const { name, namespace: own } = objectOrEmpty(metadata);
+  if (typeof name !== 'string' || name === '') throw usageError(`${origin}: metadata.name is required, as text`);
+  const named: unknown = own === 'default' || own === '' ? undefined : own;
+  const namespace: unknown = named ?? wanted ?? 'default';
+  if (typeof namespace !== 'string') throw usageError(`${origin}: metadata.namespace must be text`);
+  if (namespace !== (wanted ?? namespace)) {
+    throw usageError(`${origin}: metadata.namespace is '${namespace}', but --namespace is '${wanted}'`);
+  }
+  const fields: Map<string, unknown> = new Map(json.members());
+  return { origin, kind, name, namespace, json: JsonText.of(fields.set('kind', kind.name)) };
+}

@@ -1,0 +1,96 @@
+import { JsonText, objectOrEmpty } from '../../../platform/json/json-text.js';
+import { type ApiClient, namespacePath } from '../api-client.js';
+
+/** Where the resources of one kind are kept, whichever routes serve them. */
+export interface Store {
+  list(): Promise<JsonText[]>;
+  find(name: string): Promise<JsonText | undefined>;
+  create(name: string, resource: JsonText, dryRun: boolean): Promise<JsonText>;
+  replace(name: string, resource: JsonText, dryRun: boolean): Promise<JsonText>;
+  delete(name: string): Promise<unknown>;
+}
+
+export function namespacedStore(api: ApiClient, namespace: string, plural: string): Store {
+  const all: string = `${namespacePath(namespace)}/${plural}`;
+  const one = (name: string): string => `${all}/${encodeURIComponent(name)}`;
+  return {
+    list: async () => (await api.send('GET', all)).member('items')!.items(),
+    find: (name) => api.find(one(name)),
+    create: (_name, resource, dryRun) => api.send('POST', `${all}?dryRun=${dryRun}`, resource),
+    replace: (name, resource, dryRun) => api.send('PUT', `${one(name)}?dryRun=${dryRun}`, resource),
+    delete: (name) => api.send('DELETE', one(name)),
+  };
+}
+
+export const PUBLIC_MODELS: string = '/api/admin/public-models';
+
+/** The admin's row for a public model, whose `json` is the Model. */
+export async function findPublicRow(api: ApiClient, name: string): Promise<JsonText | undefined> {
+  const rows: JsonText[] = await allPages(api, `${PUBLIC_MODELS}?search=${encodeURIComponent(name)}&`, 1000);
+  return rows.find((row) => nameOf(row).toLowerCase() === name.toLowerCase());
+}
+
+export function publicModelStore(api: ApiClient): Store {
+  const pathOf = async (name: string): Promise<string> =>
+    `${PUBLIC_MODELS}/${(await findPublicRow(api, name))?.member('id')?.text ?? 0}`;
+  const toModel = (row: JsonText): JsonText => {
+    const model: Map<string, unknown> = new Map(row.member('json')!.members());
+    const metadata: object = objectOrEmpty((model.get('metadata') as JsonText | undefined)?.value);
+    return JsonText.of(model.set('kind', 'Model').set('metadata', { ...metadata, name: nameOf(row) }));
+  };
+  return {
+    list: async () => (await allPages(api, `${PUBLIC_MODELS}?`, 1000)).map(toModel),
+    find: (name) => findPublicRow(api, name).then((row) => row && toModel(row)),
+    create: async (name, json, dryRun) =>
+      toModel(await api.send('POST', `${PUBLIC_MODELS}?dryRun=${dryRun}`, { name, json })),
+    replace: async (name, json, dryRun) =>
+      toModel(await api.send('PUT', `${await pathOf(name)}?dryRun=${dryRun}`, { json })),
+    delete: async (name) => api.send('DELETE', await pathOf(name)),
+  };
+}
+
+/** Teams as resources, so that one file can hold a team and all that is in it. Members are not part of it. */
+export function teamStore(api: ApiClient): Store {
+  const one = (name: string): string => `/api/groups/${encodeURIComponent(name)}`;
+  const toTeam = (group: JsonText): JsonText => {
+    const { name, display_name: displayName, description } = objectOrEmpty(group.value);
+    const metadata: object = { name, displayName: displayName || undefined };
+    return JsonText.of({
+      apiVersion: 'verdict/v1',
+      kind: 'Team',
+      metadata,
+      spec: { description: description || undefined },
+    });
+  };
+  const save = async (
+    method: string,
+    path: string,
+    name: string,
+    team: JsonText,
+    dryRun: boolean,
+  ): Promise<JsonText> => {
+    const { metadata, spec } = objectOrEmpty(team.value);
+    const { displayName = '' } = objectOrEmpty(metadata);
+    const group: object = { name, display_name: displayName, description: objectOrEmpty(spec).description ?? '' };
+    return toTeam(dryRun ? JsonText.of(group) : await api.send(method, path, group));
+  };
+  return {
+    list: async () => (await allPages(api, '/api/groups?', 100)).map(toTeam),
+    find: (name) => api.find(one(name)).then((group) => group && toTeam(group)),
+    create: (name, team, dryRun) => save('POST', '/api/groups', name, team, dryRun),
+    replace: (name, team, dryRun) => save('PUT', one(name), name, team, dryRun),
+    delete: (name) => api.send('DELETE', one(name)),
+  };
+}
+
+function nameOf(row: JsonText): string {
+  return row.member('name')!.value as string;
+}
+
+async function allPages(api: ApiClient, prefix: string, limit: number): Promise<JsonText[]> {
+  const rows: JsonText[] = [];
+  for (let page: number = 1; rows.length === (page - 1) * limit; page++) {
+    rows.push(...(await api.send('GET', `${prefix}limit=${limit}&page=${page}`)).member('items')!.items());
+  }
+  return rows;
+}

@@ -1,0 +1,16 @@
+import { Module } from '@nestjs/common';
+import { AuthModule } from '../../identity/auth/auth.module.js';
+import { TeamsModule } from '../../identity/teams/teams.module.js';
+import { AdminBalancesController, BalanceController } from './balances.controller.js';
+import { BalancesService } from './balances.service.js';
+import { Meter } from './meter.js';
+import { UsageTotalsService } from './usage-totals.service.js';
+import { UsageController } from './usage.controller.js';
+
+@Module({
+  imports: [TeamsModule, AuthModule],
+  controllers: [UsageController, BalanceController, AdminBalancesController],
+  providers: [UsageTotalsService, BalancesService, Meter],
+  exports: [UsageTotalsService, BalancesService, Meter],
+})
+export class BillingModule {}

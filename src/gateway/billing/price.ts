@@ -1,0 +1,55 @@
+import { Decimal } from '../../platform/validation/fields.js';
+import type { Model } from '../catalog/model.entity.js';
+import type { Usage } from './usage.js';
+
+const NANOS_IN_DOLLAR: number = 1e9;
+const MAX_PRICE: number = 1000;
+
+/** In dollars for a million tokens. */
+export class Price {
+  @Decimal({ min: 0, max: MAX_PRICE, description: 'Dollars for a million input tokens' }) input!: number;
+  @Decimal({ min: 0, max: MAX_PRICE, optional: true, description: 'By default, output is free' }) output?: number;
+}
+
+export interface RequestSize {
+  /** Of the state and the questions, as JSON. */
+  readonly bytes: number;
+  readonly questions: number;
+}
+
+export const toDollars = (nanos: number): number => nanos / NANOS_IN_DOLLAR;
+export const toNanos = (dollars: number): number => Math.round(dollars * NANOS_IN_DOLLAR);
+
+export function priceOf({ document }: Model): Price | undefined {
+  return (document.spec.price as Price | null | undefined) ?? undefined;
+}
+
+/** Only a public model spends somebody else's key. On any other, a price only says what its calls cost. */
+export function isCharged(model: Model): boolean {
+  const price: Price | undefined = priceOf(model);
+  return model.type === 'public' && price !== undefined && price.input + (price.output ?? 0) > 0;
+}
+
+/** In billionths of a dollar, rounded up. Undefined if a count that has a price was not reported. */
+export function costOf({ input, output }: Price, usage: Usage | undefined): number | undefined {
+  let femtos: bigint = 0n;
+  for (const [perMillion, tokens] of [
+    [input, usage?.input_tokens],
+    [output, usage?.output_tokens],
+  ]) {
+    if (!perMillion) continue;
+    if (tokens === undefined) return undefined;
+    femtos += BigInt(toNanos(perMillion)) * BigInt(tokens);
+  }
+  return Number((femtos + 999_999n) / 1_000_000n);
+}
+
+/** What such a call usually costs: four bytes a token, and what providers add for the request and each question. */
+export function likelyCost(price: Price, { bytes, questions }: RequestSize): number {
+  return costOf(price, { input_tokens: Math.ceil(bytes / 4) + 250 + 25 * questions, output_tokens: 25 * questions })!;
+}
+
+/** What it cannot pass: no token is shorter than a byte, and an answer repeats no more than its question's options. */
+export function highestCost(price: Price, { bytes, questions }: RequestSize): number {
+  return costOf(price, { input_tokens: bytes + 400 + 200 * questions, output_tokens: bytes + 100 * questions })!;
+}

@@ -1,0 +1,34 @@
+import { ApiProperty } from '@nestjs/swagger';
+import type { NamespaceKind } from '../../identity/teams/namespace.entity.js';
+import { displayNameOf, envText, PROTOCOL_NAMES, type ProtocolName } from './model-document.js';
+import type { Model } from './model.entity.js';
+
+export class CatalogEntryDto {
+  @ApiProperty({ description: 'What to save, and to send as `model`' }) id!: string;
+  @ApiProperty() displayName!: string;
+  @ApiProperty({ description: "The provider's name for the model" }) modelId!: string;
+  @ApiProperty({ enum: PROTOCOL_NAMES }) protocol!: ProtocolName;
+  @ApiProperty({ enum: ['user', 'group', 'public'] }) type!: NamespaceKind;
+  @ApiProperty() namespace!: string;
+}
+
+export class CatalogDto {
+  @ApiProperty({ type: Number, enum: [1] }) protocolVersion!: 1;
+  @ApiProperty({ description: 'The first id, or empty if there is none' }) defaultModel!: string;
+  @ApiProperty({ type: [CatalogEntryDto] }) models!: CatalogEntryDto[];
+}
+
+export function toCatalogDto(models: readonly Model[]): CatalogDto {
+  return { protocolVersion: 1, defaultModel: models[0]?.catalogId ?? '', models: models.map(toCatalogEntryDto) };
+}
+
+function toCatalogEntryDto(model: Model): CatalogEntryDto {
+  return {
+    id: model.catalogId,
+    displayName: displayNameOf(model),
+    modelId: envText(model.document, 'model_id')!,
+    protocol: model.document.spec.protocol as ProtocolName,
+    type: model.type,
+    namespace: model.namespace,
+  };
+}

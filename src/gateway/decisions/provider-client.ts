@@ -1,0 +1,116 @@
+import { Injectable, Logger } from '@nestjs/common';
+import { MEBIBYTE, utf8 } from '../../platform/http/payload.js';
+import {
+  type JsonMember,
+  type JsonObject,
+  JsonText,
+  objectOrEmpty,
+  stringifyJson,
+} from '../../platform/json/json-text.js';
+import { OutboundClient, type OutboundReply, type OutboundRequest } from '../../platform/outbound/outbound-client.js';
+import { OutboundError } from '../../platform/outbound/outbound-error.js';
+import { parseUsage } from '../billing/usage.js';
+import type { ProtocolName } from '../catalog/model-document.js';
+import { ExecutionError } from './execution-error.js';
+import type { ModelReply } from './model-reply.js';
+import type { DecisionProtocol, NamedCandidate } from './protocols/decision-protocol.js';
+import { Protocols } from './protocols/protocols.js';
+import type { DecisionRequest, Question } from './question.js';
+
+export const MODEL_ID: RegExp = /^[\w./:~@-]{1,128}$/;
+
+/** Another machine that makes the call, and hands back the provider's reply to be read and checked here. */
+export interface Relay {
+  readonly name: string;
+  /**
+   * With `timeoutMs` it waits until that machine has room, and the time starts only then: the request's signal must hold
+   * no deadline of its own. It rejects with the `timeout` failure when the time is up.
+   */
+  send(request: OutboundRequest, timeoutMs?: number): Promise<OutboundReply>;
+}
+
+export interface ProviderCall {
+  readonly protocol: ProtocolName;
+  readonly endpoint: string;
+  readonly modelId: string;
+  /** `authorization`, and the model's own headers. */
+  readonly headers: Readonly<Record<string, string>>;
+  readonly requestId: string;
+  readonly signal: AbortSignal;
+  readonly relay?: Relay;
+}
+
+/** One request to one provider, in its own protocol. */
+@Injectable()
+export class ProviderClient {
+  private readonly logger: Logger = new Logger('provider');
+
+  constructor(
+    private readonly protocols: Protocols,
+    private readonly outbound: OutboundClient,
+  ) {}
+
+  async ask(call: ProviderCall, { state, questions }: DecisionRequest): Promise<ModelReply> {
+    const protocol: DecisionProtocol = this.protocols.named(call.protocol);
+    const foregone: Map<string, object> = protocol.acceptsOneOption
+      ? new Map<string, object>()
+      : oneOptionAnswers(questions);
+    const open: Map<string, Question> = new Map([...questions].filter(([name]) => !foregone.has(name)));
+    if (open.size === 0) return { candidates: [...foregone], usage: { input_tokens: 0, output_tokens: 0 } };
+
+    const reply: JsonText = parseReply(
+      await this.post(call, protocol.encode(call.modelId, { state, questions: open })),
+    );
+    const { model, usage }: JsonObject = objectOrEmpty(reply.value);
+    const answers: JsonMember[] = reply.members().filter(([name]) => name === 'answers');
+    const candidates: NamedCandidate[] = answers.length === 1 ? protocol.decode(answers[0]![1]) : [];
+    return {
+      answeredBy: typeof model === 'string' && MODEL_ID.test(model) ? model : undefined,
+      usage: parseUsage(usage),
+      candidates: [...foregone, ...candidates],
+    };
+  }
+
+  private async post(
+    { endpoint: url, headers: own, requestId, signal, relay }: ProviderCall,
+    body: object,
+  ): Promise<Buffer> {
+    const headers: Record<string, string> = {
+      'content-type': 'application/json',
+      accept: 'application/json',
+      'x-request-id': requestId,
+      ...own,
+    };
+    const request: OutboundRequest = { method: 'POST', url, headers, body: stringifyJson(body), signal };
+    let reply: OutboundReply;
+    try {
+      reply = await (relay?.send(request) ?? this.outbound.send(request, MEBIBYTE));
+    } catch (error: unknown) {
+      if (!(error instanceof OutboundError)) throw error;
+      this.logger.warn({ msg: error.message, requestId, host: new URL(url).host });
+      throw ExecutionError.ofConnection(error);
+    }
+    if (reply.status >= 200 && reply.status < 300) return reply.body;
+    this.logger.warn({ msg: 'The provider refused', requestId, host: new URL(url).host, status: reply.status });
+    throw ExecutionError.ofStatus(reply);
+  }
+}
+
+/** A choice of one needs no model, and this is how those that accept it answer. */
+function oneOptionAnswers(questions: ReadonlyMap<string, Question>): Map<string, object> {
+  const answers: Map<string, object> = new Map();
+  for (const [name, question] of questions) {
+    if (question.type !== 'choice' || question.criteria.size > 1) continue;
+    const [choice = ''] = question.criteria.keys();
+    answers.set(name, { type: 'choice', choice, confidence: 1, probabilities: { [choice]: 1 } });
+  }
+  return answers;
+}
+
+export function parseReply(body: Buffer): JsonText {
+  try {
+    return JsonText.parse(utf8.decode(body));
+  } catch {
+    throw new ExecutionError('invalidReply');
+  }
+}

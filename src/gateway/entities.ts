@@ -1,0 +1,14 @@
+import type { EntityClass } from '../platform/database/data-source-options.js';
+import { BalanceEntity, LedgerEntryEntity, ReservationEntity } from './billing/ledger.entity.js';
+import { UsageTotalEntity } from './billing/usage-total.entity.js';
+import { ModelEntity } from './catalog/model.entity.js';
+import { MilestoneEntity } from './models/public/embedded-publication.js';
+
+export const GATEWAY_ENTITIES: readonly EntityClass[] = [
+  ModelEntity,
+  MilestoneEntity,
+  UsageTotalEntity,
+  BalanceEntity,
+  ReservationEntity,
+  LedgerEntryEntity,
+];

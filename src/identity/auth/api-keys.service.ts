@@ -1,0 +1,60 @@
+import { Injectable } from '@nestjs/common';
+import { audit } from '../../platform/audit/audit.js';
+import { Database, type Transaction } from '../../platform/database/database.js';
+import { insertRow } from '../../platform/database/rows.js';
+import { badRequest, notFound } from '../../platform/errors/api-error.js';
+import { lockNamespace } from '../teams/namespace.entity.js';
+import type { User } from '../teams/user.entity.js';
+import { API_KEY_PREFIX, ApiKeyEntity } from './api-key.entity.js';
+import { hashOpaqueToken, newOpaqueToken } from './opaque-token.js';
+
+const MAX_KEYS: number = 1000;
+const HINT_LENGTH: number = API_KEY_PREFIX.length + 4;
+
+@Injectable()
+export class ApiKeysService {
+  constructor(private readonly database: Database) {}
+
+  list(user: User): Promise<ApiKeyEntity[]> {
+    return this.database.read.find(ApiKeyEntity, { where: { userId: user.id }, order: { id: 'DESC' } });
+  }
+
+  create(user: User, name: string): Promise<{ key: string; stored: ApiKeyEntity }> {
+    const key: string = newOpaqueToken(API_KEY_PREFIX);
+    return this.database.write(async (transaction) => {
+      await lockNamespace(transaction, user.namespaceId);
+      if ((await transaction.countBy(ApiKeyEntity, { userId: user.id })) >= MAX_KEYS) {
+        throw badRequest(`One user may have at most ${MAX_KEYS} API keys. Revoke one first`);
+      }
+      const stored: ApiKeyEntity = await insertRow(transaction, ApiKeyEntity, {
+        userId: user.id,
+        name,
+        keyHash: hashOpaqueToken(key),
+        hint: key.slice(0, HINT_LENGTH),
+        createdAt: new Date(),
+      });
+      await auditKey(transaction, user, 'created', stored);
+      return { key, stored };
+    });
+  }
+
+  revoke(user: User, id: number): Promise<void> {
+    return this.database.write(async (transaction) => {
+      await lockNamespace(transaction, user.namespaceId);
+      const stored: ApiKeyEntity | null = await transaction.findOneBy(ApiKeyEntity, { id, userId: user.id });
+      if (stored === null) throw notFound('API key not found');
+      await transaction.delete(ApiKeyEntity, id);
+      await auditKey(transaction, user, 'deleted', stored);
+    });
+  }
+}
+
+/** With its id, since several keys may have one name. */
+function auditKey(
+  transaction: Transaction,
+  user: User,
+  action: 'created' | 'deleted',
+  { id, name }: ApiKeyEntity,
+): Promise<void> {
+  return audit(transaction, user, action, { namespaceId: user.namespaceId, kind: 'ApiKey', name }, { id });
+}

@@ -1,0 +1,89 @@
+import { Injectable } from '@nestjs/common';
+import { Database, type Reader, type Transaction } from '../../platform/database/database.js';
+import { type ApiError, notFound } from '../../platform/errors/api-error.js';
+import type { SaveOptions } from '../../platform/validation/save-options.js';
+import { DEFAULT_NAMESPACE, lockNamespace } from './namespace.entity.js';
+import { type Action, LOWEST_ROLE, roleAllows, type TeamRole } from './roles.js';
+import type { User } from './user.entity.js';
+
+/** A namespace that a user belongs to, with their role there. In their own they are the Owner. */
+export interface Namespace {
+  readonly id: number;
+  readonly name: string;
+  readonly kind: 'user' | 'group';
+  readonly role: TeamRole;
+}
+
+/** Each user with the teams that they belong to, directly or through a team above. It takes a WHERE on `m.user_id`. */
+export const TEAMS_OF_USERS: string = `
+  SELECT m.user_id, a.team_id FROM team_members m JOIN team_ancestors a ON a.ancestor_id = m.team_id`;
+
+const ROLES_OF_USER: string = `
+  SELECT t.id, t.name, 'group' AS kind, m.role FROM teams t
+  JOIN team_ancestors a ON a.team_id = t.id
+  JOIN team_members m ON m.team_id = a.ancestor_id AND m.user_id = ?`;
+
+/** Who may do what in which namespace. A site admin has no extra rights in any of them. */
+@Injectable()
+export class NamespacesService {
+  constructor(private readonly database: Database) {}
+
+  async find(user: User, name: string, reader: Reader = this.database.read): Promise<Namespace | undefined> {
+    if (name === DEFAULT_NAMESPACE) return ownNamespace(user);
+    const team: Namespace | undefined = await nearestRole(reader, user, 't.name', name);
+    // MySQL ignores trailing spaces when it compares.
+    return team?.name === name ? team : undefined;
+  }
+
+  async findById(user: User, id: number, reader: Reader = this.database.read): Promise<Namespace | undefined> {
+    return id === user.namespaceId ? ownNamespace(user) : nearestRole(reader, user, 't.id', id);
+  }
+
+  async teamsOf(user: User): Promise<Namespace[]> {
+    const nearestLast: Namespace[] = await this.database.query(`${ROLES_OF_USER} ORDER BY a.distance DESC`, [user.id]);
+    return [...new Map(nearestLast.map((team) => [team.id, team])).values()];
+  }
+
+  /** A role that is too low gets 404 as well: that is what the clients of these routes expect. */
+  async require(user: User, name: string, action: Action, reader?: Reader): Promise<Namespace> {
+    const namespace: Namespace | undefined = await this.find(user, name, reader);
+    if (namespace === undefined) throw noSuchNamespace();
+    if (roleAllows(namespace.role, action)) return namespace;
+    throw notFound(`This needs the ${LOWEST_ROLE[action]} role in '${name}', and yours is ${namespace.role}`);
+  }
+
+  /** Changes something in a namespace, in one transaction that holds its lock and has checked the role under it. */
+  change<Result>(
+    user: User,
+    name: string,
+    action: Action,
+    work: (transaction: Transaction, namespace: Namespace) => Promise<Result>,
+    { dryRun }: SaveOptions = { dryRun: false },
+  ): Promise<Result> {
+    return this.database[dryRun ? 'rehearse' : 'write'](async (transaction) => {
+      const { id } = await this.require(user, name, action, transaction);
+      await lockNamespace(transaction, id);
+      const namespace: Namespace = await this.require(user, name, action, transaction);
+      if (namespace.id !== id) throw noSuchNamespace();
+      return work(transaction, namespace);
+    });
+  }
+}
+
+function ownNamespace({ namespaceId }: User): Namespace {
+  return { id: namespaceId, name: DEFAULT_NAMESPACE, kind: 'user', role: 'Owner' };
+}
+
+async function nearestRole(
+  reader: Reader,
+  user: User,
+  column: 't.id' | 't.name',
+  value: string | number,
+): Promise<Namespace | undefined> {
+  const sql: string = `${ROLES_OF_USER} WHERE ${column} = ? ORDER BY a.distance LIMIT 1`;
+  return (await reader.query<Namespace[]>(sql, [user.id, value]))[0];
+}
+
+function noSuchNamespace(): ApiError {
+  return notFound("Namespace not found: it must be 'default' or a team that you belong to");
+}

@@ -1,0 +1,22 @@
+import { Module } from '@nestjs/common';
+import { ResourcesModule } from '../../resources/resources.module.js';
+import { TrafficModule } from '../../traffic/traffic.module.js';
+import { BindingsModule } from '../../workbench/bindings/bindings.module.js';
+import { EvaluationsModule } from '../../workbench/evaluations/evaluations.module.js';
+import { LibraryModule } from '../../workbench/library/library.module.js';
+import { Runnables } from '../runnables.js';
+import { LiveHistory } from './live-history.js';
+import { LiveController } from './live.controller.js';
+import { ReplayService } from './replay.service.js';
+import { ShadowCandidates } from './shadow-candidates.js';
+import { ShadowJudge } from './shadow-judge.js';
+import { ShadowWorker } from './shadow-worker.js';
+import { ShadowsService } from './shadows.service.js';
+
+@Module({
+  imports: [ResourcesModule, LibraryModule, EvaluationsModule, BindingsModule, TrafficModule],
+  controllers: [LiveController],
+  providers: [Runnables, LiveHistory, ReplayService, ShadowCandidates, ShadowJudge, ShadowWorker, ShadowsService],
+  exports: [Runnables, LiveHistory],
+})
+export class LiveModule {}

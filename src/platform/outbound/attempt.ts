@@ -1,0 +1,49 @@
+import { withDeadline } from '../deadline.js';
+import { UndecryptableSecret } from '../secrets/secret-box.js';
+import { OutboundError } from './outbound-error.js';
+
+/** How one attempt to hand something over ended. A cause is in our own words, never the receiver's. */
+export type Attempt =
+  | { readonly result: 'accepted'; readonly reply?: string }
+  /** The receiver is out of reach or has no room, which says nothing against what was sent. It is waited for. */
+  | { readonly result: 'away'; readonly cause: string; readonly retryAfterMs?: number }
+  | { readonly result: 'failed'; readonly cause: string; readonly retryAfterMs?: number }
+  | { readonly result: 'refused for good'; readonly cause: string };
+
+export type FailedAttempt = Exclude<Attempt, { result: 'accepted' }>;
+
+const TIMEOUT_MS: number = 15_000;
+const FIRST_WAIT_MS: number = 1000;
+const LONGEST_WAIT_MS: number = 60_000;
+const LONGEST_REQUESTED_WAIT_MS: number = 5 * 60_000;
+
+/** Makes one attempt over HTTP. A call that gets no answer in time, or cannot be made, is a failed attempt. */
+export async function attemptOverHttp<Result>(
+  shutdown: AbortSignal,
+  call: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result | FailedAttempt> {
+  const onTimeout = (): Error => new OutboundError('unreachable', `No answer within ${TIMEOUT_MS / 1000} seconds`);
+  try {
+    return await withDeadline({ ms: TIMEOUT_MS, outer: shutdown, onTimeout }, call);
+  } catch (error: unknown) {
+    if (error instanceof OutboundError || error instanceof UndecryptableSecret)
+      return { result: 'failed', cause: error.message };
+    throw error;
+  }
+}
+
+/**
+ * Waits as long again as the failures have lasted, so each wait is double the last. They stay short because later
+ * messages queue behind them. `jitter`, from 0 to 1, keeps a recovered agent from getting everything at once.
+ */
+export function waitAfterFailure(failingForMs: number, jitter: number, requestedMs: number = 0): number {
+  const backOff: number = Math.min(FIRST_WAIT_MS + failingForMs, LONGEST_WAIT_MS) * (1 - jitter / 5);
+  return Math.max(backOff, Math.min(requestedMs, LONGEST_REQUESTED_WAIT_MS));
+}
+
+/** A `Retry-After` header, which holds seconds or a date. */
+export function requestedWait(retryAfter: string | undefined, now: number = Date.now()): number | undefined {
+  if (retryAfter === undefined) return undefined;
+  const ms: number = /^\d+$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - now;
+  return ms > 0 ? ms : undefined;
+}

@@ -1,0 +1,16 @@
+import type { Transaction } from '../database/database.js';
+import { ExtensionPoint } from '../extensions.js';
+import type { Job } from './job.entity.js';
+
+/** Says how a queue's jobs are done. */
+export interface JobHandler {
+  readonly queue: string;
+  readonly concurrency: number;
+  readonly concurrencyInGroup: number;
+  /** Must end by finishing or postponing the job. If it throws, the job is tried again. The signal fires at shutdown. */
+  handle(job: Job, signal: AbortSignal): Promise<void>;
+  /** Records that a job has thrown several times in a row. It runs in the transaction that ends the job. */
+  giveUp?(transaction: Transaction, job: Job): Promise<unknown>;
+}
+
+export const JOB_HANDLERS: ExtensionPoint<JobHandler> = new ExtensionPoint();

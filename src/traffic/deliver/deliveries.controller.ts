@@ -1,0 +1,34 @@
+import { Get, HttpStatus, Param, Post } from '@nestjs/common';
+import { Authenticated } from '../../identity/auth/auth.guard.js';
+import { ApiController, Operation } from '../../platform/http/api-controller.js';
+import { QueryOf } from '../../platform/http/parameters.js';
+import { type CursorPage, CursorPageDto } from '../../platform/validation/cursor.js';
+import type { Scope } from '../../resources/resources.service.js';
+import { CurrentScope, NAMESPACED } from '../../resources/scope.decorator.js';
+import { DeliveriesService } from './deliveries.service.js';
+import { DeliveryDto, DeliveryListQuery, toDeliveryDto, toFullDeliveryDto } from './delivery.dto.js';
+
+@ApiController(`${NAMESPACED}/deliveries`, 'Deliveries')
+@Authenticated()
+export class DeliveriesController {
+  constructor(private readonly deliveries: DeliveriesService) {}
+
+  @Get()
+  @Operation('Deliveries, newest first', CursorPageDto(DeliveryDto))
+  async list(@CurrentScope() scope: Scope, @QueryOf() query: DeliveryListQuery): Promise<CursorPage<DeliveryDto>> {
+    const { items, nextCursor } = await this.deliveries.list(scope, query);
+    return { items: items.map(toDeliveryDto), nextCursor };
+  }
+
+  @Get(':id')
+  @Operation('One delivery, with its body', DeliveryDto)
+  async get(@CurrentScope() scope: Scope, @Param('id') id: string): Promise<DeliveryDto> {
+    return toFullDeliveryDto(await this.deliveries.get(scope, id));
+  }
+
+  @Post(':id/redeliver')
+  @Operation('Send it again now, under the same id', DeliveryDto, HttpStatus.ACCEPTED)
+  async redeliver(@CurrentScope() scope: Scope, @Param('id') id: string): Promise<DeliveryDto> {
+    return toDeliveryDto(await this.deliveries.redeliver(scope, id));
+  }
+}

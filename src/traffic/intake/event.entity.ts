@@ -1,0 +1,64 @@
+import { hash } from 'node:crypto';
+import { Column, Entity, PrimaryGeneratedColumn } from 'typeorm';
+import type { IncomingEvent } from '../../workbench/connectors/incoming-event.js';
+import type { Entry } from '../../workbench/evaluations/context/material.js';
+import type { RuntimeTarget } from '../../workbench/rules/chain.js';
+
+/** An incoming event is `pending`, `held` or `settled`. An agent's reply is `posting`, `posted` or `failed`. */
+export type EventStatus = 'pending' | 'held' | 'settled' | 'posting' | 'posted' | 'failed';
+export const EVENT_STATUSES: readonly EventStatus[] = ['pending', 'held', 'settled', 'posting', 'posted', 'failed'];
+
+export const EVENT_QUEUE: string = 'events';
+
+export function keyOf(connectorId: number, ...ids: string[]): string {
+  return hash('sha256', JSON.stringify([connectorId, ...ids]));
+}
+
+export interface EventDetail {
+  /** For a held event: why, and whom it goes to if its binding is removed. */
+  readonly hold?: {
+    readonly binding: string;
+    readonly reason: string;
+    readonly watchers: readonly string[];
+    readonly authors?: readonly string[];
+  };
+  /** For a reply that has not been posted. */
+  readonly error?: string;
+}
+
+/** A message in a conversation: one that came in, or an agent's reply. Its id is its place in line. */
+@Entity('events')
+export class EventEntity {
+  @PrimaryGeneratedColumn() id!: number;
+  @Column('integer') namespaceId!: number;
+  @Column('integer') connectorId!: number;
+  @Column('varchar') connector!: string;
+  /** These three are hashed with the connector's id, so a platform's ids of any length fit and never collide. */
+  @Column('varchar') identity!: string;
+  @Column('varchar') conversationKey!: string;
+  @Column('varchar') threadKey!: string;
+  @Column('varchar') status!: EventStatus;
+  /** The id of the binding that holds it. */
+  @Column('integer', { nullable: true }) heldBy!: number | null;
+  /** For a reply: the delivery that it answers, what makes a retry of it harmless, and who wrote it. */
+  @Column('integer', { nullable: true }) replyTo!: number | null;
+  @Column('varchar', { nullable: true }) replyKey!: string | null;
+  @Column('integer', { nullable: true }) agentId!: number | null;
+  @Column('datetime') createdAt!: Date;
+  @Column('simple-json') detail!: EventDetail;
+  /** What later messages see of it, already cut to size. Null where the namespace keeps no text. */
+  @Column('simple-json', { nullable: true }) entry!: Entry | null;
+  @Column('simple-json', { nullable: true }) content!: IncomingEvent;
+}
+
+/** An agent that has joined a thread, with the runtime that it keeps there. The first to join owns the thread. */
+@Entity('thread_agents')
+export class ThreadAgentEntity {
+  @PrimaryGeneratedColumn() id!: number;
+  @Column('integer') namespaceId!: number;
+  @Column('varchar') threadKey!: string;
+  @Column('integer') agentId!: number;
+  @Column('varchar') agent!: string;
+  @Column('simple-json', { nullable: true }) runtime!: RuntimeTarget | null;
+  @Column('datetime') activeAt!: Date;
+}

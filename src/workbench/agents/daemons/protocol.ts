@@ -1,0 +1,43 @@
+// What a server and a daemon say to each other over one WebSocket. The server asks and the daemon answers.
+import type { OutboundRequest } from '../../../platform/outbound/outbound-client.js';
+import type { OutboundFailure } from '../../../platform/outbound/outbound-error.js';
+
+/** Rises when the two sides can no longer understand each other. */
+export const PROTOCOL: string = '1';
+export const PROTOCOL_HEADER: string = 'verdict-daemon-protocol';
+export const LINK_PATH: string = '/api/v1/daemons/link';
+export const DAEMON_TOKEN_PREFIX: string = 'vd_';
+
+/** The server pings this often. Either side gives the other up after three beats of silence. */
+export const HEARTBEAT_MS: number = 5000;
+export const SILENCE_MS: number = 3 * HEARTBEAT_MS;
+
+/** Close codes after which a daemon must not connect again. */
+export const REVOKED: number = 4401;
+export const REPLACED: number = 4409;
+
+/** How a command ended. The server puts it into words, so that nothing the command wrote is shown as an error. */
+export interface CommandEnd {
+  readonly end: 'exited' | 'killed' | 'timed out' | 'not started' | 'no command';
+  readonly code?: number;
+  readonly reply?: string;
+}
+
+export interface Forwarded {
+  readonly failure?: OutboundFailure | 'full';
+  readonly status?: number;
+  /** In base64. */
+  readonly body?: string;
+}
+
+export interface Calls {
+  /** These agents are now the daemon's. It names those that it has no command for. */
+  readonly sync: { request: { agents: string[] }; result: { unserved: string[] } };
+  readonly deliver: { request: { deliveryId: string; agent: string; payload: string }; result: CommandEnd };
+  /** One call to a provider, key included. The daemon keeps nothing of it. */
+  readonly evaluate: { request: Omit<OutboundRequest, 'signal'>; result: Forwarded };
+}
+
+export type ServerMessage =
+  | { [Type in keyof Calls]: { id: number; type: Type; request: Calls[Type]['request'] } }[keyof Calls]
+  | { id: number; type: 'cancel' };

@@ -1,0 +1,29 @@
+import type { FailedAttempt } from '../../platform/outbound/attempt.js';
+import type { Entry, PullRequest } from '../evaluations/context/material.js';
+import type { IncomingEvent } from './incoming-event.js';
+
+/** What a code host's API adds to an event. */
+export interface Gathered {
+  /** Comments from before the event, oldest first. Absent if they could not be read. */
+  readonly discussion?: readonly Entry[];
+  readonly pullRequest?: PullRequest;
+  /** What is missing, such as `pull_request_unavailable`. */
+  readonly gaps: readonly string[];
+}
+
+export interface OutgoingReply {
+  /** The same on every attempt. */
+  readonly id: string;
+  /** The reply as an event, in the conversation and the thread where it belongs. */
+  readonly to: IncomingEvent;
+  readonly agent: string;
+  readonly text: string;
+}
+
+/** The identity under which a post will come back as an event, and its id in a history, where the platform says. */
+export interface Posted {
+  readonly identity?: string;
+  readonly messageId?: string;
+}
+
+export type Posting = ({ readonly result: 'accepted' } & Posted) | FailedAttempt;

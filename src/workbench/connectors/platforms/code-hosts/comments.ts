@@ -1,0 +1,29 @@
+import type { Entry } from '../../../evaluations/context/material.js';
+import type { RepositoryFacts } from '../../incoming-event.js';
+import type { Posted } from '../../platform-exchanges.js';
+import type { Payload } from '../payload.js';
+import { identityOf } from './activity.js';
+import { withoutMark } from './reply-mark.js';
+
+/** Each kind is numbered on its own. */
+export type CommentKind = 'comment' | 'review' | 'review-comment';
+
+/** The same from a hook, from the API and from posting, so that one comment is never held twice. */
+export function commentId(comment: Payload, kind: CommentKind = 'comment'): string {
+  return `${kind}-${comment.at('id').id}`;
+}
+
+/** A comment as a host's API lists it. */
+export function entryOf(comment: Payload, author: Payload, kind?: CommentKind): Entry {
+  return {
+    id: commentId(comment, kind),
+    sender: { id: author.label ?? 'unknown' },
+    text: withoutMark(comment.at('body').text ?? '').text,
+    time: comment.at('created_at').time,
+  };
+}
+
+export function postedAs(repository: RepositoryFacts, comment: Payload): Posted {
+  if (comment.at('id').number === undefined) return {};
+  return { messageId: commentId(comment), identity: identityOf(repository, commentId(comment)) };
+}

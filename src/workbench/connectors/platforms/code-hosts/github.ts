@@ -1,0 +1,113 @@
+import { MAX_HISTORY } from '../../../evaluations/context/context-builder.js';
+import type { ChangedFile, Entry } from '../../../evaluations/context/material.js';
+import type { RepositoryFacts } from '../../incoming-event.js';
+import type { OutgoingReply, Posted } from '../../platform-exchanges.js';
+import type { Payload } from '../payload.js';
+import { type PlatformClient, type PlatformReply, rootAt, segment } from '../platform-client.js';
+import type { Changes, Platform } from '../platform.js';
+import { hexHmac, requireProof } from '../signatures.js';
+import { entryOf, postedAs } from './comments.js';
+import { type EventKinds, readGithubStyle } from './github-events.js';
+import { withMark } from './reply-mark.js';
+
+const PUBLIC_API: string = 'https://api.github.com';
+
+const EVENTS: EventKinds = new Map([
+  ['issues', 'subject'],
+  ['pull_request', 'subject'],
+  ['issue_comment', 'comment'],
+  ['pull_request_review', 'review'],
+  ['pull_request_review_comment', 'review-comment'],
+]);
+
+export const GITHUB: Platform = {
+  carries: 'repositories',
+  fields: ['botUserId', 'baseUrl', 'token'],
+  api: {
+    root: (baseUrl = PUBLIC_API) => (rootAt(baseUrl) === 'https://github.com' ? PUBLIC_API : rootAt(baseUrl)),
+    headers: (token) => ({ authorization: `Bearer ${token}` }),
+  },
+  host: { comments, changes, isCollaborator },
+  verify: (request, secret) => requireProof(request, 'X-Hub-Signature-256', `sha256=${hexHmac(secret, request.body)}`),
+  read: (request, account) => readGithubStyle(EVENTS, request.header('X-GitHub-Event'), request.payload, account),
+  post: postComment,
+};
+
+export function repositoryPath({ name }: RepositoryFacts): string {
+  return `/repos/${name.split('/').map(segment).join('/')}`;
+}
+
+export function commentsPath(repository: RepositoryFacts): string {
+  return `${repositoryPath(repository)}/issues/${repository.subject.number}/comments`;
+}
+
+export function pullPath(repository: RepositoryFacts): string {
+  return `${repositoryPath(repository)}/pulls/${repository.subject.number}`;
+}
+
+export async function postComment(client: PlatformClient, reply: OutgoingReply): Promise<Posted> {
+  const repository: RepositoryFacts = reply.to.repository!;
+  return postedAs(repository, (await client.post(commentsPath(repository), { body: withMark(reply) })).payload);
+}
+
+export async function isCollaborator(
+  client: PlatformClient,
+  repository: RepositoryFacts,
+  login: string,
+): Promise<boolean> {
+  return (await client.get(`${repositoryPath(repository)}/collaborators/${segment(login)}`)).status === 204;
+}
+
+async function comments(client: PlatformClient, repository: RepositoryFacts): Promise<Entry[]> {
+  const [plain, inline] = await Promise.all([
+    lastPages(client, `${commentsPath(repository)}?per_page=${MAX_HISTORY}`),
+    repository.events === 'pull_requests'
+      ? client.get(`${pullPath(repository)}/comments?sort=created&direction=desc&per_page=${MAX_HISTORY}`)
+      : undefined,
+  ]);
+  return [
+    ...plain.map((comment) => entryOf(comment, comment.at('user', 'login'))),
+    ...(inline?.payload.list ?? [])
+      .toReversed()
+      .map((comment) => entryOf(comment, comment.at('user', 'login'), 'review-comment')),
+  ].toSorted((a, b) => (a.time ?? '').localeCompare(b.time ?? ''));
+}
+
+/** GitHub lists an issue's comments only oldest first, and its last page may hold just one. */
+async function lastPages(client: PlatformClient, path: string): Promise<Payload[]> {
+  const first: PlatformReply = await client.get(path);
+  const last: number = Number(/[?&]page=(\d+)[^>]*>; rel="last"/.exec(String(first.headers.link))?.[1] ?? 1);
+  const pages: PlatformReply[] = await Promise.all(
+    [last - 1, last]
+      .filter((page) => page > 0)
+      .map(async (page) => (page === 1 ? first : client.get(`${path}&page=${page}`))),
+  );
+  return pages.flatMap(({ payload }) => payload.list);
+}
+
+async function changes(client: PlatformClient, repository: RepositoryFacts): Promise<Changes> {
+  const path: string = pullPath(repository);
+  const [{ payload: pull }, commits, listed] = await Promise.all([
+    client.get(path),
+    client.get(`${path}/commits?per_page=30`),
+    client.get(`${path}/files?per_page=100`),
+  ]);
+  const files: ChangedFile[] = listed.payload.list.map((file) => ({
+    path: file.at('filename').label ?? '',
+    status: file.at('status').label,
+    additions: file.at('additions').number,
+    deletions: file.at('deletions').number,
+    patch: file.at('patch').text,
+  }));
+  return {
+    baseSha: pull.at('base', 'sha').label,
+    headSha: pull.at('head', 'sha').label,
+    commitMessages: commits.payload.list.flatMap((commit) => commit.at('commit', 'message').text ?? []),
+    files,
+    filesTruncated: (pull.at('changed_files').number ?? 0) > files.length,
+    // A binary file has no patch either, but then no changed lines.
+    lacksPatches: files.some(
+      ({ patch, additions, deletions }) => patch === undefined && Boolean(additions || deletions),
+    ),
+  };
+}

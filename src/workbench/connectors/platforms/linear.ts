@@ -1,0 +1,66 @@
+import type { IncomingEvent, Sender } from '../incoming-event.js';
+import type { HookRequest } from './hook-request.js';
+import type { Payload } from './payload.js';
+import { onlyKept } from './platform-client.js';
+import { type Platform, type Reading, unused } from './platform.js';
+import { hexHmac, requireProof, requireRecent } from './signatures.js';
+
+/** A team is a channel, an issue begins a thread, and its comments are the replies. */
+export const LINEAR: Platform = {
+  carries: 'chat',
+  fields: ['botUserId'],
+  verify,
+  read,
+  post: () => Promise.reject(onlyKept('Verdict does not post to Linear')),
+};
+
+function verify(request: HookRequest, secret: string): void {
+  requireProof(request, 'Linear-Signature', hexHmac(secret, request.body));
+  requireRecent('webhookTimestamp', request.payload.at('webhookTimestamp').number ?? NaN, 60_000);
+}
+
+function read({ payload }: HookRequest, account: string | undefined): Reading {
+  const [type, action] = [payload.at('type').text, payload.at('action').text];
+  const data: Payload = payload.at('data');
+  const isComment: boolean = type === 'Comment';
+  if (type !== 'Issue' && !isComment) return unused(type);
+
+  const id: string = data.at('id').id;
+  const identity: string = `${type} ${id}`;
+  const parts: string[] = isComment ? ['body'] : ['title', 'description'];
+  const text: string = parts.flatMap((part) => data.at(part).text ?? []).join('\n\n');
+  if (action === 'update' || action === 'remove')
+    return { kind: 'amendment', identity, text: action === 'update' ? text : null };
+  if (action !== 'create') return unused(`${type} ${action}`);
+
+  const issue: Payload = isComment ? data.at('issue') : data;
+  const team: Payload | undefined = issue.at('teamId').present ?? issue.at('team', 'id').present;
+  if (team === undefined) return { kind: 'ignored', cause: "It is not about a team's issue" };
+
+  const sender: Sender = senderOf(payload);
+  const event: IncomingEvent = {
+    identity,
+    conversation: { id: team.id, name: issue.at('team', 'name').label },
+    threadId: isComment ? issue.at('id').id : undefined,
+    message: {
+      id,
+      text,
+      sender,
+      quote: isComment ? issue.at('title').label : undefined,
+      time: data.at('createdAt').time,
+    },
+    // An issue that one of our agents files is work like any other.
+    isEcho: isComment && sender.id === account,
+  };
+  return { kind: 'event', event };
+}
+
+function senderOf(payload: Payload): Sender {
+  const actor: Payload = payload.at('actor');
+  const author: Payload | undefined =
+    actor.at('id').present ?? payload.at('data', 'userId').present ?? payload.at('data', 'creatorId').present;
+  // An integration that files an issue does so for a person, so only its comments count as a bot's.
+  const isBot: boolean =
+    payload.at('type').text === 'Comment' && (actor.at('type').text ?? 'user').toLowerCase() !== 'user';
+  return { id: author?.id ?? 'unknown', name: actor.at('name').label, isBot: isBot || undefined };
+}

@@ -1,0 +1,60 @@
+import type { Entry, PullRequest } from '../../evaluations/context/material.js';
+import type { ConnectorState } from '../connector.js';
+import type { IncomingEvent, RepositoryFacts } from '../incoming-event.js';
+import type { OutgoingReply, Posted } from '../platform-exchanges.js';
+import type { HookRequest } from './hook-request.js';
+import type { PlatformClient } from './platform-client.js';
+
+/** The fields of a connector that only some platforms have. */
+export type PlatformField = 'botUserId' | 'baseUrl' | 'token' | 'replyUrl';
+export const PLATFORM_FIELDS: readonly PlatformField[] = ['botUserId', 'baseUrl', 'token', 'replyUrl'];
+
+/** What a genuine request turned out to hold. */
+export type Reading =
+  | { readonly kind: 'event'; readonly event: IncomingEvent }
+  /** An earlier message has a new text, or with null has been deleted. */
+  | {
+      readonly kind: 'amendment';
+      readonly identity: string;
+      readonly text: string | null;
+      /** The platform's ids of the users that the new text mentions. */
+      readonly mentions?: readonly string[];
+    }
+  | { readonly kind: 'ignored'; readonly cause: string; readonly challenge?: string };
+
+export interface Changes extends PullRequest {
+  /** Whether the host left out a patch, or gave more than is read. */
+  readonly lacksPatches: boolean;
+}
+
+/** What is read from a code host's API. Each call rejects if the host fails. */
+export interface CodeHost {
+  /** The newest comments, oldest first. */
+  comments(client: PlatformClient, repository: RepositoryFacts): Promise<Entry[]>;
+  changes(client: PlatformClient, repository: RepositoryFacts): Promise<Changes>;
+  isCollaborator(client: PlatformClient, repository: RepositoryFacts, login: string): Promise<boolean>;
+}
+
+/** One platform's formats. It only translates: secrets, storage, deadlines and retries are handled around it. */
+export interface Platform {
+  readonly carries: ConnectorState['carries'];
+  readonly fields: readonly PlatformField[];
+  readonly api?: {
+    /** What the paths of its API are appended to, unless it has no public host and none was given. */
+    root(baseUrl: string | undefined): string | undefined;
+    headers(token: string): Record<string, string>;
+  };
+  readonly host?: CodeHost;
+
+  /** Throws unless the request proves that it knows the secret. */
+  verify(request: HookRequest, secret: string): void;
+  /** `account` is the one that our agents speak as. */
+  read(request: HookRequest, account: string | undefined): Reading;
+  post(client: PlatformClient, reply: OutgoingReply): Promise<Posted>;
+}
+
+/** A platform switches off a hook that keeps failing, so what we have no use for is still acknowledged. */
+export function unused(what: string | undefined): Reading {
+  const name: string = /^[\w .-]{1,60}$/.test(what ?? '') ? `'${what}'` : 'unknown';
+  return { kind: 'ignored', cause: `The signature is right, but ${name} events hold no message to judge` };
+}

@@ -1,0 +1,38 @@
+import { Module } from '@nestjs/common';
+import { DecisionsModule } from '../../gateway/decisions/decisions.module.js';
+import { ResourcesModule } from '../../resources/resources.module.js';
+import { LibraryModule } from '../library/library.module.js';
+import { DecisionRunsController } from './decision-runs.controller.js';
+import { DecisionRunsService } from './decision-runs.service.js';
+import { Evaluator } from './evaluator.js';
+import { EvaluationDetails } from './history/evaluation-details.js';
+import { EvaluationRecorder } from './history/evaluation-recorder.js';
+import { HistorySettingsService } from './history/history-settings.service.js';
+import { HistoryController } from './history/history.controller.js';
+import { HistoryService } from './history/history.service.js';
+import { Retention } from './history/retention.js';
+import { SimulationController } from './simulation.controller.js';
+
+@Module({
+  imports: [DecisionsModule, ResourcesModule, LibraryModule],
+  controllers: [DecisionRunsController, HistoryController, SimulationController],
+  providers: [
+    Evaluator,
+    DecisionRunsService,
+    EvaluationRecorder,
+    EvaluationDetails,
+    HistoryService,
+    HistorySettingsService,
+    Retention,
+  ],
+  exports: [
+    Evaluator,
+    DecisionRunsService,
+    EvaluationRecorder,
+    EvaluationDetails,
+    HistoryService,
+    HistorySettingsService,
+    Retention,
+  ],
+})
+export class EvaluationsModule {}

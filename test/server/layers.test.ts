@@ -1,0 +1,24 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { launch, ROOT, scratchFolder } from '../support/processes.js';
+
+it('fails the layer rule on an import from a later module, an impure rule and a module with no layer', async () => {
+  const source = scratchFolder();
+  const files = {
+    'gateway/catalog': "import type { A } from '../decisions/a.js';",
+    'gateway/decisions': "export * from '../catalog/a.js';",
+    'workbench/rules': "import 'node:fs';",
+    stray: '',
+  };
+  for (const [module, text] of Object.entries(files)) {
+    mkdirSync(join(source, module), { recursive: true });
+    writeFileSync(join(source, module, 'a.ts'), text);
+  }
+  const { code, stderr } = await launch(process.execPath, [join(ROOT, 'scripts/check-layers.mjs'), source]).ended;
+  expect([code, ...stderr.trim().split('\n').toSorted()]).toEqual([
+    1,
+    'gateway/catalog/a.ts: gateway/catalog may not import from gateway/decisions',
+    'stray/a.ts: stray has no layer',
+    'workbench/rules/a.ts: workbench/rules must stay pure, but imports node:fs',
+  ]);
+});
