@@ -1,15 +1,15 @@
 // Writes openapi.json from the built server. With --check it writes nothing, and fails if the file is out of date.
-// Either way it fails on a change that would break a client of one of the file's last committed versions.
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+// Either way it fails on a change that would break a client of a release.
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { createServer } from '../dist/server/create-server.js';
 import { openApiDocument } from '../dist/server/openapi.js';
 import { breakingChanges } from './breaking-changes.mjs';
 
 const FILE = 'openapi.json';
-const git = (...args) => execFileSync('git', args, { encoding: 'utf8', maxBuffer: 1 << 26 });
+const RELEASES = 'test/releases';
 
 async function currentDocument() {
   const folder = mkdtempSync(join(tmpdir(), 'verdict-openapi-'));
@@ -22,12 +22,11 @@ async function currentDocument() {
 }
 
 const text = await currentDocument();
-const commits = git('log', '-5', '--format=%h', '--', FILE).split('\n').filter(Boolean);
-const problems = commits.flatMap((commit) =>
-  breakingChanges(JSON.parse(git('show', `${commit}:./${FILE}`)), JSON.parse(text)).map(
-    (change) => `Since ${commit}: ${change}`,
-  ),
-);
+const versions = readdirSync(RELEASES).filter((name) => /^\d/.test(name));
+const problems = versions.flatMap((version) => {
+  const released = JSON.parse(gunzipSync(readFileSync(join(RELEASES, version, `${FILE}.gz`))).toString());
+  return breakingChanges(released, JSON.parse(text)).map((change) => `Since ${version}: ${change}`);
+});
 if (process.argv.includes('--check')) {
   if (readFileSync(FILE, 'utf8') !== text) problems.push(`${FILE} is out of date. Run npm run openapi`);
 } else if (problems.length === 0) writeFileSync(FILE, text);

@@ -56,5 +56,6 @@ it('can write a database with rows in every table', async () => {
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, 'release.json'), `${JSON.stringify(release, null, 2)}\n`);
   writeFileSync(join(folder, 'verdict.sqlite.gz'), gzipSync(readFileSync(database.name)));
+  writeFileSync(join(folder, 'openapi.json.gz'), gzipSync(readFileSync(join(RELEASES, '../../openapi.json'))));
   writeFileSync(join(folder, 'replies.json.gz'), gzipSync(JSON.stringify(replies)));
 });
