@@ -3,8 +3,9 @@ import { PACKAGE } from '../../platform/package-info.js';
 import { ROLES } from '../../platform/settings/role.js';
 import type { AskOptions } from './ask.js';
 import type { DaemonOptions } from './daemon.js';
-import type { EvalOptions } from './eval.js';
+import { collect, command } from './declare.js';
 import type { ExecOptions } from './exec.js';
+import { addLabCommands } from './lab-commands.js';
 import type { LoginOptions } from './login.js';
 import type { MigrateOptions } from './migrate-env.js';
 import type { BackupOptions } from './operator/backup.js';
@@ -13,7 +14,6 @@ import type { ApplyOptions } from './resources/apply.js';
 import type { GetOptions } from './resources/get.js';
 import type { ServeOptions } from './serve.js';
 import type { StartersOptions } from './starters.js';
-import type { TuneOptions } from './tune.js';
 
 const FOOTER: string = `
 Environment:
@@ -28,12 +28,6 @@ Examples:
   verdict ask -f mail.txt -m jev -q "Is this spam?"
   git log -1 --format=%B | verdict ask -q "How risky is this change?" -l Low -l Medium -l High
   verdict ask "The export hangs" --decision support-category -n support`;
-
-const collect = (value: string, before: string[] = []): string[] => [...before, value];
-
-function command(parent: Command, usage: string, description: string): Command {
-  return parent.command(usage).description(description).option('--json', 'print the result as JSON');
-}
 
 /** Each command loads its own code when it runs, so that asking a question never waits for the server's. */
 export function createProgram(): Command {
@@ -137,35 +131,6 @@ function addResourceCommands(program: Command): void {
     .action(async (kind: string, name: string, options: GetOptions) =>
       (await import('./resources/delete.js')).remove(kind, name, options),
     );
-}
-
-function addLabCommands(program: Command): void {
-  command(program, 'eval [file]', 'measure a decision on labelled texts: CSV, TSV, XLSX, JSON or JSONL')
-    .option('-d, --decision <name>', 'the decision; required with a file')
-    .option('-n, --namespace <team>', "the decision's team", 'default')
-    .option('-m, --model <name>', "a model to run it on (default: the decision's own); repeat it to compare", collect)
-    .option('--decision-version <number>', 'an earlier version of the decision')
-    .option('--min-accuracy <share>', 'exit with 1 if a model is below this, from 0 to 1')
-    .option('--dataset <name>', 'keep the rows and results under this name; with no file, run on that dataset')
-    .option('--text-column <name>', 'the column of texts', 'text')
-    .option('--label-column <name>', 'the column of labels', 'label')
-    .option('--encoding <name>', "the file's encoding, such as windows-1252 (default: UTF-8)")
-    .option('--estimate', 'only say what it would cost')
-    .option('--fresh', 'ask again where an answer is stored')
-    .action(async (file: string | undefined, options: EvalOptions) =>
-      (await import('./eval.js')).evaluate(file, options),
-    );
-
-  command(program, 'tune <file>', 'fit a threshold to recorded probabilities and labels, with no server')
-    .option('--probability-column <name>', 'the probability of yes, or of the chosen option', 'probability')
-    .option('--label-column <name>', 'the column of labels', 'label')
-    .option('--precision <share>', 'the least share of matches that must be right (default: 0.95)')
-    .option('--recall <share>', 'or the least share of yes rows that must match')
-    .option('--confidence <share>', 'how sure the promise must be (default: 0.95)')
-    .option('--yes-label <label>', 'the label that means yes; every other then means no')
-    .option('--answer-column <name>', 'the chosen option of a choice; tunes when to trust it')
-    .option('--encoding <name>', "the file's encoding, such as windows-1252 (default: UTF-8)")
-    .action(async (file: string, options: TuneOptions) => (await import('./tune.js')).tuneFile(file, options));
 }
 
 function addDatabaseCommands(program: Command): void {
