@@ -1,0 +1,90 @@
+import { succeeded } from '../support/client.js';
+import { useReceiver } from '../support/traffic.js';
+import { CHOICE, SCORE, useVerdict, YES_NO } from '../support/verdict.js';
+import { answerByText } from './fixtures.js';
+import { gateOn, ROWS, STRICTER } from './gate.js';
+
+const verdict = useVerdict();
+const gate = gateOn(verdict, useReceiver());
+beforeEach(() => verdict.provider.handle(answerByText));
+
+it('draws the curve, fits, and writes a threshold that live messages then meet', async () => {
+  const { owner, binding, desk, get, run, apply, sayAll } = await gate({ rows: ROWS });
+  const { path } = await run();
+  expect((await owner.post(`${path}/curve`, {})).body).toEqual({
+    answers: ['true'],
+    side: 'from',
+    rows: 300,
+    wanted: 130,
+    points: [
+      { threshold: 0.9, matched: 120, skipped: 10, precision: 1, recall: 120 / 130 },
+      { threshold: 0.6, matched: 160, skipped: 0, precision: 130 / 160, recall: 1 },
+      { threshold: 0.1, matched: 300, skipped: 0, precision: 130 / 300, recall: 1 },
+    ],
+  });
+  expect((await owner.post(`${path}/threshold`, { recall: 0.95 })).body).toMatchObject({
+    threshold: 0.6,
+    heldOut: { skipped: 0 },
+  });
+  expect((await apply()).body).toMatchObject({ threshold: 0.9, step: 'root', heldOut: { precision: 1, skipped: 3 } });
+  expect((await get(binding)).spec.rules).toEqual({ when: { values: [true], threshold: 0.9 } });
+  await sayAll(['0.89', '0.9']);
+  expect(desk.texts).toEqual(['0.9']);
+});
+
+it.each([
+  ['a choice', CHOICE, { thresholds: { repair: 0.5 } }, ['Repair'], { thresholds: { repair: 0.9 } }],
+  ['a score', SCORE, { min: 1, max: 2 }, ['Today', 2], { min: 0.9, max: 2 }],
+])('tunes %s with yes/no labels', async (_name, question, when, answers, tuned) => {
+  const { apply, run, get } = await gate({ rows: ROWS, when, decision: { question }, dataset: { labels: 'yes_no' } });
+  expect((await apply({ precision: 0.95, answers })).body.rules).toEqual({ when: tuned });
+  expect(await get(`${(await run()).path}/report`)).toMatchObject({ rows: 300, scored: 0, accuracy: null });
+});
+
+it('writes a chosen threshold, which ends the fit and needs the decision as it was measured', async () => {
+  const { owner, binding, get, run, apply, editDecision } = await gate({ rows: ROWS });
+  await succeeded(apply());
+  const { path } = await run();
+  const set = async (threshold) => (await owner.post(`${path}/set-threshold`, { binding: 'gate', threshold })).body;
+
+  expect(await set(0.8)).toEqual({ binding: 'gate', step: 'root', rules: STRICTER });
+  expect((await get(`${binding}/drift`)).steps).toMatchObject([{ fit: null }]);
+  expect((await set(1.5)).detail).toContain('threshold must be a number from 0 to 1');
+  await editDecision({ question: { ...YES_NO, instructions: 'Is it safe?' } });
+  expect((await set(0.7)).detail).toContain('now has another question');
+  expect((await get(binding)).spec.rules).toEqual(STRICTER);
+});
+
+it('writes into a further step of a chain', async () => {
+  const { owner, binding, get, decision, apply } = await gate({ rows: ROWS });
+  await decision('first');
+  const yes = { when: { values: [true] } };
+  const chain = {
+    decision: 'first',
+    rules: { ...yes, onMatch: 'next' },
+    steps: { next: { decision: 'risk', rules: yes } },
+  };
+  await succeeded(owner.put(binding, { spec: { ...(await get(binding)).spec, ...chain } }));
+  await succeeded(apply());
+  expect((await get(binding)).spec).toMatchObject({
+    rules: chain.rules,
+    steps: { next: { rules: { when: { threshold: 0.9 } } } },
+  });
+});
+
+it('writes nothing that the labels, or the live decision, do not bear out', async () => {
+  const { owner, namespace, binding, get, run, apply, editDecision } = await gate({ rows: ROWS });
+  const other = await verdict.addModel(owner, { namespace });
+  const refusal = async ({ path }) =>
+    (await owner.post(`${path}/apply-threshold`, { binding: 'gate', precision: 0.95 })).body.detail;
+  expect((await apply({ recall: 0.99 })).body.detail).toMatch(/^300 labelled rows are too few .* Label about \d+ more/);
+  expect((await apply({ precision: 0.9, answers: ['no'] })).body.detail).toContain(
+    "Step root has no condition for 'false'",
+  );
+  expect((await apply({ precision: 0.9, recall: 0.9 })).body.detail).toContain('must give either precision or recall');
+  expect((await apply({ precision: 1 })).body.detail).toContain('precision must be a number from 0.01 to 0.9999');
+  expect(await refusal(await run({ models: [other.id] }))).toContain('now has the model');
+  await editDecision({ question: { ...YES_NO, instructions: 'Is it safe?' } });
+  expect(await refusal(await run({ version: 1 }))).toContain('now has another question');
+  expect((await get(binding)).metadata.resourceVersion).toBe('1');
+});
