@@ -1,7 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { Histogram } from 'prom-client';
 import { Database, type Transaction } from '../../platform/database/database.js';
 import { findRow, updateRow } from '../../platform/database/rows.js';
+import { Extensions } from '../../platform/extensions.js';
 import { Metrics, type Tally } from '../../platform/metrics/metrics.js';
 import { type Attempt, waitAfterFailure } from '../../platform/outbound/attempt.js';
 import { JobQueue } from '../../platform/queue/job-queue.js';
@@ -13,16 +15,14 @@ import { DaemonsService } from '../../workbench/agents/daemons/daemons.service.j
 import { HeldLinks } from '../../workbench/agents/daemons/held-links.js';
 import { HistorySettingsService } from '../../workbench/evaluations/history/history-settings.service.js';
 import { DELIVERY_QUEUE, DeliveryEntity } from './delivery.entity.js';
+import { REPLY_KEEPER } from './reply-keeper.js';
 import { WebhookSender } from './webhook-sender.js';
-
-export type ReplySink = (transaction: Transaction, delivery: DeliveryEntity, text: string) => Promise<unknown>;
 
 /** Hands deliveries over, at least once each, and decides what follows a failure. */
 @Injectable()
 export class DeliveryDispatcher {
   private readonly attempted: Tally;
   private readonly lag: Histogram;
-  private replySink: ReplySink | undefined;
 
   constructor(
     private readonly database: Database,
@@ -32,6 +32,7 @@ export class DeliveryDispatcher {
     private readonly daemons: DaemonsService,
     private readonly historySettings: HistorySettingsService,
     private readonly settings: Settings,
+    private readonly extensions: Extensions,
     links: HeldLinks,
     metrics: Metrics,
   ) {
@@ -54,11 +55,6 @@ export class DeliveryDispatcher {
       concurrencyInGroup: 16,
       handle: (job, signal) => this.dispatch(job, signal),
     });
-  }
-
-  /** Where a reply goes that comes back with the attempt itself. */
-  sendRepliesTo(sink: ReplySink): void {
-    this.replySink = sink;
   }
 
   private async dispatch(job: Job, signal: AbortSignal): Promise<void> {
@@ -84,7 +80,8 @@ export class DeliveryDispatcher {
           lastError: null,
           ...(!keepsText && { payload: null }),
         });
-        if (attempt.reply) await this.replySink?.(transaction, delivery, attempt.reply);
+        if (attempt.reply)
+          await this.extensions.of(REPLY_KEEPER)[0]!.add(transaction, delivery, attempt.reply, randomUUID());
       });
     }
 

@@ -3,13 +3,14 @@ import { Injectable } from '@nestjs/common';
 import { Database, isDuplicateKey, type Transaction } from '../../platform/database/database.js';
 import { insertRow } from '../../platform/database/rows.js';
 import { conflict } from '../../platform/errors/api-error.js';
+import { Extends } from '../../platform/extensions.js';
 import { JobQueue } from '../../platform/queue/job-queue.js';
 import type { Agent } from '../../workbench/agents/agent.js';
 import { type IncomingEvent, REPLY_ID_PREFIX } from '../../workbench/connectors/incoming-event.js';
 import { cutEntry } from '../../workbench/evaluations/context/context-builder.js';
 import { DeliveriesService } from '../deliver/deliveries.service.js';
-import { DeliveryDispatcher } from '../deliver/delivery-dispatcher.js';
 import type { DeliveryEntity } from '../deliver/delivery.entity.js';
+import { REPLY_KEEPER, type ReplyKeeper } from '../deliver/reply-keeper.js';
 import { entryOf, EventLog } from '../intake/event-log.js';
 import { EventEntity, keyOf } from '../intake/event.entity.js';
 
@@ -18,16 +19,14 @@ const MAX_REPLIES_TO_A_DELIVERY: number = 100;
 
 /** An agent's reply joins its conversation's history at once, and is posted from there. */
 @Injectable()
-export class RepliesService {
+@Extends(REPLY_KEEPER)
+export class RepliesService implements ReplyKeeper {
   constructor(
     private readonly database: Database,
     private readonly queue: JobQueue,
     private readonly deliveries: DeliveriesService,
     private readonly log: EventLog,
-    dispatcher: DeliveryDispatcher,
-  ) {
-    dispatcher.sendRepliesTo((transaction, delivery, text) => this.add(transaction, delivery, text, randomUUID()));
-  }
+  ) {}
 
   /** A second reply with the same `key` gives the first, so that an agent can retry safely. */
   async reply(agent: Agent, deliveryId: string, text: string, key: string = randomUUID()): Promise<EventEntity> {
@@ -48,7 +47,8 @@ export class RepliesService {
     }
   }
 
-  private async add(
+  /** Gives nothing if the message that was delivered is no longer kept. */
+  async add(
     transaction: Transaction,
     delivery: DeliveryEntity,
     text: string,

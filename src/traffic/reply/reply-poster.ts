@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { Transaction } from '../../platform/database/database.js';
 import { updateRow } from '../../platform/database/rows.js';
+import { Extends } from '../../platform/extensions.js';
 import { attemptOverHttp, waitAfterFailure } from '../../platform/outbound/attempt.js';
+import { JOB_HANDLERS, type JobHandler } from '../../platform/queue/job-handler.js';
 import { JobQueue } from '../../platform/queue/job-queue.js';
 import type { Job } from '../../platform/queue/job.entity.js';
 import { Settings } from '../../platform/settings/settings.js';
@@ -16,35 +18,39 @@ import { REPLY_QUEUE } from './replies.service.js';
 
 /** Posts replies to their platform, in order within a thread, with the same patience as a delivery. */
 @Injectable()
-export class ReplyPoster {
+@Extends(JOB_HANDLERS)
+export class ReplyPoster implements JobHandler {
+  readonly queue: string = REPLY_QUEUE;
+  readonly concurrency: number = 256;
+  readonly concurrencyInGroup: number = 4;
+
   constructor(
-    private readonly queue: JobQueue,
+    private readonly jobs: JobQueue,
     private readonly store: ResourceStore,
     private readonly log: EventLog,
     private readonly platforms: ConnectorCalls,
     private readonly settings: Settings,
-  ) {
-    queue.register({
-      queue: REPLY_QUEUE,
-      concurrency: 256,
-      concurrencyInGroup: 4,
-      handle: (job, signal) => this.handle(job, signal),
-    });
-  }
+  ) {}
 
-  private async handle(job: Job, shutdown: AbortSignal): Promise<void> {
+  async handle(job: Job, shutdown: AbortSignal): Promise<void> {
     const reply: EventEntity = (await this.log.find(job.subjectId))!;
     const posting: Posting = await this.post(reply, shutdown);
     if (posting.result === 'accepted')
-      return this.queue.finish(job, (transaction) => this.posted(transaction, reply, posting));
+      return this.jobs.finish(job, (transaction) => this.posted(transaction, reply, posting));
 
     const failure: Partial<EventEntity> = { detail: { error: posting.cause } };
     const ageMs: number = Date.now() - reply.createdAt.getTime();
     if (posting.result === 'refused for good' || ageMs >= this.settings.VERDICT_DELIVERY_RETRY_MS) {
-      return this.queue.finish(job, (transaction) => this.log.close(transaction, reply, 'failed', failure));
+      return this.jobs.finish(job, (transaction) => this.log.close(transaction, reply, 'failed', failure));
     }
     const waitMs: number = waitAfterFailure(ageMs, Math.random(), posting.retryAfterMs);
-    return this.queue.postpone(job, waitMs, (transaction) => updateRow(transaction, EventEntity, reply, failure));
+    return this.jobs.postpone(job, waitMs, (transaction) => updateRow(transaction, EventEntity, reply, failure));
+  }
+
+  async giveUp(transaction: Transaction, job: Job): Promise<void> {
+    const reply: EventEntity | null = await transaction.findOneBy(EventEntity, { id: job.subjectId });
+    const error: string = "The server failed while posting it. The server's log has the cause";
+    if (reply !== null) await this.log.close(transaction, reply, 'failed', { detail: { error } });
   }
 
   private async post(reply: EventEntity, shutdown: AbortSignal): Promise<Posting> {
