@@ -78,11 +78,20 @@ export class ResourceStore {
     throw missingReference(field, `an existing ${kind.name} of this namespace`);
   }
 
-  usesOf({ id }: Resource): Promise<UseDto[]> {
-    return this.database.query(
-      'SELECT r.kind, r.name FROM resource_references u JOIN resources r ON r.id = u.from_id WHERE u.to_id = ? ORDER BY r.kind, r.name',
-      [id],
+  async usesOf(resource: Resource): Promise<UseDto[]> {
+    return (await this.usesOfAll([resource]))[0]!;
+  }
+
+  /** What uses each of them, in their order. */
+  async usesOfAll(resources: readonly Resource[]): Promise<UseDto[][]> {
+    const uses: Map<number, UseDto[]> = new Map(resources.map(({ id }) => [id, []]));
+    const rows: (UseDto & { usedId: number })[] = await this.database.query(
+      `SELECT u.to_id AS usedId, r.kind, r.name FROM resource_references u JOIN resources r ON r.id = u.from_id
+       WHERE u.to_id IN (${marksFor(resources)}) ORDER BY r.kind, r.name`,
+      resources.map(({ id }) => id),
     );
+    for (const { usedId, kind, name } of rows) uses.get(usedId)!.push({ kind, name });
+    return resources.map(({ id }) => uses.get(id)!);
   }
 
   /** Decrypts one secret, for the moment of its use. The path starts inside the spec, or is a `generatedSecret`. */

@@ -217,24 +217,29 @@ describe('access', () => {
       },
       'closed to whoever last saved it',
     ],
-  ])('is access revoked when its last saver %s, until someone else saves it', async (_name, revoke, cause) => {
-    const saver = await verdict.user();
-    const team = await workbench(verdict, { members: [[saver, 'Maintainer']] });
-    const model = await verdict.publishModel();
-    const decision = await createResource(saver, team.namespace, 'Decision', 'crew', {
-      model: model.id,
-      question: YES_NO,
-    });
-    await succeeded(revoke({ team, saver, model }));
+  ])(
+    'is revoked on a whitelisted model when its last saver %s, until someone else saves it',
+    async (_name, revoke, cause) => {
+      const saver = await verdict.user();
+      const team = await workbench(verdict, { members: [[saver, 'Maintainer']] });
+      const model = await verdict.publishModel({
+        spec: { allowedUsersEnabled: true, allowedUsers: ['admin', saver.name] },
+      });
+      const decision = await createResource(saver, team.namespace, 'Decision', 'crew', {
+        model: model.id,
+        question: YES_NO,
+      });
+      await succeeded(revoke({ team, saver, model }));
 
-    expect((await team.owner.get(decision.path)).body.status).toMatchObject({
-      state: 'access_revoked',
-      message: expect.stringContaining(cause),
-    });
-    expect(await evaluate(team.owner, decision)).toMatchObject({ status: 'unavailable', reason: 'access_revoked' });
-    expect(verdict.provider.calls).toEqual([]);
-    expect((await save(team.owner, decision, {})).body.status).toMatchObject({ state: 'ready', savedBy: 'admin' });
-  });
+      expect((await team.owner.get(decision.path)).body.status).toMatchObject({
+        state: 'access_revoked',
+        message: expect.stringContaining(cause),
+      });
+      expect(await evaluate(team.owner, decision)).toMatchObject({ status: 'unavailable', reason: 'access_revoked' });
+      expect(verdict.provider.calls).toEqual([]);
+      expect((await save(team.owner, decision, {})).body.status).toMatchObject({ state: 'ready', savedBy: 'admin' });
+    },
+  );
 
   it('lists where it is used, and cannot be deleted until it no longer is', async () => {
     const team = await workbench(verdict);

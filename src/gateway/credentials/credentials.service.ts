@@ -6,7 +6,7 @@ import { SecretBox } from '../../platform/secrets/secret-box.js';
 import type { ResolverUser } from './credential-resolver.js';
 import { type Header, sendableHeaders } from './custom-headers.js';
 import { KeySources, type KeyUse } from './key-sources.js';
-import { callerValue, fill, hasPlaceholder, type Lookup } from './placeholders.js';
+import { callerValue, fill, hasPlaceholder, isCallerName, type Lookup, namesCaller } from './placeholders.js';
 
 const MAX_KEY_LENGTH: number = 8192;
 
@@ -17,6 +17,8 @@ export interface SealedCredential extends KeyUse {
   /** What `${model_config.…}` may stand for. */
   readonly modelConfig: ReadonlyMap<string, string>;
 }
+
+export type CallerDependence = 'resolver' | 'user_placeholder';
 
 export class CredentialUnavailable extends ApiError {
   constructor() {
@@ -54,6 +56,16 @@ export class CredentialsService {
     return { authorization: `Bearer ${key}`, ...sendableHeaders(headers, lookup) };
   }
 
+  /** Why what is sent differs from one caller to the next, if it does. */
+  callerDependenceOf(credential: SealedCredential): CallerDependence | undefined {
+    if (this.sources.resolversFor(credential).length > 0) return 'resolver';
+    const secrets: (string | undefined)[] = [credential.key, ...credential.headers.map(([, sealed]) => sealed)];
+    // One that cannot be decrypted fails for every caller alike.
+    return secrets.some((sealed) => sealed && namesCaller(this.box.tryOpen(sealed) ?? ''))
+      ? 'user_placeholder'
+      : undefined;
+  }
+
   /** Refuses, on saving, a key that could never be used. */
   checkKey(template: string, use: KeyUse, path: FieldPath): void {
     if (!isHeaderSafe(template.trim())) {
@@ -61,8 +73,7 @@ export class CredentialsService {
     }
     if (this.sources.resolversFor(use).length > 0) return;
 
-    const known: Lookup = (name) =>
-      this.sources.allowsVariable(name, use) ? '' : callerValue(name, { id: 0, userName: '' });
+    const known: Lookup = (name) => (this.sources.allowsVariable(name, use) || isCallerName(name) ? '' : undefined);
     if (!hasPlaceholder(fill(template, known))) return;
     const remedy: string = use.isPublic
       ? 'Name a variable that VERDICT_KEY_VARIABLES allows, or set up a credential resolver'

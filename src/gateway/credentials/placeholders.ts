@@ -13,11 +13,18 @@ export function hasPlaceholder(text: string): boolean {
   return text.includes('${');
 }
 
-/** The value of `user.id`, `user.name` or `user.user_name`, each of which may also be under `task_data.`. */
-export function callerValue(name: string, { id, userName }: Pick<User, 'id' | 'userName'>): string | undefined {
-  const field: string | undefined = /^(?:task_data\.)?user\.(id|name|user_name)$/.exec(name)?.[1];
-  if (field === undefined) return undefined;
-  return field === 'id' ? String(id) : userName;
+/** Whether it is `user.id`, `user.name` or `user.user_name`, each of which may also be under `task_data.`. */
+export function isCallerName(name: string): boolean {
+  return /^(task_data\.)?user\.(id|name|user_name)$/.test(name);
+}
+
+export function namesCaller(template: string): boolean {
+  return [...template.matchAll(PLACEHOLDER)].some(([, name]) => isCallerName(name!.trim()));
+}
+
+export function callerValue(name: string, { id, userName }: User): string | undefined {
+  if (!isCallerName(name)) return undefined;
+  return name.endsWith('.id') ? String(id) : userName;
 }
 
 /** What `${model_config.…}` may stand for. The key is not among them. */

@@ -52,8 +52,15 @@ export class SecretBox {
   }
 
   open(sealed: string): string {
+    const secret: string | undefined = this.tryOpen(sealed);
+    if (secret === undefined) throw new UndecryptableSecret();
+    return secret;
+  }
+
+  /** Undefined if no key decrypts it. */
+  tryOpen(sealed: string): string | undefined {
     const used: SealingKey | undefined = this.keys.find(({ prefix }) => sealed.startsWith(prefix));
-    if (used === undefined) throw new UndecryptableSecret();
+    if (used === undefined) return undefined;
     const bytes: Buffer = Buffer.from(sealed.slice(used.prefix.length), 'base64url');
     try {
       const nonce: Buffer = bytes.subarray(0, NONCE_BYTES);
@@ -61,7 +68,7 @@ export class SecretBox {
       decipher.setAuthTag(bytes.subarray(NONCE_BYTES, NONCE_BYTES + TAG_BYTES));
       return Buffer.concat([decipher.update(bytes.subarray(NONCE_BYTES + TAG_BYTES)), decipher.final()]).toString();
     } catch {
-      throw new UndecryptableSecret();
+      return undefined;
     }
   }
 

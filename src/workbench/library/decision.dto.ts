@@ -52,6 +52,10 @@ export class AdoptionDto {
   model?: unknown;
 }
 
+const TIES = ['personal', 'whitelist', 'resolver', 'user_placeholder'] as const;
+
+/** Why a decision needs one person's access. */
+export type Tie = (typeof TIES)[number];
 export type Payment = 'none' | 'balance' | 'provider_key';
 export type ProviderState = 'ready' | 'missing_credentials' | 'insufficient_credits';
 
@@ -59,7 +63,10 @@ export class DecisionStatusDto extends StatusDto {
   @ApiProperty({ enum: ['ready', 'access_revoked'] }) state!: 'ready' | 'access_revoked';
   @ApiProperty({ required: false, description: 'Why it cannot run, and what repairs it' }) message?: string;
   @ApiProperty() version!: number;
-  @ApiProperty({ description: 'The user whose access it runs with' }) savedBy!: string;
+  @ApiProperty({ description: 'Who last saved it. Its usage is counted under their name' }) savedBy!: string;
+  @ApiProperty({ required: false, description: 'Whether it stops when `savedBy` leaves or is deactivated' })
+  tied?: boolean;
+  @ApiProperty({ required: false, enum: TIES }) tiedBy?: Tie;
   @ApiProperty({ required: false, description: 'The catalog id of its model' }) model?: string;
   @ApiProperty({ required: false, enum: ['none', 'balance', 'provider_key'], description: 'What a run draws on' })
   payment?: Payment;

@@ -9,13 +9,14 @@ import { isJsonObject, JsonText } from '../../platform/json/json-text.js';
 import { parseDto } from '../../platform/validation/parse-dto.js';
 import type { Accepted, Member, Presented, ResourceKind, Saving } from '../../resources/resource-kind.js';
 import { ResourceStore } from '../../resources/resource-store.js';
+import type { UseDto } from '../../resources/resource.dto.js';
 import { DecisionAccess } from './decision-access.js';
-import { DecisionSpecDto, SelectedMembersDto } from './decision.dto.js';
+import { DecisionSpecDto, type ProviderState, SelectedMembersDto } from './decision.dto.js';
 import {
   type Decision,
   type DecisionContent,
   DECISIONS,
-  type RevokedDecision,
+  type PreparedDecision,
   type RunnableDecision,
   specOf,
   type Visibility,
@@ -72,23 +73,28 @@ export class DecisionKind implements ResourceKind<Decision> {
   }
 
   async present(decision: Decision): Promise<Presented> {
-    const prepared: RunnableDecision | RevokedDecision = await this.access.prepare(decision);
-    return {
-      spec: specOf(decision),
+    return (await this.presentAll([decision]))[0]!;
+  }
+
+  async presentAll(decisions: readonly Decision[]): Promise<Presented[]> {
+    const all: PreparedDecision[] = await this.access.prepareAll(decisions);
+    const ready: RunnableDecision[] = all.filter((prepared) => prepared.status === 'ready');
+    const providers: ProviderState[] = await this.access.providerStates(ready);
+    const uses: UseDto[][] = await this.store.usesOfAll(decisions);
+    return all.map((prepared, index) => ({
+      spec: specOf(prepared.decision),
       status: {
         state: prepared.status,
         ...(prepared.status === 'ready'
-          ? {
-              model: prepared.model.catalogId,
-              payment: prepared.payment,
-              provider: await this.access.providerState(prepared),
-            }
+          ? { model: prepared.model.catalogId, payment: prepared.payment, provider: providers[ready.indexOf(prepared)] }
           : { message: prepared.message }),
-        version: decision.state.version,
-        savedBy: (await this.users.getById(decision.savedByUserId)).userName,
-        usedBy: await this.store.usesOf(decision),
+        version: prepared.decision.state.version,
+        savedBy: prepared.runner.userName,
+        tied: prepared.tie !== undefined,
+        tiedBy: prepared.tie,
+        usedBy: uses[index],
       },
-    };
+    }));
   }
 
   writtenSpec(decision: Decision): object {

@@ -7,7 +7,7 @@ import { JsonText } from '../../platform/json/json-text.js';
 import type { Member } from '../../resources/resource-kind.js';
 import type { KindOf } from '../../resources/resource-store.js';
 import type { Resource } from '../../resources/resource.entity.js';
-import type { Payment, SelectedMembersDto } from './decision.dto.js';
+import type { Payment, SelectedMembersDto, Tie } from './decision.dto.js';
 import type { SampleDto } from './sample.dto.js';
 
 /** A model by its place and name, so that one which is deleted and registered again is found again. */
@@ -39,7 +39,9 @@ export interface RunnableDecision {
   readonly version: number | null;
   readonly question: Question;
   readonly model: Model;
+  /** Whom its usage is counted under. With no `tie`, they may have left or been deactivated. */
   readonly runner: User;
+  readonly tie?: Tie;
   readonly ownKey?: SealedCredential;
   readonly payment: Payment;
 }
@@ -47,8 +49,12 @@ export interface RunnableDecision {
 export interface RevokedDecision {
   readonly status: 'access_revoked';
   readonly decision: Decision;
+  readonly runner: User;
+  readonly tie?: Tie;
   readonly message: string;
 }
+
+export type PreparedDecision = RunnableDecision | RevokedDecision;
 
 export const DECISIONS: KindOf<Decision> = {
   name: 'Decision',

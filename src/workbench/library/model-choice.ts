@@ -44,12 +44,6 @@ export class ModelChoice {
     return referenceTo(model);
   }
 
-  /** Unlike in the catalog, a model of the same name elsewhere does not hide it. */
-  async follow(user: User, { namespaceId, name }: ModelPointer): Promise<Model | undefined> {
-    const namesakes: Model[] = await this.catalog.reachableNamed(user, nameKeyOf(name));
-    return namesakes.find((model) => model.namespaceId === namespaceId && mayExecute(user, model));
-  }
-
   private async named(user: User, reference: unknown): Promise<Model[]> {
     if (typeof reference === 'string' && CATALOG_ID.test(reference)) {
       return (await this.catalog.reachable(user)).filter(({ catalogId }) => catalogId === reference);

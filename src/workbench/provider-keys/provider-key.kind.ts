@@ -49,7 +49,7 @@ export class ProviderKeyKind implements ResourceKind<ProviderKey> {
       this.credentials.checkKey(spec.apiKey, { isPublic: false, endpoint: destination }, ['apiKey']);
     const headers: string[] = checkCustomHeaders(spec.headers, ['headers']);
 
-    const other: ProviderKey | undefined = await this.at(namespace.id, origin);
+    const other: ProviderKey | undefined = keyAt(await this.allIn(namespace.id), origin);
     if (other !== undefined && other.name !== name)
       throw conflict(`ProviderKey '${other.name}' is already the key for ${origin}`);
     return {
@@ -63,27 +63,8 @@ export class ProviderKeyKind implements ResourceKind<ProviderKey> {
     return Promise.resolve({ status: { origin: state.origin } });
   }
 
-  /** What the namespace's decisions use on this model in place of all of the model's own credentials, if anything. */
-  async credentialFor(namespaceId: number, model: Model): Promise<SealedCredential | undefined> {
-    if (model.type !== 'public') return undefined;
-    const key: ProviderKey | undefined = await this.at(namespaceId, new URL(model.endpoint!).origin);
-    if (key === undefined) return undefined;
-
-    const { spec, state, secrets } = key;
-    const endpoint: string | undefined = state.endpoints
-      ? state.endpoints[model.document.spec.protocol as ProtocolName]
-      : model.endpoint!;
-    const headers: Header[] = Object.keys(spec.headers ?? {}).flatMap((header) => {
-      const sealed: string | undefined = sealedAt(secrets, ['headers', header]);
-      return sealed === undefined ? [] : [[header, sealed] as const];
-    });
-    // At an endpoint of the other protocol there is no key to send. The call fails, and never falls back.
-    const sealedKey: string | undefined = endpoint && sealedAt(secrets, ['apiKey']);
-    return { isPublic: false, endpoint: endpoint ?? '', key: sealedKey, headers, modelConfig: new Map() };
-  }
-
-  private async at(namespaceId: number, origin: string): Promise<ProviderKey | undefined> {
-    return (await this.store.all<ProviderKey>(this, namespaceId)).find(({ state }) => state.origin === origin);
+  allIn(namespaceId: number): Promise<ProviderKey[]> {
+    return this.store.all<ProviderKey>(this, namespaceId);
   }
 
   private endpointsAt(address: string): Partial<Record<ProtocolName, string>> {
@@ -99,6 +80,28 @@ export class ProviderKeyKind implements ResourceKind<ProviderKey> {
     if (Object.keys(endpoints).length === 0) throw refusal;
     return endpoints;
   }
+}
+
+/** What a namespace with these keys uses on a public model in place of all of the model's own credentials, if anything. */
+export function ownKeyFor(keys: readonly ProviderKey[], model: Model): SealedCredential | undefined {
+  const key: ProviderKey | undefined = keyAt(keys, new URL(model.endpoint!).origin);
+  if (key === undefined) return undefined;
+
+  const { spec, state, secrets } = key;
+  const endpoint: string | undefined = state.endpoints
+    ? state.endpoints[model.document.spec.protocol as ProtocolName]
+    : model.endpoint!;
+  const headers: Header[] = Object.keys(spec.headers ?? {}).flatMap((header) => {
+    const sealed: string | undefined = sealedAt(secrets, ['headers', header]);
+    return sealed === undefined ? [] : [[header, sealed] as const];
+  });
+  // At an endpoint of the other protocol there is no key to send. The call fails, and never falls back.
+  const sealedKey: string | undefined = endpoint && sealedAt(secrets, ['apiKey']);
+  return { isPublic: false, endpoint: endpoint ?? '', key: sealedKey, headers, modelConfig: new Map() };
+}
+
+function keyAt(keys: readonly ProviderKey[], origin: string): ProviderKey | undefined {
+  return keys.find(({ state }) => state.origin === origin);
 }
 
 function originOf(provider: string): string {
