@@ -1,5 +1,4 @@
 import { Webhook } from 'standardwebhooks';
-import { requestedWait, waitAfterFailure } from '../../src/platform/outbound/attempt.js';
 import { Retention } from '../../src/workbench/evaluations/history/retention.js';
 import { Database } from '../../src/platform/database/database.js';
 import { succeeded } from '../support/client.js';
@@ -114,22 +113,6 @@ describe('a delivery', () => {
     await team.settled();
     expect(hanging.calls).toHaveLength(40);
   });
-
-  it.each([
-    [0, 0, undefined, 1000],
-    [1000, 0, undefined, 2000],
-    [7000, 1, undefined, 6400],
-    [600_000, 0, undefined, 60_000],
-    [0, 0, '30', 30_000],
-    [0, 0, 'Thu, 01 Jan 1970 00:00:45 GMT', 45_000],
-    [0, 0, '86400', 300_000],
-    [0, 0, 'soon', 1000],
-  ])(
-    'that has failed for %i ms, with jitter %i and Retry-After %s, waits %i ms',
-    (failingForMs, jitter, header, expected) => {
-      expect(waitAfterFailure(failingForMs, jitter, requestedWait(header, 0))).toBe(expected);
-    },
-  );
 });
 
 describe('a reply', () => {

@@ -8,6 +8,8 @@ export type Attempt =
   /** The receiver is out of reach or has no room, which says nothing against what was sent. It is waited for. */
   | { readonly result: 'away'; readonly cause: string; readonly retryAfterMs?: number }
   | { readonly result: 'failed'; readonly cause: string; readonly retryAfterMs?: number }
+  /** A daemon's command ran, and did not succeed. */
+  | { readonly result: 'command failed'; readonly cause: string; readonly retryAfterMs?: undefined }
   | { readonly result: 'refused for good'; readonly cause: string };
 
 export type FailedAttempt = Exclude<Attempt, { result: 'accepted' }>;
@@ -15,7 +17,7 @@ export type FailedAttempt = Exclude<Attempt, { result: 'accepted' }>;
 const TIMEOUT_MS: number = 15_000;
 const FIRST_WAIT_MS: number = 1000;
 const LONGEST_WAIT_MS: number = 60_000;
-const LONGEST_REQUESTED_WAIT_MS: number = 5 * 60_000;
+export const LONGEST_REQUESTED_WAIT_MS: number = 5 * 60_000;
 
 /** Makes one attempt over HTTP. A call that gets no answer in time, or cannot be made, is a failed attempt. */
 export async function attemptOverHttp<Result>(
@@ -26,8 +28,9 @@ export async function attemptOverHttp<Result>(
   try {
     return await withDeadline({ ms: TIMEOUT_MS, outer: shutdown, onTimeout }, call);
   } catch (error: unknown) {
-    if (error instanceof OutboundError || error instanceof UndecryptableSecret)
-      return { result: 'failed', cause: error.message };
+    if (error instanceof OutboundError)
+      return { result: error.kind === 'unreachable' ? 'away' : 'failed', cause: error.message };
+    if (error instanceof UndecryptableSecret) return { result: 'failed', cause: error.message };
     throw error;
   }
 }
@@ -41,9 +44,14 @@ export function waitAfterFailure(failingForMs: number, jitter: number, requested
   return Math.max(backOff, Math.min(requestedMs, LONGEST_REQUESTED_WAIT_MS));
 }
 
-/** A `Retry-After` header, which holds seconds or a date. */
+/** Whether a status says that the receiver is out of reach or has no room, and nothing about what it was sent. */
+export function meansAway(status: number): boolean {
+  return status === 429 || (status >= 502 && status <= 504);
+}
+
+/** A `Retry-After` header, which holds seconds or a date. It is honoured for up to five minutes. */
 export function requestedWait(retryAfter: string | undefined, now: number = Date.now()): number | undefined {
   if (retryAfter === undefined) return undefined;
   const ms: number = /^\d+$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - now;
-  return ms > 0 ? ms : undefined;
+  return ms > 0 ? Math.min(ms, LONGEST_REQUESTED_WAIT_MS) : undefined;
 }

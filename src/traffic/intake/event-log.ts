@@ -57,9 +57,14 @@ export class EventLog {
   }
 
   /** Changes what later messages see of an earlier one, or with null hides it. Nothing is judged again. */
-  amend({ id: connectorId }: Connector, identity: string, text: string | null): Promise<number | undefined> {
+  amend(
+    { id: connectorId }: Connector,
+    { identity, text }: { identity: string; text: string | null; mentions?: readonly string[] },
+  ): Promise<number | undefined> {
     return this.database.write(async (transaction) => {
       const event: Pick<EventEntity, 'id' | 'entry'> | null = await entryAt(transaction, keyOf(connectorId, identity));
+      if (event !== null && text === null)
+        await transaction.update(EventEntity, { id: event.id, replyTo: IsNull() }, { detail: { isDeleted: true } });
       if (!event?.entry) return undefined;
       const entry: Entry | null = text === null ? null : cutEntry({ ...event.entry, text, truncated: undefined });
       // The event may just have been settled where no text is kept.
@@ -102,7 +107,13 @@ export class EventLog {
   ): Promise<void> {
     const { keepsText } = await this.historySettings.of(event.namespaceId);
     const textless: Partial<EventEntity> = keepsText ? {} : { entry: null, content: withoutText(event.content) };
-    await updateRow(transaction, EventEntity, event, { status, heldBy: null, detail: {}, ...changes, ...textless });
+    await updateRow(transaction, EventEntity, event, {
+      status,
+      heldBy: null,
+      detail: { isDeleted: event.detail.isDeleted },
+      ...changes,
+      ...textless,
+    });
   }
 
   private async insert(transaction: Transaction, connector: Connector, event: IncomingEvent): Promise<number> {

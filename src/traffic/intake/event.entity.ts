@@ -3,6 +3,7 @@ import { Column, Entity, PrimaryGeneratedColumn } from 'typeorm';
 import type { IncomingEvent } from '../../workbench/connectors/incoming-event.js';
 import type { Entry } from '../../workbench/evaluations/context/material.js';
 import type { RuntimeTarget } from '../../workbench/rules/chain.js';
+import type { Retries } from '../deliver/retry-policy.js';
 
 /** An incoming event is `pending`, `held` or `settled`. An agent's reply is `posting`, `posted` or `failed`. */
 export type EventStatus = 'pending' | 'held' | 'settled' | 'posting' | 'posted' | 'failed';
@@ -24,6 +25,9 @@ export interface EventDetail {
   };
   /** For a reply that has not been posted. */
   readonly error?: string;
+  readonly retries?: Retries;
+  /** Whether the platform has said that the message was deleted. */
+  readonly isDeleted?: boolean;
 }
 
 /** A message in a conversation: one that came in, or an agent's reply. Its id is its place in line. */

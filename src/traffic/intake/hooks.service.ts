@@ -58,7 +58,7 @@ export class HooksService {
       case 'event':
         return this.log.receive(connector, reading.event);
       case 'amendment': {
-        const eventId: number | undefined = await this.log.amend(connector, reading.identity, reading.text);
+        const eventId: number | undefined = await this.log.amend(connector, reading);
         if (eventId !== undefined) return { status: 'amended', eventId };
         return { status: 'ignored', cause: 'It edits or deletes a message that is not in the history' };
       }
