@@ -24,8 +24,8 @@ export class AddressPolicy {
 
   /** What is wrong with an address, as far as its text can tell. Where a name leads is checked on connecting. */
   problemWith(address: string): string | undefined {
-    const verdict: URL | string = this.admit(address);
-    return typeof verdict === 'string' ? verdict : undefined;
+    const admitted: URL | string = this.admit(address);
+    return typeof admitted === 'string' ? admitted : undefined;
   }
 
   /** The address parsed, or what is wrong with it. */

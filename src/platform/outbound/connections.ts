@@ -23,11 +23,17 @@ export class Connections {
     this.proxyBypass = new HostList(bypass);
   }
 
-  async to(url: URL): Promise<Dispatcher> {
+  /** The address parsed, and the pool for it. One that the policy refuses gets none. */
+  async to(address: string): Promise<{ url: URL; dispatcher: Dispatcher }> {
+    const url: URL | string = this.policy.admit(address);
+    if (typeof url === 'string') throw new OutboundError('address refused', `The address ${url}`);
+
     const isTrusted: boolean = this.policy.isTrusted(url);
-    if (this.proxy === undefined || this.proxyBypass.has(url)) return isTrusted ? this.trusted : this.publicOnly;
+    if (this.proxy === undefined || this.proxyBypass.has(url)) {
+      return { url, dispatcher: isTrusted ? this.trusted : this.publicOnly };
+    }
     if (!isTrusted) await refusePrivateName(url.hostname);
-    return this.proxy;
+    return { url, dispatcher: this.proxy };
   }
 
   async close(): Promise<void> {

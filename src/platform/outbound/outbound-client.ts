@@ -1,14 +1,16 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import type { Readable } from 'node:stream';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import { Axios, type AxiosResponse, type InternalAxiosRequestConfig } from 'axios';
-import type { Dispatcher } from 'undici';
-import { decodePayload, PayloadError, tooLarge } from '../http/payload.js';
-import { inStep } from '../in-step.js';
+import { Axios, AxiosHeaders, type AxiosRequestConfig, type AxiosResponse } from 'axios';
+import { PayloadError } from '../http/payload.js';
+import { PACKAGE } from '../package-info.js';
 import { Settings } from '../settings/settings.js';
 import { AddressPolicy } from './address-policy.js';
 import { Connections } from './connections.js';
 import { OutboundError } from './outbound-error.js';
-import { asBytes, asStream, type OutboundReply, type Receiver } from './receivers.js';
+import { undiciAdapter } from './undici-adapter.js';
+
+const USER_AGENT: string = `verdict/${PACKAGE.version}`;
 
 export interface OutboundRequest {
   readonly method: 'GET' | 'POST' | 'PUT' | 'DELETE';
@@ -18,39 +20,35 @@ export interface OutboundRequest {
   readonly body?: string;
   /** The whole deadline, the reply's body included. When it fires, the call rejects with its reason. */
   readonly signal: AbortSignal;
+  /** Called as the request is written. If the call fails before that, the other side has seen nothing of it. */
+  readonly onSent?: () => void;
 }
 
-export type { OutboundReply };
+export interface OutboundReply<Body = Buffer> {
+  readonly status: number;
+  readonly headers: IncomingHttpHeaders;
+  readonly body: Body;
+}
 
 /** The one way out. It makes one attempt, follows no redirect, and leaves every status to its caller. */
 @Injectable()
 export class OutboundClient implements OnApplicationShutdown {
   private readonly connections: Connections;
-  private readonly axios: Axios = new Axios({});
+  private readonly axios: Axios;
 
-  constructor(
-    private readonly policy: AddressPolicy,
-    settings: Settings,
-  ) {
+  constructor(policy: AddressPolicy, settings: Settings) {
     this.connections = new Connections(policy, settings);
+    this.axios = new Axios({ adapter: undiciAdapter(this.connections) });
   }
 
   /** Sends a request and reads the reply, which may hold `maxBytes` after decompression. */
-  async send(request: OutboundRequest, maxBytes: number): Promise<OutboundReply> {
-    const { status, headers, body } = await this.call(request, asBytes(maxBytes));
-    try {
-      if (body === undefined) throw tooLarge(maxBytes);
-      return { status, headers, body: await decodePayload(body, headers, maxBytes) };
-    } catch (error: unknown) {
-      // A failure's status says more than that its body was unreadable.
-      if (status >= 300) return { status, headers, body: Buffer.alloc(0) };
-      throw failure(error, request.signal);
-    }
+  send(request: OutboundRequest, maxBytes: number): Promise<OutboundReply> {
+    return this.call(request, { responseType: 'arraybuffer', maxContentLength: maxBytes });
   }
 
   /** Sends a request and returns once the reply has begun. The caller must read or destroy its body. */
   open(request: OutboundRequest): Promise<OutboundReply<Readable>> {
-    return this.call(request, asStream);
+    return this.call(request, { responseType: 'stream' });
   }
 
   onApplicationShutdown(): Promise<void> {
@@ -58,35 +56,37 @@ export class OutboundClient implements OnApplicationShutdown {
   }
 
   private async call<Body>(
-    { method, url, headers, body, signal }: OutboundRequest,
-    receive: Receiver<Body>,
+    { method, url, headers, body, signal, onSent }: OutboundRequest,
+    { responseType, maxContentLength }: AxiosRequestConfig,
   ): Promise<OutboundReply<Body>> {
-    signal.throwIfAborted();
-    const target: URL | string = this.policy.admit(url);
-    if (typeof target === 'string') throw new OutboundError('address refused', `The address ${target}`);
-
-    // The adapters of axios would obey `http_proxy` unasked, and cost far more CPU than undici. The headers, which
-    // hold keys, go straight to this one: axios would copy them three times, and attach them to its errors.
-    const adapter = async (config: InternalAxiosRequestConfig): Promise<AxiosResponse<OutboundReply<Body>>> => {
-      const options: Dispatcher.DispatchOptions = {
-        origin: target.origin,
-        path: target.pathname + target.search,
-        method,
-        headers,
-        body: config.data as string | undefined,
-      };
-      const data: OutboundReply<Body> = await receive(await this.connections.to(target), options, signal);
-      await inStep();
-      return { status: data.status, statusText: '', headers: {}, config, data };
-    };
     try {
-      return (await this.axios.request<OutboundReply<Body>>({ method, url, data: body, adapter })).data;
+      const response: AxiosResponse<Body> = await this.axios.request({
+        method,
+        url,
+        headers: headersToSend(headers),
+        data: body,
+        signal,
+        responseType,
+        maxContentLength,
+        onUploadProgress: onSent,
+      });
+      return { status: response.status, headers: { ...response.headers } as IncomingHttpHeaders, body: response.data };
     } catch (error: unknown) {
       throw failure(error, signal);
     }
   }
 }
 
+function headersToSend(given: Readonly<Record<string, string>>): Record<string, string> {
+  const headers: Record<string, string> = { 'user-agent': USER_AGENT };
+  for (const [name, value] of Object.entries(given)) {
+    // axios keeps headers as properties, where one named `get` or `set` would replace a method.
+    headers[name in AxiosHeaders.prototype ? name.toUpperCase() : name] = value;
+  }
+  return headers;
+}
+
+/** No error of axios goes further than this, since it holds the request's headers and so the key. */
 function failure(error: unknown, signal: AbortSignal): unknown {
   if (signal.aborted) return signal.reason;
   if (error instanceof OutboundError) return error;

@@ -3,7 +3,7 @@ import { type RateLimiterAbstract, RateLimiterMemory, RateLimiterRedis } from 'r
 import { SharedRedis } from './shared-redis.js';
 
 /** Counts by key, each of which starts again a fixed time after its first addition. */
-export type WindowCount = Pick<RateLimiterAbstract, 'get' | 'penalty' | 'delete'>;
+export type WindowCount = Pick<RateLimiterAbstract, 'get' | 'penalty' | 'delete' | 'set'>;
 
 /** The counts behind every rate limit. Replicas share them, and each keeps its own while Redis is down. */
 @Injectable()
