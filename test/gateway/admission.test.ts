@@ -3,6 +3,7 @@ import { RateLimiterMemory } from 'rate-limiter-flexible';
 import { LoginLimiter, MAX_WAITING_LOGINS } from '../../src/identity/auth/login-limiter.js';
 import { Capacity } from '../../src/gateway/decisions/admission/capacity.js';
 import { Permits } from '../../src/gateway/decisions/admission/permits.js';
+import { Turns } from '../../src/gateway/decisions/admission/turns.js';
 import { Database } from '../../src/platform/database/database.js';
 import { Settings } from '../../src/platform/settings/settings.js';
 import { lab, times } from '../lab/fixtures.js';
@@ -162,6 +163,43 @@ describe('capacity', () => {
     await expect(attempt()).rejects.toMatchObject({ status: 503, retryAfterSeconds: 1 });
     release(true);
     expect(new Set(await Promise.all(waiting))).toEqual(new Set([true]));
+  });
+});
+
+describe('turns', () => {
+  function orderOf(...waiting: string[]) {
+    const turns = new Turns();
+    const priorities = { e: 'event', c: 'caller', x: 'experiment' };
+    for (const name of waiting) turns.add({ name, priority: priorities[name[0]], namespaceId: Number(name[1]) });
+    return waiting.map(() => turns.next().name).join(' ');
+  }
+
+  it.each([
+    ['go round the namespaces', 'e1a e1b e1c e2a e3a e2b', 'e1a e2a e3a e1b e2b e1c'],
+    ['give no experiment a turn while an event waits', 'x1 e2a e2b e2c e2d e2e', 'e2a e2b e2c e2d e2e x1'],
+    ['give callers every fourth beside events', 'c1a c1b e2a e2b e2c e2d e2e', 'e2a e2b e2c c1a e2d e2e c1b'],
+    ['give experiments every fourth beside callers', 'x1 c2a c2b c2c c2d', 'c2a c2b c2c x1 c2d'],
+  ])('%s', (_name, waiting, expected) => {
+    expect(orderOf(...waiting.split(' '))).toBe(expected);
+  });
+
+  it('give each waiter one turn, in its own order, and none to one that has left', () => {
+    const waiter = fc.record({
+      priority: fc.constantFrom('event', 'caller', 'experiment'),
+      namespaceId: fc.nat(3),
+      leaves: fc.boolean(),
+    });
+    const property = fc.property(fc.array(waiter, { maxLength: 60 }), (drawn) => {
+      const turns = new Turns();
+      const all = drawn.map((each, place) => ({ ...each, place, line: each.priority + each.namespaceId }));
+      for (const each of all) turns.add(each);
+      for (const each of all.filter(({ leaves }) => leaves)) turns.delete(each);
+      const staying = all.filter(({ leaves }) => !leaves);
+      const byLine = (items) => items.toSorted((a, b) => a.line.localeCompare(b.line));
+      expect(byLine(staying.map(() => turns.next()))).toEqual(byLine(staying));
+      expect(turns.next()).toBeUndefined();
+    });
+    fc.assert(property, { seed: 4 });
   });
 });
 

@@ -154,7 +154,7 @@ describe('a direct call', () => {
 });
 
 describe("a team's decision", () => {
-  it("draws on the team's balance, and shows its cost, or that it is unknown", async () => {
+  it("draws on the team's balance, and shows its cost, estimated where there is no usage", async () => {
     const team = await workbench(verdict);
     const decision = await team.decision('risk', { model: (await priced()).id });
     await succeeded(topUp({ team: team.namespace, amount: 1 }));
@@ -162,7 +162,7 @@ describe("a team's decision", () => {
 
     expect(await cost()).toBe(0.0000042);
     withUsage(undefined);
-    expect(await cost()).toBeNull();
+    expect(await cost()).toBe(0.000012474);
     expect((await accountOf(team.owner, team.base)).entries.map(([kind]) => kind)).toEqual([
       'estimated_charge',
       'charge',

@@ -120,7 +120,7 @@ describe.each([{ stream: false }, { stream: true }])('with stream $stream', ({ s
   it.each([
     [400, BadRequestError, '400 Chat upstream rejected the request', 1],
     [401, APIError, '424 Chat upstream rejected the API key', 1],
-    [302, APIError, '424 Chat upstream rejected the request', 1],
+    [302, APIError, '424 Chat upstream is not at this address. Check base_url', 1],
     [200, APIError, '424 Chat upstream response is unusable', 1],
     [429, RateLimitError, '429 Chat upstream is rate limited', 3],
     [500, InternalServerError, '502 Chat upstream is unavailable', 3],

@@ -41,7 +41,7 @@ it('sends the headers that an execution would', async () => {
 it.each([
   [401, { error: `Wrong key ${PROVIDER_KEY}` }, 'Decision upstream rejected the API key'],
   [503, {}, 'Decision upstream is unavailable'],
-  [307, {}, 'Decision upstream rejected the request'],
+  [307, {}, 'Decision upstream is not at this address. Check base_url'],
   [200, { answers: { connected: { type: 'noul', noul: 2 } } }, 'Decision upstream response is unusable'],
 ])('reports a %i in its own words', async (status, reply, cause) => {
   verdict.provider.reply(reply, status);

@@ -18,6 +18,8 @@ const REJECTED = rejected('Decision upstream rejected the request');
 const WRONG_KEY = rejected('Decision upstream rejected the API key');
 const TOO_LONG = rejected('Decision input is too long for the model');
 const OUTAGE = failure(502, 'upstream_rejected', true, 'Decision upstream is unavailable');
+const NO_CREDIT = rejected('Decision upstream has no credit left for this key');
+const WRONG_ADDRESS = rejected('Decision upstream is not at this address. Check base_url');
 
 describe('a provider', () => {
   const verdict = useVerdict();
@@ -29,12 +31,14 @@ describe('a provider', () => {
     const valid = replyOn(protocol, [['q', { type: 'noul', noul: 0.9 }]]);
 
     it.each([
-      [307, REJECTED],
+      [302, WRONG_ADDRESS],
+      [307, WRONG_ADDRESS],
       [400, REJECTED],
       [401, WRONG_KEY],
-      [402, REJECTED],
+      [402, NO_CREDIT],
       [403, WRONG_KEY],
-      [404, REJECTED],
+      [404, WRONG_ADDRESS],
+      [408, TIMED_OUT],
       [413, TOO_LONG],
       [422, REJECTED],
       [429, failure(429, 'upstream_rate_limited', true, 'Decision upstream is rate limited')],

@@ -196,6 +196,7 @@ describe('headers', () => {
     expect(headers).toEqual({
       authorization: `Bearer ${PROVIDER_KEY}`,
       'x-request-id': request_id,
+      'user-agent': expect.stringMatching(/^verdict\//),
       'x-ordinary': 'configured',
       'content-type': 'application/json',
       accept: 'application/json',

@@ -109,11 +109,11 @@ it.each(answered)('$name is sent as recorded, and keeps its numbers', async (exc
 });
 
 const REJECTIONS = {
-  'openai-403-not-enabled': 'the API key',
-  'openai-404-unknown-model': 'the request',
-  'systemone-401-bad-key': 'the API key',
-  'systemone-ollama-400-object-level': 'the request',
-  'systemone-openrouter-401': 'the API key',
+  'openai-403-not-enabled': 'rejected the API key',
+  'openai-404-unknown-model': 'has no such model. Check model_id',
+  'systemone-401-bad-key': 'rejected the API key',
+  'systemone-ollama-400-object-level': 'rejected the request',
+  'systemone-openrouter-401': 'rejected the API key',
 };
 
 it.each(failed)("$name is sent as recorded, and fails in Verdict's words", async (exchange) => {
@@ -121,7 +121,7 @@ it.each(failed)("$name is sent as recorded, and fails in Verdict's words", async
   expect(verdict.provider.calls.map((call) => call.body)).toEqual([expectedRequest(exchange)]);
   expect([status, body.error]).toMatchObject([
     502,
-    { code: 'upstream_rejected', retryable: false, message: `Decision upstream rejected ${REJECTIONS[exchange.name]}` },
+    { code: 'upstream_rejected', retryable: false, message: `Decision upstream ${REJECTIONS[exchange.name]}` },
   ]);
 });
 

@@ -8,8 +8,8 @@ import { isDatabaseOutage } from '../../platform/errors/outage.js';
 import { Settings } from '../../platform/settings/settings.js';
 import type { Model } from '../catalog/model.entity.js';
 import { BalanceEntity, LedgerEntryEntity, ReservationEntity } from './ledger.entity.js';
-import { costOf, highestCost, isCharged, likelyCost, type Price, priceOf, type RequestSize } from './price.js';
-import { UsageTotalsService, type UsedModel } from './usage-totals.service.js';
+import { costOf, type Forecast, isCharged, type Price, priceOf } from './price.js';
+import { UsageTotalsService } from './usage-totals.service.js';
 import type { Usage } from './usage.js';
 
 /** How often lost reservations are looked for, and how long after its deadline a call's counts as lost. */
@@ -23,18 +23,26 @@ export interface MeteredCall {
   readonly requestId: string;
   /** Whether the namespace's own key is used, at a price that only its provider knows. */
   readonly hasOwnKey: boolean;
-  readonly size: () => RequestSize;
+  readonly forecast: () => Forecast;
 }
 
 export interface CallEnd {
-  /** Whether the model answered at all. A provider bills a bad answer like a good one. */
-  readonly wasAnswered: boolean;
+  /** Whether the provider has worked on it, as far as is known. It bills a bad answer, or an unread one, like any. */
+  readonly isPayable: boolean;
   readonly usage?: Usage;
   readonly failed: boolean;
 }
 
-/** Ends a call's account, and gives its cost in billionths of a dollar where that is known. It never throws. */
-export type Settle = (end: CallEnd) => Promise<number | undefined>;
+/** Ends a call's account, and gives its cost in billionths of a dollar if it has a price. It never throws. With no
+ * `end` the call was not made, and is not counted. */
+export type Settle = (end: CallEnd | undefined) => Promise<number | undefined>;
+
+export class InsufficientBalance extends ApiError {
+  /** `isOnlyReserved` says that the money is there, but set aside for calls under way. */
+  constructor(readonly isOnlyReserved: boolean) {
+    super(402, 'insufficient_balance', 'The balance does not cover this call. An admin can top it up');
+  }
+}
 
 /** Counts every call, and makes a priced one pay: it reserves before the provider is called and settles after. */
 @Injectable()
@@ -58,9 +66,9 @@ export class Meter implements OnApplicationBootstrap, BeforeApplicationShutdown 
       price && isCharged(model) ? await this.reserve(call, price) : undefined;
 
     return async (end) => {
-      const costNanos: number | undefined = price && costOf(price, end.usage);
+      const costNanos: number | undefined = price && (end?.isPayable ? costOf(price, end.usage) : 0);
       if (reservation === undefined) {
-        this.totals.record({ namespaceId, userId, catalogId: model.catalogId, modelName: model.name, ...end });
+        if (end) this.totals.record({ namespaceId, userId, catalogId: model.catalogId, modelName: model.name, ...end });
       } else {
         const settle = (): Promise<void> => this.settle(reservation, end, costNanos);
         // The caller still gets the answer, and the sweep tries again.
@@ -69,7 +77,7 @@ export class Meter implements OnApplicationBootstrap, BeforeApplicationShutdown 
           this.report(error);
         });
       }
-      return costNanos;
+      return price && (costNanos ?? costOf(price, call.forecast().likely));
     };
   }
 
@@ -97,7 +105,7 @@ export class Meter implements OnApplicationBootstrap, BeforeApplicationShutdown 
       where: { expiresAt: LessThan(now) },
       take: SWEEP_BATCH,
     });
-    for (const reservation of lost) await this.settle(reservation, { wasAnswered: true, failed: true }, undefined);
+    for (const reservation of lost) await this.settle(reservation, { isPayable: true, failed: true }, undefined);
   }
 
   private async settleAgain(): Promise<void> {
@@ -112,13 +120,15 @@ export class Meter implements OnApplicationBootstrap, BeforeApplicationShutdown 
 
   private reserve(call: MeteredCall, price: Price): Promise<ReservationEntity> {
     const { namespaceId, userId, model, requestId } = call;
-    const size: RequestSize = call.size();
-    const heldNanos: number = highestCost(price, size);
+    const { likely, highest } = call.forecast();
+    const heldNanos: number = costOf(price, highest)!;
     return this.database.write(async (transaction) => {
       // One statement checks and takes, so two calls cannot spend the same money.
       const covering: object = { namespaceId, availableNanos: MoreThanOrEqual(heldNanos) };
       if ((await transaction.decrement(BalanceEntity, covering, 'availableNanos', heldNanos)).affected === 0) {
-        throw new ApiError(402, 'insufficient_balance', 'The balance does not cover this call. An admin can top it up');
+        const { availableNanos = 0 } = (await transaction.findOneBy(BalanceEntity, { namespaceId })) ?? {};
+        const reservedNanos: number = (await transaction.sum(ReservationEntity, 'heldNanos', { namespaceId })) ?? 0;
+        throw new InsufficientBalance(availableNanos + reservedNanos >= heldNanos);
       }
       return insertRow(transaction, ReservationEntity, {
         namespaceId,
@@ -127,21 +137,25 @@ export class Meter implements OnApplicationBootstrap, BeforeApplicationShutdown 
         modelName: model.name,
         requestId,
         heldNanos,
-        estimateNanos: likelyCost(price, size),
+        estimateNanos: costOf(price, likely)!,
         expiresAt: new Date(Date.now() + this.settings.VERDICT_DECISION_TIMEOUT_MS + SWEEP_MS),
       });
     });
   }
 
-  private settle(reservation: ReservationEntity, end: CallEnd, costNanos: number | undefined): Promise<void> {
+  private settle(
+    reservation: ReservationEntity,
+    end: CallEnd | undefined,
+    costNanos: number | undefined,
+  ): Promise<void> {
     const { id, namespaceId, userId, catalogId, modelName, requestId, heldNanos, estimateNanos } = reservation;
-    const chargedNanos: number = end.wasAnswered ? (costNanos ?? estimateNanos) : 0;
-    const used: UsedModel = { namespaceId, userId, catalogId, modelName, ...end, chargedNanos };
+    const chargedNanos: number = costNanos ?? estimateNanos;
     return this.database.write(async (transaction) => {
       // Whoever deletes the reservation settles it, so it is charged once.
       if ((await transaction.delete(ReservationEntity, id)).affected === 0) return;
       await transaction.increment(BalanceEntity, { namespaceId }, 'availableNanos', heldNanos - chargedNanos);
-      await this.totals.recordIn(transaction, used);
+      if (end === undefined) return;
+      await this.totals.recordIn(transaction, { namespaceId, userId, catalogId, modelName, ...end, chargedNanos });
       if (chargedNanos === 0) return;
       await transaction.insert(LedgerEntryEntity, {
         namespaceId,

@@ -44,12 +44,25 @@ export function costOf({ input, output }: Price, usage: Usage | undefined): numb
   return Number((femtos + 999_999n) / 1_000_000n);
 }
 
-/** What such a call usually costs: four bytes a token, and what providers add for the request and each question. */
-export function likelyCost(price: Price, { bytes, questions }: RequestSize): number {
-  return costOf(price, { input_tokens: Math.ceil(bytes / 4) + 250 + 25 * questions, output_tokens: 25 * questions })!;
+/** The tokens of a call, before its provider has said. */
+export interface Forecast {
+  readonly likely: Required<Omit<Usage, 'total_tokens'>>;
+  readonly highest: Forecast['likely'];
 }
 
-/** What it cannot pass: no token is shorter than a byte, and an answer repeats no more than its question's options. */
-export function highestCost(price: Price, { bytes, questions }: RequestSize): number {
-  return costOf(price, { input_tokens: bytes + 400 + 200 * questions, output_tokens: bytes + 100 * questions })!;
+export function forecastOf({ bytes, questions }: RequestSize): Forecast {
+  return {
+    // Four bytes a token, and what providers add for the request and each question.
+    likely: { input_tokens: Math.ceil(bytes / 4) + 250 + 25 * questions, output_tokens: 25 * questions },
+    // No token is shorter than a byte, and an answer repeats no more than its question's options.
+    highest: { input_tokens: bytes + 400 + 200 * questions, output_tokens: bytes + 100 * questions },
+  };
+}
+
+export function likelyCost(price: Price, size: RequestSize): number {
+  return costOf(price, forecastOf(size).likely)!;
+}
+
+export function highestCost(price: Price, size: RequestSize): number {
+  return costOf(price, forecastOf(size).highest)!;
 }

@@ -4,7 +4,7 @@ import type { User } from '../../identity/teams/user.entity.js';
 import { withDeadline } from '../../platform/deadline.js';
 import { MEBIBYTE, readPayload } from '../../platform/http/payload.js';
 import { type JsonText, stringifyJson } from '../../platform/json/json-text.js';
-import { OutboundClient, type OutboundReply, type OutboundRequest } from '../../platform/outbound/outbound-client.js';
+import { OutboundClient, type OutboundRequest } from '../../platform/outbound/outbound-client.js';
 import { OutboundError } from '../../platform/outbound/outbound-error.js';
 import { Settings } from '../../platform/settings/settings.js';
 import { credentialOf, envText } from '../catalog/model-document.js';
@@ -13,7 +13,8 @@ import { CredentialsService, type SealedCredential } from '../credentials/creden
 import { Admission } from '../decisions/admission/admission.js';
 import type { Leave } from '../decisions/admission/capacity.js';
 import { ExecutionError } from '../decisions/execution-error.js';
-import { parseReply } from '../decisions/provider-client.js';
+import { ProviderClient } from '../decisions/provider-client.js';
+import { connectionFailureOf } from '../decisions/provider-failure.js';
 import { MAX_CHAT_BYTES } from './chat.dto.js';
 
 export const EVENT_STREAM: string = 'text/event-stream';
@@ -40,6 +41,7 @@ export class ChatService {
   constructor(
     private readonly credentials: CredentialsService,
     private readonly outbound: OutboundClient,
+    private readonly providers: ProviderClient,
     private readonly admission: Admission,
     private readonly settings: Settings,
   ) {}
@@ -61,15 +63,16 @@ export class ChatService {
   }
 
   private admit({ caller, model, body }: ChatOrder): Promise<Leave> {
-    return this.admission.admit({ caller, model, endpoint: model.secrets.destination, characters: body.text.length });
+    return this.admission.admit(caller, model, model.secrets.destination, body.text.length);
   }
 
   private wholeReply(order: ChatOrder): Promise<JsonText> {
-    return this.call(order, 'application/json', async (request) => {
-      const reply: OutboundReply = await this.outbound.send(request, MAX_CHAT_BYTES);
-      if (reply.status >= 300) throw this.refusal(order, reply);
-      return parseReply(reply.body);
-    });
+    return this.call(order, 'application/json', (request) =>
+      this.providers.read(this.outbound.send(request, MAX_CHAT_BYTES), 'choices', {
+        endpoint: request.url,
+        requestId: order.requestId,
+      }),
+    );
   }
 
   private events(order: ChatOrder): Promise<Readable> {
@@ -80,9 +83,9 @@ export class ChatService {
       }
       const complaint: Buffer = await readPayload(body, headers, MEBIBYTE).catch(() => Buffer.alloc(0));
       body.destroy();
-      throw status < 300
-        ? new ExecutionError('invalidReply')
-        : this.refusal(order, { status, headers, body: complaint });
+      const call = { endpoint: request.url, requestId: order.requestId };
+      await this.providers.read(Promise.resolve({ status, headers, body: complaint }), 'choices', call);
+      throw new ExecutionError('invalidReply');
     });
   }
 
@@ -109,13 +112,8 @@ export class ChatService {
     } catch (error: unknown) {
       if (!(error instanceof OutboundError)) throw error;
       this.logger.warn({ msg: error.message, requestId });
-      throw ExecutionError.ofConnection(error);
+      throw connectionFailureOf(error);
     }
-  }
-
-  private refusal({ requestId }: ChatOrder, reply: OutboundReply): ExecutionError {
-    this.logger.warn({ msg: 'The provider refused', requestId, status: reply.status });
-    return ExecutionError.ofStatus(reply);
   }
 }
 

@@ -1,44 +1,80 @@
 import { ApiError } from '../../platform/errors/api-error.js';
-import type { OutboundReply } from '../../platform/outbound/outbound-client.js';
-import type { OutboundError } from '../../platform/outbound/outbound-error.js';
 
 export type Failure = keyof typeof FAILURES;
 
-/** A caller hears these fixed words and never the provider's, which may quote the key or the state. */
-const FAILURES = {
-  timeout: [504, 'upstream_timeout', true, 'Decision upstream timed out'],
-  rateLimited: [429, 'upstream_rate_limited', true, 'Decision upstream is rate limited'],
-  outage: [502, 'upstream_rejected', true, 'Decision upstream is unavailable'],
-  keyRejected: [502, 'upstream_rejected', false, 'Decision upstream rejected the API key'],
-  inputTooLong: [502, 'upstream_rejected', false, 'Decision input is too long for the model'],
-  inputRejected: [502, 'upstream_rejected', false, 'Decision upstream rejected the request'],
-  rejected: [502, 'upstream_rejected', false, 'Decision upstream rejected the request'],
-  invalidReply: [502, 'upstream_invalid_response', false, 'Decision upstream response is unusable'],
-  addressRefused: [503, 'invalid_model_config', false, 'Decision model configuration is unusable'],
-} as const satisfies Record<string, [status: number, code: string, retryable: boolean, message: string]>;
+/** `input` if this one input was refused or cannot fit, and `model` if any input would have failed. */
+export type FailureScope = 'input' | 'model';
 
-/** How TypeSafe and OpenAI each say that the context limit was passed. */
-const TOO_LONG: RegExp = /max_tokens_exceeded|exceeds the token limit|context_length_exceeded/;
+interface Meaning {
+  readonly status: number;
+  readonly code: string;
+  readonly message: string;
+  /** What an evaluation gives as the reason for having no answer. */
+  readonly reason: string;
+  readonly scope: FailureScope;
+  /** Whether it may end with nobody repairing anything. */
+  readonly mayPass: boolean;
+}
+
+const REJECTED = { status: 502, code: 'upstream_rejected' } as const;
+const OF_INPUT = { ...REJECTED, reason: 'unsupported_input', scope: 'input', mayPass: false } as const;
+const LASTING = { ...REJECTED, scope: 'model', mayPass: false } as const;
+const PASSING = { ...REJECTED, scope: 'model', mayPass: true } as const;
+
+/** What each failure means. A caller hears these words and never the provider's, which may quote the key or the state. */
+export const FAILURES = {
+  inputTooLong: { ...OF_INPUT, message: 'Decision input is too long for the model' },
+  inputRejected: { ...OF_INPUT, message: 'Decision upstream rejected the request' },
+  inputBlocked: { ...OF_INPUT, message: "Decision input was refused by the provider's firewall or content filter" },
+
+  keyRejected: { ...LASTING, reason: 'credentials', message: 'Decision upstream rejected the API key' },
+  noCredit: {
+    ...LASTING,
+    reason: 'insufficient_balance',
+    message: 'Decision upstream has no credit left for this key',
+  },
+  wrongAddress: { ...LASTING, reason: 'provider', message: 'Decision upstream is not at this address. Check base_url' },
+  unknownModel: { ...LASTING, reason: 'provider', message: 'Decision upstream has no such model. Check model_id' },
+  rejected: { ...LASTING, reason: 'provider', message: 'Decision upstream rejected the request' },
+  addressRefused: {
+    ...LASTING,
+    status: 503,
+    code: 'invalid_model_config',
+    reason: 'credentials',
+    message: 'Decision model configuration is unusable',
+  },
+
+  outage: { ...PASSING, reason: 'provider', message: 'Decision upstream is unavailable' },
+  timeout: {
+    ...PASSING,
+    status: 504,
+    code: 'upstream_timeout',
+    reason: 'timeout',
+    message: 'Decision upstream timed out',
+  },
+  rateLimited: {
+    ...PASSING,
+    status: 429,
+    code: 'upstream_rate_limited',
+    reason: 'capacity',
+    message: 'Decision upstream is rate limited',
+  },
+  invalidReply: {
+    ...PASSING,
+    code: 'upstream_invalid_response',
+    reason: 'invalid_response',
+    message: 'Decision upstream response is unusable',
+  },
+} as const satisfies Record<string, Meaning>;
 
 export class ExecutionError extends ApiError {
   constructor(
     readonly failure: Failure,
-    cause?: string,
+    { detail, retryAfterSeconds }: { detail?: string; retryAfterSeconds?: number } = {},
   ) {
-    const [status, code, retryable, message] = FAILURES[failure];
-    super(status, code, cause === undefined ? message : `${message}. ${cause}`, { retryable });
-  }
-
-  static ofStatus({ status, body }: OutboundReply): ExecutionError {
-    if (status === 429) return new ExecutionError('rateLimited');
-    if (status >= 500) return new ExecutionError('outage');
-    if (status === 401 || status === 403) return new ExecutionError('keyRejected');
-    if (status === 413 || (status === 400 && TOO_LONG.test(body.toString()))) return new ExecutionError('inputTooLong');
-    return new ExecutionError(status === 400 || status === 422 ? 'inputRejected' : 'rejected');
-  }
-
-  static ofConnection({ kind, message }: OutboundError): ExecutionError {
-    if (kind === 'address refused') return new ExecutionError('addressRefused', message);
-    return new ExecutionError(kind === 'unreachable' ? 'outage' : 'invalidReply');
+    const { status, code, message, mayPass } = FAILURES[failure];
+    // An unusable reply has been paid for, so a client is not asked to send the same request straight back.
+    const retryable: boolean = mayPass && failure !== 'invalidReply';
+    super(status, code, detail === undefined ? message : `${message}. ${detail}`, { retryable, retryAfterSeconds });
   }
 }

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Histogram } from 'prom-client';
 import { ApiError } from '../../platform/errors/api-error.js';
 import { Metrics, type Tally } from '../../platform/metrics/metrics.js';
+import { AskLater } from './admission/stored-work.js';
 import { ExecutionError } from './execution-error.js';
 
 @Injectable()
@@ -37,9 +38,11 @@ export class ExecutionMetrics {
 const OWN_OUTCOMES: Readonly<Partial<Record<ExecutionError['failure'], string>>> = {
   outage: 'upstream_unavailable',
   keyRejected: 'upstream_key_rejected',
+  noCredit: 'upstream_no_credit',
 };
 
 export function outcomeOf(error: unknown): string {
+  if (error instanceof AskLater) return 'postponed';
   if (error instanceof ExecutionError) return OWN_OUTCOMES[error.failure] ?? error.code;
   if (error instanceof ApiError) return error.code;
   return (error as Error | undefined)?.name === 'AbortError' ? 'cancelled' : 'internal_error';

@@ -1,52 +1,39 @@
-import { Injectable } from '@nestjs/common';
-import type { User } from '../../identity/teams/user.entity.js';
-import { withDeadline } from '../../platform/deadline.js';
+import { Inject, Injectable } from '@nestjs/common';
 import { stringifyJson } from '../../platform/json/json-text.js';
-import { Settings } from '../../platform/settings/settings.js';
-import { Meter, type Settle } from '../billing/meter.js';
-import type { RequestSize } from '../billing/price.js';
-import { isEmbedded } from '../catalog/access-policy.js';
-import { credentialOf, envText, type ProtocolName } from '../catalog/model-document.js';
-import type { Model } from '../catalog/model.entity.js';
-import { CredentialsService, type SealedCredential } from '../credentials/credentials.service.js';
+import { InsufficientBalance, Meter, type Settle } from '../billing/meter.js';
+import { forecastOf, priceOf, type RequestSize } from '../billing/price.js';
 import { Admission } from './admission/admission.js';
 import type { Leave } from './admission/capacity.js';
-import type { StoredWork } from './admission/stored-work.js';
+import { AskLater } from './admission/stored-work.js';
 import type { Answer } from './answer.js';
-import { EmbeddedModel } from './embedded/embedded-model.js';
 import { ExecutionError } from './execution-error.js';
 import { ExecutionMetrics, outcomeOf } from './execution-metrics.js';
+import { type ExecutionOrder, waiterOf } from './execution-order.js';
 import { type ModelReply, validAnswers } from './model-reply.js';
-import { ProviderClient, type Relay } from './provider-client.js';
+import { billingOf, ProviderRejection } from './provider-failure.js';
 import type { DecisionRequest } from './question.js';
+import { EXECUTION_STRATEGIES, type ExecutionStrategy, type ModelCall } from './strategies/execution-strategy.js';
 
-export interface ExecutionOrder {
-  readonly caller: User;
-  /** As the catalog gave it for this caller, just now. */
-  readonly model: Model;
-  readonly request: DecisionRequest;
-  readonly requestId: string;
-  /** When a gateway request arrived, by `performance.now()`. */
-  readonly receivedAt?: number;
-  /** Ends the call early, with the signal's reason. */
-  readonly signal?: AbortSignal;
-  /** On whose behalf the call is made, if not the caller's own. */
-  readonly namespaceId?: number;
-  /** A team's own key and endpoint, used in place of everything that the model has. */
-  readonly ownKey?: SealedCredential;
-  /** Where the call is made from, if it uses the team's own key. No other key ever leaves the server. */
-  readonly relay?: Relay;
-  /** For work that is stored, which waits for room where a caller would be refused. */
-  readonly stored?: StoredWork;
-  /** Leaves invalid answers out instead of failing, for a caller that may not need them all. */
-  readonly acceptsPartial?: boolean;
-}
+/** Most calls have ended by then, and given back what they set aside. */
+const RESERVED_WAIT_MS: number = 1000;
 
 export interface Execution extends Omit<ModelReply, 'candidates'> {
   readonly answers: ReadonlyMap<string, Answer>;
   readonly latencyMs: number;
-  /** In billionths of a dollar. Undefined when it is unknown, which is not the same as free. */
+  /** In billionths of a dollar, and estimated if the usage is unknown. Undefined with no price, which is not free. */
   readonly costNanos?: number;
+}
+
+export interface FailedExecution extends Pick<Execution, 'costNanos'> {
+  readonly error: unknown;
+}
+
+/** An order that has passed every limit with a long wait, and has cost nothing yet. */
+export interface AdmittedExecution {
+  readonly order: ExecutionOrder;
+  readonly call: ModelCall;
+  /** For one that is not run after all. */
+  readonly withdraw: () => void;
 }
 
 export function executionIdOf(httpRequestId: string): string {
@@ -57,41 +44,67 @@ export function sizeOf(request: DecisionRequest): RequestSize {
   return { bytes: Buffer.byteLength(stringifyJson(request)), questions: request.questions.size };
 }
 
+/** Nothing, where there is a price at all. */
+export function costOfUnasked({ model, ownKey }: ExecutionOrder): number | undefined {
+  return ownKey === undefined && priceOf(model) !== undefined ? 0 : undefined;
+}
+
 /** The one execution path: one model, one attempt, one deadline, and answers that are checked but never repaired. */
 @Injectable()
 export class ExecutionService {
   constructor(
-    private readonly credentials: CredentialsService,
-    private readonly providers: ProviderClient,
-    private readonly embedded: EmbeddedModel,
-    private readonly meter: Meter,
+    @Inject(EXECUTION_STRATEGIES) private readonly strategies: readonly ExecutionStrategy[],
     private readonly admission: Admission,
+    private readonly meter: Meter,
     private readonly metrics: ExecutionMetrics,
-    private readonly settings: Settings,
   ) {}
 
   async execute(order: ExecutionOrder): Promise<Execution> {
-    const { caller, model, request, ownKey } = order;
-    let leave: Leave | undefined;
+    const ended: Execution | FailedExecution = await this.run(await this.admit(order));
+    if ('error' in ended) throw ended.error;
+    return ended;
+  }
+
+  /** The first half of `execute`, for whoever must know that several can be run before paying for any. */
+  async admit(order: ExecutionOrder): Promise<AdmittedExecution> {
+    const { caller, model, ownKey } = order;
     try {
-      leave = await this.admission.admit({
+      const call: ModelCall = await this.strategies.find((strategy) => strategy.serves(model))!.prepare(order);
+      const withdraw: () => void = await this.admission.count(
         caller,
-        model: ownKey ? undefined : model,
-        endpoint: ownKey?.endpoint ?? model.secrets.destination,
-        characters: request.state.text.length,
-      });
-      const execution: Execution = await this.run(order);
-      this.metrics.ended(execution.answers.size < request.questions.size ? 'partly_answered' : 'answered');
-      return execution;
+        ownKey ? undefined : model,
+        waiterOf(order).priority,
+      );
+      return { order, call, withdraw };
     } catch (error: unknown) {
       this.metrics.ended(outcomeOf(error));
       throw error;
-    } finally {
-      leave?.();
     }
   }
 
-  private async run(order: ExecutionOrder): Promise<Execution> {
+  /** The second half. It gives a failure as a result, since that may have had a cost too. */
+  async run({ order, call, withdraw }: AdmittedExecution): Promise<Execution | FailedExecution> {
+    let leave: Leave | undefined;
+    let ended: Execution | FailedExecution;
+    try {
+      leave = await call.enter();
+      ended = await this.askAndPay(order, call);
+    } catch (error: unknown) {
+      withdraw();
+      ended = { error, costNanos: costOfUnasked(order) };
+    }
+    leave?.();
+
+    if (!('error' in ended)) {
+      this.metrics.ended(ended.answers.size < order.request.questions.size ? 'partly_answered' : 'answered');
+      return ended;
+    }
+    this.metrics.ended(outcomeOf(ended.error));
+    return order.stored ? { ...ended, error: laterIfPassing(ended.error) } : ended;
+  }
+
+  /** It throws only if the model was never asked. */
+  private async askAndPay(order: ExecutionOrder, call: ModelCall): Promise<Execution | FailedExecution> {
     const { caller, model, request, requestId, namespaceId = caller.namespaceId } = order;
     const startedAt: number = performance.now();
     const settle: Settle = await this.meter.open({
@@ -100,57 +113,40 @@ export class ExecutionService {
       model,
       requestId,
       hasOwnKey: order.ownKey !== undefined,
-      size: () => sizeOf(request),
+      forecast: () => forecastOf(sizeOf(request)),
     });
 
     const askedAt: number = performance.now();
+    let wasSent: boolean = false;
     let reply: ModelReply;
     try {
-      reply = await withDeadline(
-        {
-          ms: this.settings.VERDICT_DECISION_TIMEOUT_MS,
-          outer: order.signal,
-          onTimeout: () => new ExecutionError('timeout'),
-        },
-        (signal) => (isEmbedded(model) ? this.askEmbedded(request, signal) : this.askProvider(order, signal)),
-      );
+      reply = await call.ask(() => (wasSent = true));
     } catch (error: unknown) {
+      if (error instanceof AskLater) {
+        await settle(undefined);
+        throw error;
+      }
       this.metrics.waited(performance.now() - askedAt);
-      await settle({ wasAnswered: false, failed: true });
-      throw error;
+      return { error, costNanos: await settle(billingOf(error, wasSent)) };
     }
-
     const waitedMs: number = performance.now() - askedAt;
     this.metrics.waited(waitedMs);
 
     const { answeredBy, usage, notes } = reply;
     const answers: Map<string, Answer> = validAnswers(request.questions, reply);
     const failed: boolean = answers.size < request.questions.size;
-    const costNanos: number | undefined = await settle({ wasAnswered: true, usage, failed });
-    if (failed && !order.acceptsPartial) throw new ExecutionError('invalidReply');
+    const costNanos: number | undefined = await settle({ isPayable: true, usage, failed });
+    if (failed && !order.acceptsPartial) return { error: new ExecutionError('invalidReply'), costNanos };
     const endedAt: number = performance.now();
     if (order.receivedAt !== undefined) this.metrics.worked(endedAt - order.receivedAt - waitedMs);
     return { answers, answeredBy, usage, notes, costNanos, latencyMs: Math.round(endedAt - startedAt) };
   }
+}
 
-  private async askProvider(
-    { caller, model, request, requestId, ownKey, relay }: ExecutionOrder,
-    signal: AbortSignal,
-  ): Promise<ModelReply> {
-    const credential: SealedCredential = ownKey
-      ? { ...ownKey, leavesServer: relay !== undefined }
-      : credentialOf(model);
-    const headers: Record<string, string> = await this.credentials.headersFor(credential, caller, signal);
-    const protocol: ProtocolName = model.document.spec.protocol as ProtocolName;
-    const modelId: string = envText(model.document, 'model_id')!;
-    return this.providers.ask(
-      { protocol, endpoint: credential.endpoint, modelId, headers, requestId, signal, relay: ownKey && relay },
-      request,
-    );
-  }
-
-  private async askEmbedded(request: DecisionRequest, signal: AbortSignal): Promise<ModelReply> {
-    const { model, answers, notes } = await this.embedded.answer(request, signal);
-    return { answeredBy: model, candidates: [...answers], notes };
-  }
+/** What stored work comes back for: a provider that has said when to, or money that other calls have only set aside. */
+function laterIfPassing(error: unknown): unknown {
+  if (error instanceof InsufficientBalance && error.isOnlyReserved)
+    return new AskLater(error.message, RESERVED_WAIT_MS);
+  if (!(error instanceof ProviderRejection) || error.retryAfterSeconds === undefined) return error;
+  return new AskLater(error.message, error.retryAfterSeconds * 1000);
 }

@@ -7,7 +7,8 @@ import { JsonText } from '../../platform/json/json-text.js';
 import { CatalogService } from '../catalog/catalog.service.js';
 import { ExecutionErrorFilter } from './execution-error.filter.js';
 import { ExecuteDto, ExecutionDto, parseExecuteBody, toExecutionDto } from './execution.dto.js';
-import { executionIdOf, type ExecutionOrder, ExecutionService } from './execution.service.js';
+import type { ExecutionOrder } from './execution-order.js';
+import { executionIdOf, ExecutionService } from './execution.service.js';
 
 @ApiController('api/models/decisions', 'Gateway', ExecutionErrorFilter)
 @Authenticated()

@@ -15,6 +15,7 @@ import { ExecutionError } from './execution-error.js';
 import type { ModelReply } from './model-reply.js';
 import type { DecisionProtocol, NamedCandidate } from './protocols/decision-protocol.js';
 import { Protocols } from './protocols/protocols.js';
+import { connectionFailureOf, holdsError, rejectionOf } from './provider-failure.js';
 import type { DecisionRequest, Question } from './question.js';
 
 export const MODEL_ID: RegExp = /^[\w./:~@-]{1,128}$/;
@@ -37,8 +38,13 @@ export interface ProviderCall {
   readonly headers: Readonly<Record<string, string>>;
   readonly requestId: string;
   readonly signal: AbortSignal;
+  readonly onSent?: () => void;
   readonly relay?: Relay;
+  /** For stored work, which waits for the relay's room. */
+  readonly relayTimeoutMs?: number;
 }
+
+type CallName = Pick<ProviderCall, 'endpoint' | 'requestId'>;
 
 /** One request to one provider, in its own protocol. */
 @Injectable()
@@ -58,9 +64,7 @@ export class ProviderClient {
     const open: Map<string, Question> = new Map([...questions].filter(([name]) => !foregone.has(name)));
     if (open.size === 0) return { candidates: [...foregone], usage: { input_tokens: 0, output_tokens: 0 } };
 
-    const reply: JsonText = parseReply(
-      await this.post(call, protocol.encode(call.modelId, { state, questions: open })),
-    );
+    const reply: JsonText = await this.post(call, protocol.encode(call.modelId, { state, questions: open }));
     const { model, usage }: JsonObject = objectOrEmpty(reply.value);
     const answers: JsonMember[] = reply.members().filter(([name]) => name === 'answers');
     const candidates: NamedCandidate[] = answers.length === 1 ? protocol.decode(answers[0]![1]) : [];
@@ -71,29 +75,41 @@ export class ProviderClient {
     };
   }
 
-  private async post(
-    { endpoint: url, headers: own, requestId, signal, relay }: ProviderCall,
-    body: object,
-  ): Promise<Buffer> {
+  private post(call: ProviderCall, body: object): Promise<JsonText> {
+    const { endpoint: url, requestId, signal, onSent, relay } = call;
     const headers: Record<string, string> = {
       'content-type': 'application/json',
       accept: 'application/json',
       'x-request-id': requestId,
-      ...own,
+      ...call.headers,
     };
     const request: OutboundRequest = { method: 'POST', url, headers, body: stringifyJson(body), signal };
-    let reply: OutboundReply;
-    try {
-      reply = await (relay?.send(request) ?? this.outbound.send(request, MEBIBYTE));
-    } catch (error: unknown) {
-      if (!(error instanceof OutboundError)) throw error;
-      this.logger.warn({ msg: error.message, requestId, host: new URL(url).host });
-      throw ExecutionError.ofConnection(error);
-    }
-    if (reply.status >= 200 && reply.status < 300) return reply.body;
-    this.logger.warn({ msg: 'The provider refused', requestId, host: new URL(url).host, status: reply.status });
-    throw ExecutionError.ofStatus(reply);
+    return this.read(
+      relay?.send(request, call.relayTimeoutMs) ?? this.outbound.send({ ...request, onSent }, MEBIBYTE),
+      'answers',
+      call,
+    );
   }
+
+  /** The JSON of a reply that has an answer. Any other end of a call is logged, and thrown with its cause. */
+  async read(replying: Promise<OutboundReply>, answerField: 'answers' | 'choices', call: CallName): Promise<JsonText> {
+    const reply: OutboundReply = await replying.catch((error: unknown) => this.throwCause(error, call));
+    const json: JsonText | undefined = reply.status < 300 ? parseReply(reply.body) : undefined;
+    if (json !== undefined && !holdsError(json.value, answerField)) return json;
+    const rejection: ExecutionError = rejectionOf(reply);
+    this.logger.warn({ msg: 'The provider refused', ...logged(call), status: reply.status, cause: rejection.failure });
+    throw rejection;
+  }
+
+  throwCause(error: unknown, call: CallName): never {
+    if (!(error instanceof OutboundError)) throw error;
+    this.logger.warn({ msg: error.message, ...logged(call) });
+    throw connectionFailureOf(error);
+  }
+}
+
+function logged({ requestId, endpoint }: CallName): object {
+  return { requestId, host: URL.parse(endpoint)?.host };
 }
 
 /** A choice of one needs no model, and this is how those that accept it answer. */
@@ -107,7 +123,7 @@ function oneOptionAnswers(questions: ReadonlyMap<string, Question>): Map<string,
   return answers;
 }
 
-export function parseReply(body: Buffer): JsonText {
+function parseReply(body: Buffer): JsonText {
   try {
     return JsonText.parse(utf8.decode(body));
   } catch {

@@ -1,5 +1,6 @@
 import { Text } from '../../platform/validation/fields.js';
-import type { Execution, ExecutionOrder } from '../decisions/execution.service.js';
+import type { ExecutionOrder } from '../decisions/execution-order.js';
+import type { Execution } from '../decisions/execution.service.js';
 import type { DecisionRequest } from '../decisions/question.js';
 
 /** A request in some client's format, checked and unified, with the way to answer in that format. */

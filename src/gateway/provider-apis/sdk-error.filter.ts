@@ -3,11 +3,8 @@ import type { FastifyReply } from 'fastify';
 import type { ApiError } from '../../platform/errors/api-error.js';
 import { ErrorFilter } from '../../platform/errors/error.filter.js';
 import { fieldName, InvalidInput } from '../../platform/errors/invalid-input.js';
-import { ExecutionError, type Failure } from '../decisions/execution-error.js';
+import { ExecutionError, FAILURES } from '../decisions/execution-error.js';
 import { TYPESAFE_REQUEST_ID } from './request-id-header.js';
-
-/** What the providers themselves answer with 400, so that code written for them catches `BadRequestError`. */
-const BAD_INPUT: readonly Failure[] = ['inputTooLong', 'inputRejected'];
 
 const TYPE_BY_STATUS: Readonly<Record<number, string>> = {
   401: 'authentication_error',
@@ -35,7 +32,8 @@ export class SdkErrorFilter extends ErrorFilter {
 }
 
 function statusOf(error: ApiError): number {
-  if (error instanceof ExecutionError && BAD_INPUT.includes(error.failure)) return HttpStatus.BAD_REQUEST;
+  // As the providers themselves answer, so that code written for them catches `BadRequestError`.
+  if (error instanceof ExecutionError && FAILURES[error.failure].scope === 'input') return HttpStatus.BAD_REQUEST;
   // TypeSafe's SDK ignores `x-should-retry` and sends any 5xx twice more, and a provider may bill each attempt.
   return error.status > 500 && !error.retryable ? HttpStatus.FAILED_DEPENDENCY : error.status;
 }

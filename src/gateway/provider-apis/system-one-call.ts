@@ -5,7 +5,8 @@ import { parseDto } from '../../platform/validation/parse-dto.js';
 import { envText } from '../catalog/model-document.js';
 import { answerViews } from '../decisions/answer-view.js';
 import { CONTENT, ExecutionDto, QuestionDto } from '../decisions/execution.dto.js';
-import type { Execution, ExecutionOrder } from '../decisions/execution.service.js';
+import type { ExecutionOrder } from '../decisions/execution-order.js';
+import type { Execution } from '../decisions/execution.service.js';
 import { MAX_QUESTIONS, parseDecisionRequest } from '../decisions/request-validator.js';
 import { ModelReference, type SdkCall } from './sdk-call.js';
 

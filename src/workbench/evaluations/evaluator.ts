@@ -1,9 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type { StoredWork } from '../../gateway/decisions/admission/stored-work.js';
+import { AskLater, type StoredWork } from '../../gateway/decisions/admission/stored-work.js';
 import type { Answer, AnswerNote } from '../../gateway/decisions/answer.js';
 import { ExecutionError } from '../../gateway/decisions/execution-error.js';
-import { type Execution, executionIdOf, ExecutionService } from '../../gateway/decisions/execution.service.js';
+import type { ExecutionOrder } from '../../gateway/decisions/execution-order.js';
+import {
+  type AdmittedExecution,
+  costOfUnasked,
+  type Execution,
+  executionIdOf,
+  ExecutionService,
+  type FailedExecution,
+} from '../../gateway/decisions/execution.service.js';
 import type { Relay } from '../../gateway/decisions/provider-client.js';
 import type { Question } from '../../gateway/decisions/question.js';
 import { ApiError } from '../../platform/errors/api-error.js';
@@ -40,7 +48,7 @@ export interface StepAnswer {
   readonly answeredBy?: string;
   readonly result: Answer | ExplainedUnavailable;
   readonly note?: AnswerNote;
-  /** If the server itself refused the call, when it will have room again. */
+  /** When to ask again, if the server or the provider has said. */
   readonly retryAfterSeconds?: number;
 }
 
@@ -50,7 +58,7 @@ export interface Asked {
   readonly state: JsonText;
   readonly context?: Context;
   readonly latencyMs: number;
-  /** Undefined when any part of it is unknown. */
+  /** With an estimate for any part whose usage is unknown. Undefined if any part has no price. */
   readonly costNanos?: number;
   /** The daemon that made any of the calls. */
   readonly daemon?: string;
@@ -83,85 +91,133 @@ export class Evaluator {
     };
   }
 
-  /** Asks about a state as it is. A model's failure is a result, never an exception. */
+  /**
+   * Asks about a state as it is. A model's failure is a result, never an exception. Stored work rejects with `AskLater`
+   * if a model that it needs cannot be asked yet, and with the signal's reason if that stops it.
+   */
   async ask(steps: Steps, state: JsonText, options: AskOptions = {}): Promise<Asked> {
-    const {
-      startedAt = performance.now(),
-      timeoutMs = this.settings.VERDICT_EVALUATION_TIMEOUT_MS,
-      isDecided,
-    } = options;
+    const { startedAt = performance.now(), timeoutMs = this.settings.VERDICT_EVALUATION_TIMEOUT_MS } = options;
+    const { priority, relay, signal: outer } = options;
+    const remainingMs: number = Math.max(Math.ceil(startedAt + timeoutMs - performance.now()), 1);
     const stop: AbortController = new AbortController();
     // Not `AbortSignal.any`, which leaves a trace on a long-lived signal for each use.
-    const onOuterAbort = (): void => stop.abort(options.signal?.reason);
-    if (options.signal?.aborted) onOuterAbort();
-    options.signal?.addEventListener('abort', onOuterAbort);
-    const timer: NodeJS.Timeout = setTimeout(
-      () => stop.abort(new ExecutionError('timeout')),
-      startedAt + timeoutMs - performance.now(),
+    const onOuterAbort = (): void => stop.abort(outer?.reason);
+    if (outer?.aborted) onOuterAbort();
+    outer?.addEventListener('abort', onOuterAbort);
+    // Stored work has its time from when each model has room, which only the execution knows.
+    const timer: NodeJS.Timeout | undefined = priority
+      ? undefined
+      : setTimeout(() => stop.abort(new ExecutionError('timeout')), remainingMs);
+
+    const stored: StoredWork | undefined = priority && { priority, timeoutMs: remainingMs };
+    const groups: Steps[] = byModel(steps);
+    const orders: ExecutionOrder[] = groups.map((group) =>
+      orderFor(group, state, { signal: stop.signal, relay, stored }),
     );
-
-    const answered: Map<string, StepAnswer> = new Map();
-    const costs: (number | undefined)[] = [];
-    let isSettled: boolean = false;
-    const askModel = async (group: Steps): Promise<void> => {
-      const { answers, costNanos } = await this.execute(group, state, stop.signal, options.relay);
-      costs.push(costNanos);
-      if (isSettled) return;
-      for (const [id, answer] of answers) answered.set(id, answer);
-      isSettled = answered.size < steps.size && (isDecided?.(resultsOf(answered)) ?? false);
-      if (isSettled) stop.abort(new ApiError(499, 'not_needed', 'The rules were settled without this answer'));
-    };
-    await Promise.all(byModel(steps).map(askModel)).finally(() => {
+    try {
+      const { answered, costs } = await this.askAll(groups, orders, stop, options);
+      return {
+        steps: new Map([...steps.keys()].filter((id) => answered.has(id)).map((id) => [id, answered.get(id)!])),
+        state,
+        latencyMs: Math.round(performance.now() - startedAt),
+        costNanos: costs.includes(undefined) ? undefined : costs.reduce<number>((sum, cost) => sum + cost!, 0),
+        daemon: [...steps.values()].some(({ ownKey }) => ownKey) ? relay?.name : undefined,
+      };
+    } finally {
       clearTimeout(timer);
-      options.signal?.removeEventListener('abort', onOuterAbort);
-    });
-
-    return {
-      steps: new Map([...steps.keys()].filter((id) => answered.has(id)).map((id) => [id, answered.get(id)!])),
-      state,
-      latencyMs: Math.round(performance.now() - startedAt),
-      costNanos: costs.includes(undefined) ? undefined : costs.reduce<number>((sum, cost) => sum + cost!, 0),
-      daemon: [...steps.values()].some(({ ownKey }) => ownKey) ? options.relay?.name : undefined,
-    };
+      outer?.removeEventListener('abort', onOuterAbort);
+    }
   }
 
-  private async execute(
-    group: Steps,
-    state: JsonText,
-    signal: AbortSignal,
-    relay: Relay | undefined,
-  ): Promise<{ answers: [string, StepAnswer][]; costNanos?: number }> {
-    // Each step's own access has been checked. The call is made in the name of the first.
-    const { runner: caller, model, ownKey, decision } = [...group.values()][0]!;
-    const questions: Map<string, Question> = new Map(
-      [...group.values()].map((step) => [step.decision.name, step.question]),
-    );
-    let execution: Execution;
-    try {
-      execution = await this.executions.execute({
-        caller,
-        model,
-        request: { state, questions },
-        requestId: executionIdOf(randomUUID().replaceAll('-', '')),
-        signal,
-        namespaceId: decision.namespaceId,
-        ownKey,
-        relay,
-        acceptsPartial: true,
-      });
-    } catch (error: unknown) {
-      return { answers: unanswered(group, unavailabilityOf(error), (error as ApiError).retryAfterSeconds) };
-    }
+  /** Runs the executions side by side, and stops those that the others' answers have made needless. */
+  private async askAll(
+    groups: readonly Steps[],
+    orders: readonly ExecutionOrder[],
+    stop: AbortController,
+    { isDecided, priority, signal: outer }: AskOptions,
+  ): Promise<{ answered: Map<string, StepAnswer>; costs: (number | undefined)[] }> {
+    const answered: Map<string, StepAnswer> = new Map();
+    /** Why a model gave no result at all, not even an unavailable one. */
+    const interruptions: unknown[] = [];
+    let running: number = groups.length;
+    let isSettled: boolean = false;
 
-    const { answers, answeredBy, notes, costNanos } = execution;
-    const answerTo = (step: RunnableDecision): StepAnswer => ({
+    const run = async (admitted: AdmittedExecution | FailedExecution, index: number): Promise<number | undefined> => {
+      const ended: Execution | FailedExecution = 'error' in admitted ? admitted : await this.executions.run(admitted);
+      running--;
+      if (isSettled) return ended.costNanos;
+      if ('error' in ended && priority && outer?.aborted) interruptions.push(outer.reason);
+      else if ('error' in ended && !(ended.error instanceof ApiError)) interruptions.push(ended.error);
+      else {
+        for (const [id, answer] of answersOf(groups[index]!, ended)) answered.set(id, answer);
+        isSettled = running + interruptions.length > 0 && (isDecided?.(resultsOf(answered)) ?? false);
+        if (isSettled) stop.abort(new ApiError(499, 'not_needed', 'The rules were settled without this answer'));
+      }
+      return ended.costNanos;
+    };
+    const costs: (number | undefined)[] = await Promise.all((await this.admitAll(orders)).map(run));
+    if (interruptions.length > 0 && !isSettled) throw firstToThrow(interruptions);
+    return { answered, costs };
+  }
+
+  /** If any of them must wait, none is run: its answer would be paid for now and again later. */
+  private async admitAll(orders: readonly ExecutionOrder[]): Promise<(AdmittedExecution | FailedExecution)[]> {
+    const all: (AdmittedExecution | FailedExecution)[] = await Promise.all(
+      orders.map((order) =>
+        this.executions.admit(order).catch((error: unknown) => ({ error, costNanos: costOfUnasked(order) })),
+      ),
+    );
+    const waits: unknown[] = all.flatMap((each) =>
+      'error' in each && each.error instanceof AskLater ? each.error : [],
+    );
+    if (waits.length === 0) return all;
+    for (const each of all) if ('withdraw' in each) each.withdraw();
+    throw firstToThrow(waits);
+  }
+}
+
+/** A fault or an abort comes before a wait, and a long wait before a short one. */
+function firstToThrow(errors: readonly unknown[]): unknown {
+  const urgency = (error: unknown): number => (error instanceof AskLater ? error.waitMs : Number.MAX_VALUE);
+  return errors.toSorted((a, b) => urgency(b) - urgency(a))[0];
+}
+
+function orderFor(
+  group: Steps,
+  state: JsonText,
+  how: Pick<ExecutionOrder, 'signal' | 'relay' | 'stored'>,
+): ExecutionOrder {
+  // Each step's own access has been checked. The call is made in the name of the first.
+  const { runner: caller, model, ownKey, decision } = [...group.values()][0]!;
+  const questions: Map<string, Question> = new Map(
+    [...group.values()].map((step) => [step.decision.name, step.question]),
+  );
+  return {
+    ...how,
+    caller,
+    model,
+    request: { state, questions },
+    requestId: executionIdOf(randomUUID().replaceAll('-', '')),
+    namespaceId: decision.namespaceId,
+    ownKey,
+    acceptsPartial: true,
+  };
+}
+
+function answersOf(group: Steps, ended: Execution | FailedExecution): [string, StepAnswer][] {
+  if ('error' in ended) {
+    return unanswered(group, unavailabilityOf(ended.error), (ended.error as ApiError).retryAfterSeconds);
+  }
+  const { answers, answeredBy, notes } = ended;
+  return [...group].map(([id, step]) => [
+    id,
+    {
       ...identityOf(step),
       answeredBy,
       result: answers.get(step.decision.name) ?? unavailabilityOf(new ExecutionError('invalidReply')),
       note: notes?.get(step.decision.name),
-    });
-    return { answers: [...group].map(([id, step]) => [id, answerTo(step)]), costNanos };
-  }
+    },
+  ]);
 }
 
 function byModel(steps: Steps): Steps[] {

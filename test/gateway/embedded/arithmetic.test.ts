@@ -4,7 +4,7 @@ import { NgramIndex } from '../../../src/gateway/decisions/embedded/ngram-index.
 import { fitRegression, predict } from '../../../src/gateway/decisions/embedded/regression.js';
 import { toAnswer } from '../../../src/gateway/decisions/embedded/to-answer.js';
 import { softmax } from '../../../src/gateway/decisions/embedded/vectors.js';
-import { noPause } from './fixtures.js';
+import { finish } from './fixtures.js';
 
 const taskOf = (type, size) => ({
   type,
@@ -45,7 +45,7 @@ it('makes only answers that pass the answer check', () => {
 describe('regression on points along a line', () => {
   async function fit(points: number[], labels: number[]) {
     const similarities = (point) => Float32Array.from(points, (other) => point * other);
-    const model = await fitRegression(points.map(similarities), labels, noPause);
+    const model = await finish(fitRegression(points.map(similarities), labels));
     return (point) => softmax(predict(model, similarities(point)))[0];
   }
 
@@ -68,6 +68,6 @@ it.each([
   ['退款', [0, 1]],
   ['unknown', [0, 0]],
 ])('compares the spelling of %s', async (text, cosines) => {
-  const index = await NgramIndex.of(['refund', '退款'], noPause);
+  const index = await finish(NgramIndex.of(['refund', '退款']));
   expect([...index.similarities(text)]).toEqual(cosines.map((cosine) => expect.closeTo(cosine, 5)));
 });

@@ -1,7 +1,6 @@
-import { JobCancelled } from '../../../src/gateway/decisions/embedded/checkpoint.js';
 import { Classifier } from '../../../src/gateway/decisions/embedded/classifier.js';
 import { readRequest } from '../../../src/gateway/decisions/embedded/read-request.js';
-import { choice, noPause, numbered, requestOf, SPAM, TEAM } from './fixtures.js';
+import { choice, finish, numbered, requestOf, SPAM, TEAM } from './fixtures.js';
 
 /** A classifier whose encoder records what it is asked for. */
 function recordingClassifier() {
@@ -14,12 +13,15 @@ function recordingClassifier() {
       return texts.map((text) => Float32Array.of(Math.cos(text.length), Math.sin(text.length)));
     },
   });
-  const ask = (state, questions, checkpoint = noPause) =>
-    classifier.answer(readRequest(requestOf(state, questions)), checkpoint);
-  const cancelOnceStarted = async () => {
-    if (encoded.length > 1) throw new JobCancelled();
+  const begin = (state, questions) => classifier.answer(readRequest(requestOf(state, questions)));
+  const ask = (state, questions) => finish(begin(state, questions));
+  /** Stops after the first batch of examples. */
+  const leaveHalfDone = async (state, questions) => {
+    const steps = begin(state, questions);
+    while (encoded.length <= 1) await steps.next();
+    return steps;
   };
-  return { encoded, ask, cancelOnceStarted };
+  return { encoded, ask, leaveHalfDone };
 }
 
 const FRUIT = choice({ apple: { examples: numbered(30, 'apple') }, pear: { examples: numbered(30, 'pear') } });
@@ -41,20 +43,17 @@ it('encodes only what an edit adds', async () => {
 });
 
 it('stops when cancelled, and a retry goes on from there', async () => {
-  const { encoded, ask, cancelOnceStarted } = recordingClassifier();
-  await expect(ask('First', { FRUIT }, cancelOnceStarted)).rejects.toThrow(JobCancelled);
+  const { encoded, ask, leaveHalfDone } = recordingClassifier();
+  await (await leaveHalfDone('First', { FRUIT })).return(undefined);
   expect(encoded).toHaveLength(1 + 16);
   await ask('Second', { FRUIT });
   expect(encoded).toHaveLength(2 + 62);
 });
 
-it('shares a fit between callers, and survives the loss of the one who began it', async () => {
-  const { encoded, ask, cancelOnceStarted } = recordingClassifier();
-  const results = await Promise.allSettled([
-    ask('First', { FRUIT }, cancelOnceStarted),
-    ask('Second', { FRUIT }),
-    ask('Third', { FRUIT }),
-  ]);
-  expect(results.map(({ status }) => status)).toEqual(['rejected', 'fulfilled', 'fulfilled']);
-  expect(encoded).toHaveLength(3 + 62);
+it('lets a caller finish a fit that another began, who then has it too', async () => {
+  const { encoded, ask, leaveHalfDone } = recordingClassifier();
+  const first = await leaveHalfDone('Same', { FRUIT });
+  const second = await ask('Same', { FRUIT });
+  expect(await finish(first)).toEqual(second);
+  expect(encoded).toHaveLength(2 + 62);
 });

@@ -1,8 +1,8 @@
 import { execFile } from 'node:child_process';
-import { once, setMaxListeners } from 'node:events';
+import { once } from 'node:events';
 import { promisify } from 'node:util';
 import { checkAnswer } from '../../../src/gateway/decisions/answer-check.js';
-import { EmbeddedModel, MAX_WAITING_JOBS } from '../../../src/gateway/decisions/embedded/embedded-model.js';
+import { EmbeddedModel } from '../../../src/gateway/decisions/embedded/embedded-model.js';
 import { ADVICE } from '../../../src/gateway/decisions/embedded/plan.js';
 import { shapeOf } from '../../../src/gateway/decisions/question.js';
 import { choice, numbered, requestOf, score, SPAM, SPAM_EXAMPLES, TEAM, yesNo } from './fixtures.js';
@@ -97,18 +97,6 @@ describe('the worker', () => {
     caller.abort(reason);
     await expect(long).rejects.toBe(reason);
     await expect(ask('apple', TEAM, caller.signal)).rejects.toBe(reason);
-  });
-
-  it('refuses past its limit of waiting jobs, and recovers', async () => {
-    const caller = new AbortController();
-    setMaxListeners(MAX_WAITING_JOBS, caller.signal);
-    const waiting = numbered(MAX_WAITING_JOBS, 'text').map((text) => ask(text, TEAM, caller.signal));
-    const refused = ask('One more', TEAM);
-    caller.abort();
-    await Promise.allSettled([...waiting, refused]);
-
-    await expect(refused).rejects.toMatchObject({ status: 429, code: 'upstream_rate_limited', retryable: true });
-    expect(await ask('The app crashes', TEAM)).toMatchObject({ choice: 'bug' });
   });
 
   it('fails waiting jobs when it dies, starts again, and stays down after shutdown', async () => {

@@ -8,7 +8,14 @@ export const score = (criteria) => ({ type: 'score', instructions: 'How much?', 
 export const yesNo = (criteria?) => ({ type: 'noul', instructions: 'Is it so?', criteria });
 
 export const numbered = (count, prefix) => Array.from({ length: count }, (_item, index) => `${prefix} ${index}`);
-export const noPause = async () => {};
+
+/** Takes every step, and gives the result. */
+export async function finish(steps) {
+  for (;;) {
+    const { done, value } = await steps.next();
+    if (done) return value;
+  }
+}
 
 export const TEAM = choice({ billing: 'Invoices, charges and refunds', bug: 'The app crashes or shows an error' });
 export const SPAM_EXAMPLES = ['Subscribe to my channel', 'Click here to win a free prize', 'Earn money from home'];

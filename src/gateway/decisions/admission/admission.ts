@@ -8,19 +8,12 @@ import type { Model } from '../../catalog/model.entity.js';
 import { rateLimitOf } from '../../catalog/rate-limit.js';
 import { Capacity, type Leave } from './capacity.js';
 import { Permits } from './permits.js';
-
-export interface Applicant {
-  readonly caller: User;
-  /** The model whose key is spent. A call with some other key counts against its caller alone. */
-  readonly model?: Model;
-  readonly endpoint: string;
-  /** The size of what it sends. */
-  readonly characters: number;
-}
+import { AskLater } from './stored-work.js';
+import type { Priority, Waiter } from './turns.js';
 
 type Limit = readonly [holder: string, perMinute: number, subject: string];
 
-/** Lets a call to a provider begin, or refuses it at once. Nothing waits here. */
+/** The rate limits, and the room for calls to providers. A caller is refused at once, and stored work never is. */
 @Injectable()
 export class Admission {
   private readonly capacity: Capacity;
@@ -38,25 +31,49 @@ export class Admission {
     );
   }
 
-  /** Whoever is admitted must leave, once. */
-  async admit(applicant: Applicant): Promise<Leave> {
-    const leave: Leave | undefined = this.capacity.enter(originOf(applicant.endpoint), applicant.characters);
-    if (leave === undefined) throw overloaded('Too many calls are waiting for this provider');
-    try {
-      for (const [holder, perMinute, subject] of this.limitsOn(applicant)) {
-        const taken: number | Promise<number> = this.permits.take(holder, perMinute);
-        const waitMs: number = typeof taken === 'number' ? taken : await taken;
-        if (waitMs > 0) throw rateLimited(`Too many calls: the limit for ${subject} is ${perMinute} a minute`, waitMs);
+  /**
+   * Counts a call against every limit, or against none. The result takes it back, if the call is not made after all.
+   * `model` is the one whose key is spent: a call with some other key counts against its caller alone.
+   */
+  async count(caller: User, model: Model | undefined, priority: Priority): Promise<() => void> {
+    const taken: Limit[] = [];
+    const takeBack = (): void => {
+      for (const [holder, perMinute] of taken) this.permits.giveBack(holder, perMinute);
+    };
+    for (const limit of this.limitsOn(caller, model)) {
+      const [holder, perMinute, subject] = limit;
+      const waitMs: number = await this.permits[priority === 'experiment' ? 'takeSpare' : 'take'](holder, perMinute);
+      if (waitMs > 0) {
+        takeBack();
+        const cause: string = `Too many calls: the limit for ${subject} is ${perMinute} a minute`;
+        throw priority === 'caller' ? rateLimited(cause, waitMs) : new AskLater(cause, waitMs);
       }
-      return leave;
+      taken.push(limit);
+    }
+    return takeBack;
+  }
+
+  /** Takes room for a call of so many characters. Whoever enters must leave, once. */
+  async enter(endpoint: string, characters: number, waiter: Waiter, signal?: AbortSignal): Promise<Leave> {
+    const provider: string = originOf(endpoint);
+    if (waiter.priority !== 'caller') return this.capacity.waitToEnter(provider, characters, waiter, signal);
+    const leave: Leave | undefined = this.capacity.enter(provider, characters);
+    if (leave === undefined) throw overloaded('Too many calls are waiting for this provider');
+    return leave;
+  }
+
+  /** Both steps, for a caller's request that is no execution. */
+  async admit(caller: User, model: Model | undefined, endpoint: string, characters: number): Promise<Leave> {
+    const takeBack: () => void = await this.count(caller, model, 'caller');
+    try {
+      return await this.enter(endpoint, characters, { priority: 'caller', namespaceId: caller.namespaceId });
     } catch (error: unknown) {
-      leave();
+      takeBack();
       throw error;
     }
   }
 
-  /** The model's comes last, so that a user who is over their own spends nothing of what others share. */
-  private limitsOn({ caller, model }: Applicant): Limit[] {
+  private limitsOn(caller: User, model: Model | undefined): Limit[] {
     const { VERDICT_USER_CALLS_PER_MINUTE: forUser, VERDICT_MODEL_CALLS_PER_MINUTE: forModel } = this.settings;
     const limits: Limit[] = [[`user:${caller.id}`, forUser, 'each user']];
     if (model === undefined) return limits;

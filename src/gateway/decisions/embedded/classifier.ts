@@ -1,10 +1,10 @@
-import type { Checkpoint } from './checkpoint.js';
 import type { Encoder } from './encoder.js';
 import { HeadCache } from './head-cache.js';
 import { classify, type Head } from './head.js';
 import type { Finding, Findings, Job, Task } from './job.js';
 import { ADVICE, type Features, type Plan, planFor } from './plan.js';
 import { countExamples } from './read-request.js';
+import type { Steps } from './steps.js';
 import { toAnswer } from './to-answer.js';
 import { VectorCache } from './vector-cache.js';
 
@@ -26,15 +26,15 @@ export class Classifier {
     this.engines = { meaning: encoder.name, spelling: NGRAMS, both: `${encoder.name} + ${NGRAMS}` };
   }
 
-  async answer(job: Job, checkpoint: Checkpoint): Promise<Findings> {
+  async *answer(job: Job): Steps<Findings> {
     const findings: Map<string, Finding> = new Map();
     let encoded: Reading | undefined;
     for (const [name, task] of job.tasks) {
-      await checkpoint();
+      yield;
       const plan: Plan = planFor(task, job.text);
       const needsVector: boolean = plan.method !== 'refused' && plan.features !== 'spelling';
       const reading: Reading = needsVector ? (encoded ??= await this.encode(job)) : job;
-      findings.set(name, await this.follow(plan, task, reading, checkpoint));
+      findings.set(name, yield* this.follow(plan, task, reading));
     }
     return findings;
   }
@@ -44,11 +44,11 @@ export class Classifier {
     return { text, vector, truncated: truncated || this.encoder.truncates(text) };
   }
 
-  private async follow(plan: Plan, task: Task, reading: Reading, checkpoint: Checkpoint): Promise<Finding> {
+  private async *follow(plan: Plan, task: Task, reading: Reading): Steps<Finding> {
     const { truncated } = reading;
     if (plan.method === 'refused') return this.refusal(plan.advice, truncated);
 
-    const head: Head = await this.heads.headFor(plan, checkpoint);
+    const head: Head = yield* this.heads.headFor(plan);
     const distribution: number[] | undefined = classify(head, reading);
     if (distribution === undefined) return this.refusal(ADVICE.nothingShared, truncated);
 

@@ -1,14 +1,15 @@
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import { ApiError } from '../../../platform/errors/api-error.js';
+import type { Waiter } from '../admission/turns.js';
 import type { Answer, AnswerNote } from '../answer.js';
+import { ExecutionError } from '../execution-error.js';
 import type { DecisionRequest } from '../question.js';
-import type { Findings } from './job.js';
+import type { Findings, Job } from './job.js';
 import { readRequest } from './read-request.js';
-import { unavailable, WorkerClient } from './worker-client.js';
+import { WorkerClient } from './worker-client.js';
 
 /** Raise the number with any change that moves probabilities: thresholds are fitted against this name. */
 const MODEL_NAME: string = 'verdict-embedded-1';
-export const MAX_WAITING_JOBS: number = 128;
+const ANY_CALLER: Waiter = { priority: 'caller', namespaceId: 0 };
 
 export interface EmbeddedReply {
   model: string;
@@ -27,17 +28,19 @@ export class EmbeddedModel implements OnApplicationShutdown {
     if (!this.shutDown) this.runningWorker();
   }
 
-  async answer(request: DecisionRequest, signal: AbortSignal): Promise<EmbeddedReply> {
+  /** `onSent` is called once the request has been found fit to answer. */
+  async answer(
+    request: DecisionRequest,
+    signal: AbortSignal,
+    waiter: Waiter = ANY_CALLER,
+    onSent?: () => void,
+  ): Promise<EmbeddedReply> {
     signal.throwIfAborted();
-    if (this.shutDown) throw unavailable();
-    if ((this.worker?.waitingJobs ?? 0) >= MAX_WAITING_JOBS) {
-      throw new ApiError(429, 'upstream_rate_limited', 'The embedded model is busy', {
-        retryable: true,
-        retryAfterSeconds: 1,
-      });
-    }
+    if (this.shutDown) throw new ExecutionError('outage');
+    const job: Job = readRequest(request);
+    onSent?.();
 
-    const findings: Findings = await this.runningWorker().run(readRequest(request), signal);
+    const findings: Findings = await this.runningWorker().run(job, waiter, signal);
     return {
       model: MODEL_NAME,
       answers: new Map([...findings].map(([name, { answer }]) => [name, answer])),

@@ -1,12 +1,18 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import type { Checkpoint } from './checkpoint.js';
 import { estimateBytes, fitHead, type Head } from './head.js';
 import type { Recipe } from './plan.js';
+import type { Steps } from './steps.js';
 import type { VectorCache } from './vector-cache.js';
 
 const MAX_HEADS: number = 1000;
 const MAX_BYTES: number = 256 * 1024 * 1024;
+
+interface Fit {
+  readonly steps: Steps<Head>;
+  askers: number;
+  head?: Head;
+}
 
 /** Fits each question once, however many callers ask it at the same time. */
 export class HeadCache {
@@ -15,25 +21,28 @@ export class HeadCache {
     maxSize: MAX_BYTES,
     sizeCalculation: estimateBytes,
   });
-  private readonly fitting: Map<string, Promise<Head>> = new Map();
+  private readonly fitting: Map<string, Fit> = new Map();
 
   constructor(private readonly vectors: VectorCache) {}
 
-  async headFor(recipe: Recipe, checkpoint: Checkpoint): Promise<Head> {
+  /** Whichever asker has the turn takes the fit a step further, so none waits for another that is behind it. */
+  async *headFor(recipe: Recipe): Steps<Head> {
     const key: string = keyOf(recipe);
-    // If the caller who began a fit goes away, the next one takes it over.
-    while (this.fitting.has(key)) await Promise.allSettled([this.fitting.get(key)!]);
     const known: Head | undefined = this.heads.get(key);
     if (known !== undefined) return known;
 
-    const fit: Promise<Head> = fitHead(recipe, this.vectors, checkpoint);
+    const fit: Fit = this.fitting.get(key) ?? { steps: fitHead(recipe, this.vectors), askers: 0 };
     this.fitting.set(key, fit);
+    fit.askers++;
     try {
-      const head: Head = await fit;
-      this.heads.set(key, head);
-      return head;
+      while (fit.head === undefined) {
+        const step: IteratorResult<void, Head> = await fit.steps.next();
+        if (step.done) this.heads.set(key, (fit.head = step.value));
+        else yield;
+      }
+      return fit.head;
     } finally {
-      this.fitting.delete(key);
+      if (--fit.askers === 0) this.fitting.delete(key);
     }
   }
 }

@@ -1,7 +1,7 @@
-import type { Checkpoint } from './checkpoint.js';
 import { NgramIndex } from './ngram-index.js';
 import { ENOUGH_EXAMPLES, type Recipe } from './plan.js';
 import { fitRegression, predict, type Regression } from './regression.js';
+import type { Steps } from './steps.js';
 import { isEncodable } from './text.js';
 import type { VectorCache } from './vector-cache.js';
 import { dot, softmax } from './vectors.js';
@@ -25,14 +25,14 @@ export interface Head {
   readonly handicaps: readonly number[];
 }
 
-export async function fitHead(recipe: Recipe, cache: VectorCache, checkpoint: Checkpoint): Promise<Head> {
+export async function* fitHead(recipe: Recipe, cache: VectorCache): Steps<Head> {
   const { method, features, groups } = recipe;
   const texts: string[] = groups.flat();
   const encodable: string[] = features === 'spelling' ? [] : texts.filter(isEncodable);
-  const vectors: Map<string, Float32Array> = await cache.vectorsOf(encodable, checkpoint);
+  const vectors: Map<string, Float32Array> = yield* cache.vectorsOf(encodable);
   const head: Head = {
     samples: texts.map((text) => ({ text, vector: vectors.get(text) })),
-    spelling: features === 'meaning' ? undefined : await NgramIndex.of(texts, checkpoint),
+    spelling: features === 'meaning' ? undefined : yield* NgramIndex.of(texts),
     // With both features, a similarity is the sum of two cosines.
     temperature: features === 'both' ? 2 * TEMPERATURE : TEMPERATURE,
     // A new text is more like the mean of many texts than like any one, so an outcome with few would seldom win.
@@ -43,10 +43,10 @@ export async function fitHead(recipe: Recipe, cache: VectorCache, checkpoint: Ch
   const similarities: Float32Array[] = [];
   for (const sample of head.samples) {
     similarities.push(compare(head, sample));
-    await checkpoint();
+    yield;
   }
   const labels: number[] = groups.flatMap((group, label) => group.map(() => label));
-  return { ...head, regression: await fitRegression(similarities, labels, checkpoint) };
+  return { ...head, regression: yield* fitRegression(similarities, labels) };
 }
 
 /** The probability of each outcome, or undefined if the text has nothing in common with any of them. */

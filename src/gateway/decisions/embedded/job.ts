@@ -1,4 +1,5 @@
 // What crosses between the server's thread and the worker: plain data only.
+import type { Waiter } from '../admission/turns.js';
 import type { Answer, AnswerNote } from '../answer.js';
 import type { QuestionType } from '../question.js';
 
@@ -33,8 +34,11 @@ export type Findings = ReadonlyMap<string, Finding>;
 export interface JobMessage {
   readonly id: number;
   readonly job: Job;
-  /** Shared memory, 1 once the caller has gone. A message would have to queue behind the work that it cancels. */
-  readonly cancelled: Int32Array;
+  readonly waiter: Waiter;
+}
+
+export interface CancelMessage {
+  readonly cancel: number;
 }
 
 export interface ResultMessage {

@@ -1,4 +1,4 @@
-import type { Checkpoint } from './checkpoint.js';
+import type { PlainSteps } from './steps.js';
 
 const SHORTEST: number = 3;
 const LONGEST: number = 5;
@@ -36,15 +36,15 @@ export class NgramIndex {
 
   private constructor(private readonly size: number) {}
 
-  static async of(texts: readonly string[], checkpoint: Checkpoint): Promise<NgramIndex> {
+  static *of(texts: readonly string[]): PlainSteps<NgramIndex> {
     const index: NgramIndex = new NgramIndex(texts.length);
     for (const text of texts) {
       for (const ngram of countNgrams(text).keys()) index.textCounts.set(ngram, (index.textCounts.get(ngram) ?? 0) + 1);
-      await checkpoint();
+      yield;
     }
     for (const [position, text] of texts.entries()) {
       index.add(position, text);
-      await checkpoint();
+      yield;
     }
     return index;
   }

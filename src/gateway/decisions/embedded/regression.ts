@@ -1,6 +1,6 @@
 // Softmax regression in its dual form: it sees only the similarities between examples. A question has far fewer
 // examples than n-grams, so this is the small way round. The solver is stochastic dual coordinate ascent.
-import type { Checkpoint } from './checkpoint.js';
+import type { PlainSteps } from './steps.js';
 import { dot, softmax } from './vectors.js';
 
 /** The fit minimises the summed loss plus |W|² / (2 × this). */
@@ -22,11 +22,10 @@ export interface Regression {
 }
 
 /** `labels` are class numbers from 0, none left out. Each class counts the same, however many examples it has. */
-export async function fitRegression(
+export function* fitRegression(
   similarities: readonly Float32Array[],
   labels: readonly number[],
-  checkpoint: Checkpoint,
-): Promise<Regression> {
+): PlainSteps<Regression> {
   const sizes: number[] = [];
   for (const label of labels) sizes[label] = (sizes[label] ?? 0) + 1;
   const shares: Float32Array = Float32Array.from(labels, (label) => 1 / (sizes.length * sizes[label]!));
@@ -40,7 +39,7 @@ export async function fitRegression(
     let worstGap: number = 0;
     for (const example of shuffledIndexes(labels.length, pass)) {
       worstGap = Math.max(worstGap, improve(model, example, similarities[example]!, beliefs[example]!));
-      await checkpoint();
+      yield;
     }
     if (worstGap < TOLERANCE) break;
   }

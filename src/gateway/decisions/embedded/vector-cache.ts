@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import type { Checkpoint } from './checkpoint.js';
 import type { Encoder } from './encoder.js';
+import type { Steps } from './steps.js';
 
 /** More than the largest request holds, so that each retry of one that timed out gets further. */
 const MAX_VECTORS: number = 20_000;
@@ -14,10 +14,10 @@ export class VectorCache {
 
   constructor(private readonly encoder: Encoder) {}
 
-  async vectorsOf(texts: readonly string[], checkpoint: Checkpoint): Promise<Map<string, Float32Array>> {
+  async *vectorsOf(texts: readonly string[]): Steps<Map<string, Float32Array>> {
     const found: Map<string, Float32Array> = new Map();
     for (const batch of batchesOf(texts)) {
-      await checkpoint();
+      yield;
       const missing: string[] = batch.filter((text) => this.vectors.get(text) === undefined);
       const encoded: Float32Array[] = missing.length === 0 ? [] : await this.encoder.encode(missing);
       for (const [index, text] of missing.entries()) this.vectors.set(text, encoded[index]!);

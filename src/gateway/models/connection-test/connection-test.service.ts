@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import type { User } from '../../../identity/teams/user.entity.js';
-import { withDeadline } from '../../../platform/deadline.js';
 import { ApiError } from '../../../platform/errors/api-error.js';
 import { InvalidInput } from '../../../platform/errors/invalid-input.js';
 import { JsonText } from '../../../platform/json/json-text.js';
@@ -18,6 +17,7 @@ import { type ModelReply, validAnswers } from '../../decisions/model-reply.js';
 import { Protocols } from '../../decisions/protocols/protocols.js';
 import { type ProviderCall, ProviderClient } from '../../decisions/provider-client.js';
 import type { DecisionRequest } from '../../decisions/question.js';
+import { withModelDeadline } from '../../decisions/strategies/execution-strategy.js';
 import type { ConnectionResultDto, ConnectionTestDto } from './connection-test.dto.js';
 
 const PROBE: DecisionRequest = {
@@ -38,14 +38,11 @@ export class ConnectionTestService {
   async test(user: User, test: ConnectionTestDto, hangup: AbortSignal): Promise<ConnectionResultDto> {
     const objection: string | undefined = objectionTo(test);
     if (objection !== undefined) return { success: false, message: objection };
-    const leave: Leave = await this.admission.admit({ caller: user, endpoint: test.base_url, characters: 0 });
+    const leave: Leave = await this.admission.admit(user, undefined, test.base_url, 0);
     try {
-      const reply: ModelReply = await withDeadline(
-        {
-          ms: this.settings.VERDICT_DECISION_TIMEOUT_MS,
-          outer: hangup,
-          onTimeout: () => new ExecutionError('timeout'),
-        },
+      const reply: ModelReply = await withModelDeadline(
+        this.settings.VERDICT_DECISION_TIMEOUT_MS,
+        hangup,
         async (signal) => this.providers.ask(this.callFor(user, test, signal), PROBE),
       );
       if (validAnswers(PROBE.questions, reply).size === 0) throw new ExecutionError('invalidReply');
