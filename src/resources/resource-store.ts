@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { hashOpaqueToken } from '../identity/auth/opaque-token.js';
 import { Database } from '../platform/database/database.js';
@@ -8,6 +9,9 @@ import { sealedAt, type SecretPath } from '../platform/secrets/stored-secrets.js
 import type { Member, ResourceKind } from './resource-kind.js';
 import type { UseDto } from './resource.dto.js';
 import { type Resource, ResourceEntity } from './resource.entity.js';
+
+/** Few enough that reading and presenting them keeps other requests waiting for milliseconds. */
+const BATCH_SIZE: number = 50;
 
 /** Where a secret that the server made is kept, apart from those in the spec. */
 export const generatedSecret = (name: string): SecretPath => ['generated', name];
@@ -29,6 +33,30 @@ export class ResourceStore {
 
   all<Stored extends Resource>(kind: KindOf<Stored>, namespaceId: number): Promise<Stored[]> {
     return this.where(kind, 'namespace_id = ? ORDER BY name', [namespaceId]);
+  }
+
+  count({ name: kind }: Pick<ResourceKind, 'name'>, namespaceId: number): Promise<number> {
+    return this.database.read.countBy(ResourceEntity, { namespaceId, kind });
+  }
+
+  /** By name, a few at a time. Other requests get a turn after each batch. */
+  async *inBatches<Stored extends Resource>(
+    kind: KindOf<Stored>,
+    namespaceId: number,
+    { offset, limit }: { offset: number; limit: number } = { offset: 0, limit: Infinity },
+  ): AsyncGenerator<Stored[]> {
+    let last: Stored | undefined;
+    for (let left: number = limit; left > 0; left -= BATCH_SIZE) {
+      const size: number = Math.min(left, BATCH_SIZE);
+      // After the first batch it goes on by name, so that a create or a delete meanwhile repeats and skips nothing.
+      const batch: Stored[] = await (last === undefined
+        ? this.where(kind, 'namespace_id = ? ORDER BY name LIMIT ? OFFSET ?', [namespaceId, size, offset])
+        : this.where(kind, 'namespace_id = ? AND name > ? ORDER BY name LIMIT ?', [namespaceId, last.name, size]));
+      if (batch.length > 0) yield batch;
+      if (batch.length < size) return;
+      last = batch.at(-1);
+      await setImmediate();
+    }
   }
 
   async find<Stored extends Resource>(

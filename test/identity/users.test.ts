@@ -117,7 +117,7 @@ describe('an API key', () => {
     expect((await kept.client.get('/api/users/me')).status).toBe(200);
   });
 
-  it('outlives a new password, and rests while its user is inactive', async () => {
+  it('outlives a new password, but not a deactivation', async () => {
     const user = await verdict.user();
     const { client } = await newKey(user);
     const after = async (change) => {
@@ -128,6 +128,6 @@ describe('an API key', () => {
       await after({ password: 'another' }),
       await after({ is_active: false }),
       await after({ is_active: true }),
-    ]).toEqual([200, 401, 200]);
+    ]).toEqual([200, 401, 401]);
   });
 });

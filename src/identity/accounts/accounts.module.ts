@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { AuthModule } from '../auth/auth.module.js';
 import { TeamsModule } from '../teams/teams.module.js';
+import { AdminGroupsController } from './admin-groups.controller.js';
 import { AdminUsersController } from './admin-users.controller.js';
 import { ApiKeysController } from './api-keys.controller.js';
 import { GroupsController } from './groups.controller.js';
@@ -15,6 +16,7 @@ import { UsersController } from './users.controller.js';
     LoginController,
     UsersController,
     AdminUsersController,
+    AdminGroupsController,
     ApiKeysController,
     GroupsController,
     MembersController,

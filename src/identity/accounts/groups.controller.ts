@@ -1,5 +1,6 @@
-import { Delete, Get, HttpStatus, Param, Post, Put } from '@nestjs/common';
+import { Delete, Get, HttpStatus, Param, Post, Put, Res } from '@nestjs/common';
 import { ApiBody, ApiQuery } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
 import { InvalidInput } from '../../platform/errors/invalid-input.js';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { JsonBody, QueryOf, requestParameter } from '../../platform/http/parameters.js';
@@ -7,10 +8,12 @@ import { mediaType, readJsonBody } from '../../platform/http/request-body.js';
 import type { JsonObject } from '../../platform/json/json-text.js';
 import { type Page, PageDto } from '../../platform/validation/paging.js';
 import { parseDto, parseQuery } from '../../platform/validation/parse-dto.js';
+import { SaveOptions } from '../../platform/validation/save-options.js';
 import { Authenticated, CurrentUser } from '../auth/auth.guard.js';
 import { MembersService } from '../teams/members.service.js';
 import { TeamsService } from '../teams/teams.service.js';
 import type { User } from '../teams/user.entity.js';
+import { type DepartureDto, DepartureOperation, departureReply } from './departure.dto.js';
 import { CreateGroupDto, GroupDto, GroupListQuery, toGroupDto, TransferDto, UpdateGroupDto } from './group.dto.js';
 
 /** Some clients send it in the query, and some in the body. */
@@ -68,14 +71,19 @@ export class GroupsController {
 
   @Delete(':name')
   @Operation('Delete a team that holds nothing')
-  delete(@CurrentUser() user: User, @Param('name') name: string): Promise<void> {
-    return this.teams.delete(user, name);
+  delete(@CurrentUser() user: User, @Param('name') name: string, @QueryOf() options: SaveOptions): Promise<void> {
+    return this.teams.delete(user, name, options);
   }
 
   @Post(':name/leave')
-  @Operation('Leave a team')
-  leave(@CurrentUser() user: User, @Param('name') name: string): Promise<void> {
-    return this.members.remove(user, name, user.id);
+  @DepartureOperation('Leave a team')
+  async leave(
+    @CurrentUser() user: User,
+    @Param('name') name: string,
+    @QueryOf() options: SaveOptions,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<DepartureDto | undefined> {
+    return departureReply(reply, await this.members.remove(user, name, user.id, options), options);
   }
 
   @Post(':name/transfer-ownership')

@@ -1,10 +1,13 @@
-import { Delete, Get, HttpStatus, Param, Post, Put } from '@nestjs/common';
+import { Delete, Get, HttpStatus, Param, Post, Put, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
 import { ApiError } from '../../platform/errors/api-error.js';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { IdParam, JsonBody, QueryOf } from '../../platform/http/parameters.js';
+import { SaveOptions } from '../../platform/validation/save-options.js';
 import { Authenticated, CurrentUser } from '../auth/auth.guard.js';
 import { MembersService, type MemberView } from '../teams/members.service.js';
 import type { User } from '../teams/user.entity.js';
+import { type DepartureDto, DepartureOperation, departureReply } from './departure.dto.js';
 import {
   AddMemberByNameQuery,
   AddMemberDto,
@@ -63,8 +66,14 @@ export class MembersController {
   }
 
   @Delete(':userId')
-  @Operation('Remove a member')
-  remove(@CurrentUser() user: User, @Param('name') team: string, @IdParam('userId') userId: number): Promise<void> {
-    return this.members.remove(user, team, userId);
+  @DepartureOperation('Remove a member')
+  async remove(
+    @CurrentUser() user: User,
+    @Param('name') team: string,
+    @IdParam('userId') userId: number,
+    @QueryOf() options: SaveOptions,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<DepartureDto | undefined> {
+    return departureReply(reply, await this.members.remove(user, team, userId, options), options);
   }
 }

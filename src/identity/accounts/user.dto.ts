@@ -3,6 +3,7 @@ import { zonelessTimestamp } from '../../platform/http/timestamp.js';
 import { Flag, NAME_FORMAT, OneOf, Text, Whole } from '../../platform/validation/fields.js';
 import { PageQuery } from '../../platform/validation/paging.js';
 import { USER_ROLES, type UserEntity, type UserRole } from '../teams/user.entity.js';
+import { StopDto } from './departure.dto.js';
 import { NewPassword } from './login.dto.js';
 
 function Email(): PropertyDecorator {
@@ -54,6 +55,11 @@ export class UserDto extends UserSummaryDto {
   @ApiProperty({ description: 'Always true' }) admin_setup_completed!: boolean;
   @ApiProperty() created_at!: string;
   @ApiProperty() updated_at!: string;
+}
+
+export class UpdatedUserDto extends UserDto {
+  @ApiProperty({ type: [StopDto], required: false, description: 'With `is_active: false`, what ran on their access' })
+  stops?: StopDto[];
 }
 
 export function toUserSummaryDto({ id, userName, email }: UserEntity): UserSummaryDto {

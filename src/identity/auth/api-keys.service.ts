@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { audit } from '../../platform/audit/audit.js';
+import { type Actor, audit } from '../../platform/audit/audit.js';
 import { Database, type Transaction } from '../../platform/database/database.js';
-import { insertRow } from '../../platform/database/rows.js';
 import { badRequest, notFound } from '../../platform/errors/api-error.js';
+import { Extends } from '../../platform/extensions.js';
+import { KEY_ISSUERS, type KeyIssuer } from '../teams/key-issuers.js';
 import { lockNamespace } from '../teams/namespace.entity.js';
 import type { User } from '../teams/user.entity.js';
 import { API_KEY_PREFIX, ApiKeyEntity } from './api-key.entity.js';
@@ -12,7 +13,8 @@ const MAX_KEYS: number = 1000;
 const HINT_LENGTH: number = API_KEY_PREFIX.length + 4;
 
 @Injectable()
-export class ApiKeysService {
+@Extends(KEY_ISSUERS)
+export class ApiKeysService implements KeyIssuer {
   constructor(private readonly database: Database) {}
 
   list(user: User): Promise<ApiKeyEntity[]> {
@@ -26,14 +28,11 @@ export class ApiKeysService {
       if ((await transaction.countBy(ApiKeyEntity, { userId: user.id })) >= MAX_KEYS) {
         throw badRequest(`One user may have at most ${MAX_KEYS} API keys. Revoke one first`);
       }
-      const stored: ApiKeyEntity = await insertRow(transaction, ApiKeyEntity, {
-        userId: user.id,
-        name,
-        keyHash: hashOpaqueToken(key),
-        hint: key.slice(0, HINT_LENGTH),
-        createdAt: new Date(),
-      });
-      await auditKey(transaction, user, 'created', stored);
+      const keyHash: string = hashOpaqueToken(key);
+      const hint: string = key.slice(0, HINT_LENGTH);
+      await transaction.insert(ApiKeyEntity, { userId: user.id, name, keyHash, hint, createdAt: new Date() });
+      const stored: ApiKeyEntity = await transaction.findOneByOrFail(ApiKeyEntity, { keyHash });
+      await auditKey(transaction, user, 'created', user, stored);
       return { key, stored };
     });
   }
@@ -44,17 +43,24 @@ export class ApiKeysService {
       const stored: ApiKeyEntity | null = await transaction.findOneBy(ApiKeyEntity, { id, userId: user.id });
       if (stored === null) throw notFound('API key not found');
       await transaction.delete(ApiKeyEntity, id);
-      await auditKey(transaction, user, 'deleted', stored);
+      await auditKey(transaction, user, 'deleted', user, stored);
     });
+  }
+
+  async revokeAllOf(transaction: Transaction, actor: Actor, user: User): Promise<void> {
+    const keys: ApiKeyEntity[] = await transaction.findBy(ApiKeyEntity, { userId: user.id });
+    await transaction.delete(ApiKeyEntity, { userId: user.id });
+    for (const key of keys) await auditKey(transaction, actor, 'deleted', user, key);
   }
 }
 
 /** With its id, since several keys may have one name. */
 function auditKey(
   transaction: Transaction,
-  user: User,
+  actor: Actor,
   action: 'created' | 'deleted',
+  { namespaceId }: User,
   { id, name }: ApiKeyEntity,
 ): Promise<void> {
-  return audit(transaction, user, action, { namespaceId: user.namespaceId, kind: 'ApiKey', name }, { id });
+  return audit(transaction, actor, action, { namespaceId, kind: 'ApiKey', name }, { id });
 }

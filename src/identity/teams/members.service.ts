@@ -1,11 +1,16 @@
 import { Injectable } from '@nestjs/common';
-import { In, Not } from 'typeorm';
+import { In } from 'typeorm';
 import type { AuditAction } from '../../platform/audit/audit-entry.entity.js';
 import { audit } from '../../platform/audit/audit.js';
 import { Database, type Transaction } from '../../platform/database/database.js';
-import { insertRow, updateRow } from '../../platform/database/rows.js';
-import { badRequest, notFound } from '../../platform/errors/api-error.js';
-import type { TeamRole } from './roles.js';
+import { badRequest, conflict, notFound } from '../../platform/errors/api-error.js';
+import type { Page, PageQuery } from '../../platform/validation/paging.js';
+import type { SaveOptions } from '../../platform/validation/save-options.js';
+import { type Departure, Departures, type Stop } from './departures.js';
+import { lockNamespace } from './namespace.entity.js';
+import { type Namespace, NamespacesService } from './namespaces.service.js';
+import { activeOwners, handOverTeam, requireActive } from './owners.js';
+import { type Action, roleAllows, type TeamRole } from './roles.js';
 import { TeamEntity, TeamMemberEntity } from './team.entity.js';
 import { TeamsService } from './teams.service.js';
 import { type User, UserEntity } from './user.entity.js';
@@ -19,11 +24,19 @@ export interface MemberView {
   readonly invitedByUserName: string | null;
 }
 
+/** What a removal stops: what the caller may see of it, and how much more there is. */
+export interface VisibleStops {
+  readonly stops: readonly Stop[];
+  readonly hidden: number;
+}
+
 @Injectable()
 export class MembersService {
   constructor(
     private readonly database: Database,
     private readonly teams: TeamsService,
+    private readonly namespaces: NamespacesService,
+    private readonly departures: Departures,
   ) {}
 
   async list(user: User, teamName: string): Promise<MemberView[]> {
@@ -42,71 +55,96 @@ export class MembersService {
     who: { id: number } | { userName: string },
     role: TeamRole,
   ): Promise<MemberView> {
-    const added: TeamMemberEntity = await this.teams.change(user, teamName, 'administer', async (transaction, team) => {
-      const joiner: UserEntity | null = await transaction.findOneBy(UserEntity, { ...who, isActive: true });
-      if (joiner === null) throw notFound('User not found');
-      const membership: Pick<TeamMemberEntity, 'teamId' | 'userId'> = { teamId: team.id, userId: joiner.id };
-      if (await transaction.existsBy(TeamMemberEntity, membership)) {
-        throw badRequest(`User '${joiner.userName}' is already a member`);
-      }
-      if ((await transaction.countBy(TeamMemberEntity, { teamId: team.id })) >= MAX_MEMBERS) {
-        throw badRequest(`A group may have at most ${MAX_MEMBERS} members`);
-      }
-      await auditRole(transaction, user, membership, role);
-      const now: Date = new Date();
-      return insertRow(transaction, TeamMemberEntity, {
-        ...membership,
-        role,
-        invitedByUserId: user.id,
-        createdAt: now,
-        updatedAt: now,
-      });
-    });
+    const added: TeamMemberEntity = await this.teams.change(user, teamName, 'administer', async (transaction, team) =>
+      insertMember(transaction, user, team, await activeUser(transaction, who), role),
+    );
     return (await this.views(teamName, [added]))[0]!;
   }
 
   async setRole(user: User, teamName: string, userId: number, role: TeamRole): Promise<MemberView> {
-    const changed: TeamMemberEntity = await this.teams.change(
-      user,
-      teamName,
-      'administer',
-      async (transaction, team) => {
-        const member: TeamMemberEntity = await memberOf(transaction, team, userId);
-        if (role !== 'Owner') await handOverOwnership(transaction, team, member);
-        await auditRole(transaction, user, member, role);
-        return updateRow(transaction, TeamMemberEntity, member, { role, updatedAt: new Date() });
-      },
+    const changed: TeamMemberEntity = await this.teams.change(user, teamName, 'administer', async (transaction, team) =>
+      changeRole(transaction, user, await memberOf(transaction, team, userId), role),
     );
     return (await this.views(teamName, [changed]))[0]!;
   }
 
-  remove(user: User, teamName: string, userId: number): Promise<void> {
-    return this.teams.change(user, teamName, userId === user.id ? 'use' : 'administer', async (transaction, team) => {
-      const member: TeamMemberEntity = await memberOf(transaction, team, userId);
-      await handOverOwnership(transaction, team, member);
-      await transaction.delete(TeamMemberEntity, member.id);
-      await auditRole(transaction, user, member, undefined);
-    });
+  async remove(user: User, teamName: string, userId: number, options: SaveOptions): Promise<VisibleStops> {
+    const readable: Map<number, Namespace> = new Map(
+      (await this.namespaces.allOf(user)).filter(({ role }) => roleAllows(role, 'read')).map((each) => [each.id, each]),
+    );
+    const { stops: all } = await this.departures.carryOut((each) => this.depart(user, teamName, userId, each), options);
+    const stops: Stop[] = all.filter(
+      (stop) => readable.has(stop.namespace.id) && stop.isVisibleTo(user, readable.get(stop.namespace.id)!),
+    );
+    return { stops, hidden: all.length - stops.length };
   }
 
   /** The caller stays on as a Maintainer. */
   transferOwnership(user: User, teamName: string, newOwnerId: number): Promise<void> {
     return this.teams.change(user, teamName, 'administer', async (transaction, team) => {
       const successor: TeamMemberEntity = await memberOf(transaction, team, newOwnerId);
-      const updatedAt: Date = new Date();
+      await requireActive(transaction, newOwnerId);
+      await transaction.update(TeamEntity, team.id, { ownerUserId: newOwnerId, updatedAt: new Date() });
       // An Owner by way of a team above has no row here.
       const own: TeamMemberEntity | null = await transaction.findOneBy(TeamMemberEntity, {
         teamId: team.id,
         userId: user.id,
       });
-      if (own !== null && own.id !== successor.id) {
-        await transaction.update(TeamMemberEntity, own.id, { role: 'Maintainer', updatedAt });
-        await auditRole(transaction, user, own, 'Maintainer');
-      }
-      await auditRole(transaction, user, successor, 'Owner');
-      await transaction.update(TeamMemberEntity, successor.id, { role: 'Owner', updatedAt });
-      await transaction.update(TeamEntity, team.id, { ownerUserId: newOwnerId, updatedAt });
+      if (own !== null && user.id !== newOwnerId) await storeRole(transaction, user, own, 'Maintainer');
+      await storeRole(transaction, user, successor, 'Owner');
     });
+  }
+
+  /** An admin's one right in a team: to give it an Owner when it has none, or is about to lose its last. */
+  async nameOwner(admin: User, teamName: string, userId: number): Promise<MemberView> {
+    const owner: TeamMemberEntity = await this.database.write(async (transaction) => {
+      const found: TeamEntity | null = await transaction.findOneBy(TeamEntity, { name: teamName });
+      if (found !== null) await lockNamespace(transaction, found.id);
+      const team: TeamEntity | null = found && (await transaction.findOneBy(TeamEntity, { id: found.id }));
+      if (team?.name !== teamName) throw notFound('Group not found');
+      const owners: number = await activeOwners(transaction).andWhere({ teamId: team.id }).getCount();
+      if (owners > 1) throw conflict(`Group '${teamName}' has ${owners} active Owners, who manage its members`);
+
+      const named: UserEntity = await activeUser(transaction, { id: userId });
+      if (owners === 0) await transaction.update(TeamEntity, team.id, { ownerUserId: userId });
+      const member: TeamMemberEntity | null = await transaction.findOneBy(TeamMemberEntity, {
+        teamId: team.id,
+        userId,
+      });
+      return member === null
+        ? insertMember(transaction, admin, team, named, 'Owner')
+        : changeRole(transaction, admin, member, 'Owner');
+    });
+    return (await this.views(teamName, [owner]))[0]!;
+  }
+
+  /** The first release let a team's last Owner be deactivated. */
+  async teamsWithoutOwner({ offset, limit }: PageQuery): Promise<Page<TeamEntity>> {
+    const { read } = this.database;
+    const [items, total] = await read
+      .createQueryBuilder(TeamEntity, 't')
+      .where(`NOT EXISTS (${activeOwners(read).andWhere('m.teamId = t.id').getQuery()})`)
+      .orderBy('t.id')
+      .offset(offset)
+      .limit(limit)
+      .getManyAndCount();
+    return { total, items };
+  }
+
+  private depart(caller: User, teamName: string, userId: number, options: SaveOptions): Promise<Departure> {
+    const work = async (transaction: Transaction, team: TeamEntity): Promise<Departure> => {
+      const member: TeamMemberEntity = await memberOf(transaction, team, userId);
+      const user: UserEntity = await transaction.findOneByOrFail(UserEntity, { id: userId });
+      const before: Namespace[] = await this.namespaces.teamsOf(user, transaction);
+      await handOverTeam(transaction, member);
+      await transaction.delete(TeamMemberEntity, member.id);
+      await auditRole(transaction, caller, member, undefined);
+      // The teams below go with it, unless the user has another way into them.
+      const kept: Set<number> = new Set((await this.namespaces.teamsOf(user, transaction)).map(({ id }) => id));
+      return { user, lost: before.filter(({ id }) => !kept.has(id)) };
+    };
+    const needed: Action = userId === caller.id ? 'use' : 'administer';
+    return this.teams.change(caller, teamName, needed, work, options);
   }
 
   private async views(teamName: string, members: TeamMemberEntity[]): Promise<MemberView[]> {
@@ -130,16 +168,58 @@ async function memberOf(transaction: Transaction, team: TeamEntity, userId: numb
   return member;
 }
 
-/** Called before a member stops being an Owner: a team always keeps one. */
-async function handOverOwnership(transaction: Transaction, team: TeamEntity, leaver: TeamMemberEntity): Promise<void> {
-  if (leaver.role !== 'Owner') return;
-  const successor: TeamMemberEntity | null = await transaction.findOne(TeamMemberEntity, {
-    where: { teamId: team.id, role: 'Owner', id: Not(leaver.id) },
-    order: { id: 'ASC' },
+async function activeUser(transaction: Transaction, who: { id: number } | { userName: string }): Promise<UserEntity> {
+  const user: UserEntity | null = await transaction.findOneBy(UserEntity, { ...who, isActive: true });
+  if (user === null) throw notFound('User not found');
+  return user;
+}
+
+async function insertMember(
+  transaction: Transaction,
+  inviter: User,
+  team: TeamEntity,
+  joiner: User,
+  role: TeamRole,
+): Promise<TeamMemberEntity> {
+  const membership: Pick<TeamMemberEntity, 'teamId' | 'userId'> = { teamId: team.id, userId: joiner.id };
+  if (await transaction.existsBy(TeamMemberEntity, membership)) {
+    throw badRequest(`User '${joiner.userName}' is already a member`);
+  }
+  if ((await transaction.countBy(TeamMemberEntity, { teamId: team.id })) >= MAX_MEMBERS) {
+    throw badRequest(`A group may have at most ${MAX_MEMBERS} members`);
+  }
+  if (role === 'Owner') await requireActive(transaction, joiner.id);
+  await auditRole(transaction, inviter, membership, role);
+  const now: Date = new Date();
+  await transaction.insert(TeamMemberEntity, {
+    ...membership,
+    role,
+    invitedByUserId: inviter.id,
+    createdAt: now,
+    updatedAt: now,
   });
-  if (successor === null) throw badRequest('The last Owner cannot leave or be demoted. Transfer ownership first');
-  if (team.ownerUserId === leaver.userId)
-    await transaction.update(TeamEntity, team.id, { ownerUserId: successor.userId });
+  return transaction.findOneByOrFail(TeamMemberEntity, membership);
+}
+
+async function changeRole(
+  transaction: Transaction,
+  user: User,
+  member: TeamMemberEntity,
+  role: TeamRole,
+): Promise<TeamMemberEntity> {
+  await (role === 'Owner' ? requireActive(transaction, member.userId) : handOverTeam(transaction, member));
+  return storeRole(transaction, user, member, role);
+}
+
+async function storeRole(
+  transaction: Transaction,
+  user: User,
+  member: TeamMemberEntity,
+  role: TeamRole,
+): Promise<TeamMemberEntity> {
+  await auditRole(transaction, user, member, role);
+  await transaction.update(TeamMemberEntity, member.id, { role, updatedAt: new Date() });
+  return transaction.findOneByOrFail(TeamMemberEntity, { id: member.id });
 }
 
 /** A member who had no role has joined, and one who gets none has left. */

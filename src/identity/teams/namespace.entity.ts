@@ -1,6 +1,5 @@
 import { Column, Entity, PrimaryGeneratedColumn } from 'typeorm';
 import type { Transaction } from '../../platform/database/database.js';
-import { insertRow } from '../../platform/database/rows.js';
 
 export type NamespaceKind = 'user' | 'group' | 'public';
 
@@ -17,7 +16,8 @@ export class NamespaceEntity {
 }
 
 export async function createNamespace(transaction: Transaction, kind: NamespaceKind): Promise<number> {
-  return (await insertRow(transaction, NamespaceEntity, { kind, revision: 0 })).id;
+  const { identifiers } = await transaction.insert(NamespaceEntity, { kind, revision: 0 });
+  return Number(identifiers[0]!.id);
 }
 
 /** Makes changes to one namespace take turns, so that a check and the write that relies on it cannot be parted. */

@@ -3,6 +3,7 @@ import { Database, type Reader, type Transaction } from '../../platform/database
 import { type ApiError, notFound } from '../../platform/errors/api-error.js';
 import type { SaveOptions } from '../../platform/validation/save-options.js';
 import { DEFAULT_NAMESPACE, lockNamespace } from './namespace.entity.js';
+import { RoleStore } from './role-store.js';
 import { type Action, LOWEST_ROLE, roleAllows, type TeamRole } from './roles.js';
 import type { User } from './user.entity.js';
 
@@ -18,30 +19,32 @@ export interface Namespace {
 export const TEAMS_OF_USERS: string = `
   SELECT m.user_id, a.team_id FROM team_members m JOIN team_ancestors a ON a.ancestor_id = m.team_id`;
 
-const ROLES_OF_USER: string = `
-  SELECT t.id, t.name, 'group' AS kind, m.role FROM teams t
-  JOIN team_ancestors a ON a.team_id = t.id
-  JOIN team_members m ON m.team_id = a.ancestor_id AND m.user_id = ?`;
-
 /** Who may do what in which namespace. A site admin has no extra rights in any of them. */
 @Injectable()
 export class NamespacesService {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly roles: RoleStore,
+  ) {}
 
   async find(user: User, name: string, reader: Reader = this.database.read): Promise<Namespace | undefined> {
     if (name === DEFAULT_NAMESPACE) return ownNamespace(user);
-    const team: Namespace | undefined = await nearestRole(reader, user, 't.name', name);
+    const team: Namespace | undefined = await this.roles.inTeam(reader, user.id, 'name', name);
     // MySQL ignores trailing spaces when it compares.
     return team?.name === name ? team : undefined;
   }
 
   async findById(user: User, id: number, reader: Reader = this.database.read): Promise<Namespace | undefined> {
-    return id === user.namespaceId ? ownNamespace(user) : nearestRole(reader, user, 't.id', id);
+    return id === user.namespaceId ? ownNamespace(user) : this.roles.inTeam(reader, user.id, 'id', id);
   }
 
-  async teamsOf(user: User): Promise<Namespace[]> {
-    const nearestLast: Namespace[] = await this.database.query(`${ROLES_OF_USER} ORDER BY a.distance DESC`, [user.id]);
-    return [...new Map(nearestLast.map((team) => [team.id, team])).values()];
+  teamsOf(user: User, reader: Reader = this.database.read): Promise<Namespace[]> {
+    return this.roles.inAllTeams(reader, user.id);
+  }
+
+  /** Their own, and their teams'. */
+  async allOf(user: User, reader?: Reader): Promise<Namespace[]> {
+    return [ownNamespace(user), ...(await this.teamsOf(user, reader))];
   }
 
   /** A role that is too low gets 404 as well: that is what the clients of these routes expect. */
@@ -72,16 +75,6 @@ export class NamespacesService {
 
 function ownNamespace({ namespaceId }: User): Namespace {
   return { id: namespaceId, name: DEFAULT_NAMESPACE, kind: 'user', role: 'Owner' };
-}
-
-async function nearestRole(
-  reader: Reader,
-  user: User,
-  column: 't.id' | 't.name',
-  value: string | number,
-): Promise<Namespace | undefined> {
-  const sql: string = `${ROLES_OF_USER} WHERE ${column} = ? ORDER BY a.distance LIMIT 1`;
-  return (await reader.query<Namespace[]>(sql, [user.id, value]))[0];
 }
 
 function noSuchNamespace(): ApiError {

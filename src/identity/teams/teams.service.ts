@@ -2,12 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { In, MoreThan } from 'typeorm';
 import { audit, changedFields, type Subject } from '../../platform/audit/audit.js';
 import { Database, isDuplicateKey, type Reader, type Transaction } from '../../platform/database/database.js';
-import { insertRow, updateRow } from '../../platform/database/rows.js';
 import { badRequest, forbidden, notFound } from '../../platform/errors/api-error.js';
 import { Extensions } from '../../platform/extensions.js';
 import { type Page, pageOf, type PageQuery } from '../../platform/validation/paging.js';
+import type { SaveOptions } from '../../platform/validation/save-options.js';
 import { createNamespace, lockNamespace } from './namespace.entity.js';
 import { type Namespace, NamespacesService } from './namespaces.service.js';
+import { requireActive } from './owners.js';
 import { type Action, LOWEST_ROLE, roleAllows, type TeamRole } from './roles.js';
 import { TEAM_CONTENTS } from './team-contents.js';
 import { TeamAncestorEntity, TeamEntity, TeamMemberEntity } from './team.entity.js';
@@ -64,7 +65,8 @@ export class TeamsService {
 
   async update(user: User, name: string, changes: Partial<TeamDetails>): Promise<TeamView> {
     const updated: TeamEntity = await this.change(user, name, 'administer', async (transaction, team) => {
-      const after: TeamEntity = await updateRow(transaction, TeamEntity, team, { ...changes, updatedAt: new Date() });
+      await transaction.update(TeamEntity, team.id, { ...changes, updatedAt: new Date() });
+      const after: TeamEntity = await transaction.findOneByOrFail(TeamEntity, { id: team.id });
       const changed: string[] = changedFields(team, { ...after, updatedAt: team.updatedAt });
       await audit(transaction, user, 'updated', subjectOf(team), { changed });
       return after;
@@ -72,18 +74,24 @@ export class TeamsService {
     return this.view(updated, 'Owner');
   }
 
-  delete(user: User, name: string): Promise<void> {
-    return this.change(user, name, 'administer', async (transaction, { id }) => {
-      const held: string[] = [];
-      for (const content of this.extensions.of(TEAM_CONTENTS)) {
-        if (await content.isHeldIn(transaction, id)) held.push(content.contentName);
-      }
-      if (await transaction.existsBy(TeamAncestorEntity, { ancestorId: id, distance: MoreThan(0) }))
-        held.push('subgroups');
-      if (held.length > 0) throw badRequest(`Group '${name}' cannot be deleted while it has ${held.join(', ')}`);
-      await transaction.delete(TeamEntity, id);
-      await audit(transaction, user, 'deleted', subjectOf({ id, name }));
-    });
+  delete(user: User, name: string, options: SaveOptions): Promise<void> {
+    return this.change(
+      user,
+      name,
+      'administer',
+      async (transaction, { id }) => {
+        const held: string[] = [];
+        for (const content of this.extensions.of(TEAM_CONTENTS)) {
+          if (await content.isHeldIn(transaction, id)) held.push(content.contentName);
+        }
+        if (await transaction.existsBy(TeamAncestorEntity, { ancestorId: id, distance: MoreThan(0) }))
+          held.push('subgroups');
+        if (held.length > 0) throw badRequest(`Group '${name}' cannot be deleted while it has ${held.join(', ')}`);
+        await transaction.delete(TeamEntity, id);
+        await audit(transaction, user, 'deleted', subjectOf({ id, name }));
+      },
+      options,
+    );
   }
 
   /** Changes a team or its members, under its lock. */
@@ -92,8 +100,9 @@ export class TeamsService {
     name: string,
     action: Action,
     work: (transaction: Transaction, team: TeamEntity) => Promise<Result>,
+    { dryRun }: SaveOptions = { dryRun: false },
   ): Promise<Result> {
-    return this.database.write(async (transaction) =>
+    return this.database[dryRun ? 'rehearse' : 'write'](async (transaction) =>
       work(transaction, await this.lock(transaction, user, name, action)),
     );
   }
@@ -118,6 +127,7 @@ export class TeamsService {
   }
 
   private async insert(transaction: Transaction, user: User, name: string, details: TeamDetails): Promise<TeamEntity> {
+    await requireActive(transaction, user.id);
     if ((await transaction.countBy(TeamEntity, { ownerUserId: user.id })) >= MAX_OWNED_TEAMS) {
       throw badRequest(`One user may own at most ${MAX_OWNED_TEAMS} groups`);
     }
@@ -131,7 +141,7 @@ export class TeamsService {
       { teamId: id, ancestorId: id, distance: 0 },
       ...above.map(({ ancestorId, distance }) => ({ teamId: id, ancestorId, distance: distance + 1 })),
     ]);
-    await insertRow(transaction, TeamMemberEntity, {
+    await transaction.insert(TeamMemberEntity, {
       teamId: id,
       userId: user.id,
       role: 'Owner',

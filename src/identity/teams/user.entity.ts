@@ -3,7 +3,7 @@ import { Column, Entity, PrimaryGeneratedColumn } from 'typeorm';
 export type UserRole = 'admin' | 'user';
 export const USER_ROLES: readonly UserRole[] = ['admin', 'user'];
 
-/** An active user, as a request or a saved resource acts for them. */
+/** A user, as a request or a saved resource acts for them. */
 export interface User {
   readonly id: number;
   readonly namespaceId: number;
@@ -23,7 +23,7 @@ export class UserEntity implements User {
   @Column('boolean') isActive!: boolean;
   @Column('varchar') authSource!: 'password' | 'host';
   @Column('varchar', { nullable: true }) passwordHash!: string | null;
-  /** Rises with each new password, which ends the logins made with the old one. */
+  /** Rises with each new password and each reactivation, which ends the logins made before. */
   @Column('integer') loginEpoch!: number;
   @Column('datetime') createdAt!: Date;
   @Column('datetime') updatedAt!: Date;

@@ -2,14 +2,14 @@ import { Injectable } from '@nestjs/common';
 import { Not, type SelectQueryBuilder } from 'typeorm';
 import { type Actor, audit, changedFields, type Subject } from '../../platform/audit/audit.js';
 import { Database, isDuplicateKey, type Transaction } from '../../platform/database/database.js';
-import { containing, findRows, insertRow, updateRow } from '../../platform/database/rows.js';
+import { containing } from '../../platform/database/rows.js';
 import { ApiError, badRequest, notFound } from '../../platform/errors/api-error.js';
 import type { Page } from '../../platform/validation/paging.js';
 import { createNamespace, lockNamespace, PUBLIC_NAMESPACE_ID } from './namespace.entity.js';
 import { UserEntity } from './user.entity.js';
 
 export type NewUser = Pick<UserEntity, 'userName' | 'email' | 'role' | 'authSource' | 'passwordHash'>;
-export type UserChanges = Partial<Pick<UserEntity, 'email' | 'role' | 'isActive' | 'passwordHash'>>;
+export type UserChanges = Partial<Pick<UserEntity, 'email' | 'role' | 'passwordHash'>>;
 
 export interface UserSearch {
   readonly text?: string;
@@ -35,10 +35,6 @@ export class UsersService {
     return user?.userName === userName ? user : undefined;
   }
 
-  async findActive(id: number): Promise<UserEntity | undefined> {
-    return (await findRows(this.database.read, UserEntity, 'id = ? AND is_active', [id]))[0];
-  }
-
   getById(id: number): Promise<UserEntity> {
     return this.database.read.findOneByOrFail(UserEntity, { id });
   }
@@ -62,14 +58,16 @@ export class UsersService {
       return await this.database.write(async (transaction) => {
         const namespaceId: number = await createNamespace(transaction, 'user');
         await audit(transaction, actor, 'created', subjectOf({ ...user, namespaceId }), { role: user.role });
-        return insertRow(transaction, UserEntity, {
+        const fields: Omit<UserEntity, 'id'> = {
           ...user,
           namespaceId,
           isActive: true,
           loginEpoch: 0,
           createdAt: now,
           updatedAt: now,
-        });
+        };
+        await transaction.insert(UserEntity, fields);
+        return transaction.findOneByOrFail(UserEntity, { namespaceId });
       });
     } catch (error: unknown) {
       throw isDuplicateKey(error) ? new UserNameTaken(user.userName) : error;
@@ -77,29 +75,37 @@ export class UsersService {
   }
 
   update(actor: Actor, id: number, changes: UserChanges): Promise<UserEntity> {
-    return this.database.write(async (transaction) => {
-      // Two admins who demote each other at once must not both succeed.
-      await lockNamespace(transaction, PUBLIC_NAMESPACE_ID);
-      const user: UserEntity | null = await transaction.findOneBy(UserEntity, { id });
-      if (user === null) throw notFound('User not found');
-      if (changes.role === 'user' || changes.isActive === false) await keepOneAdmin(transaction, user);
-      if (changes.passwordHash !== undefined && user.authSource !== 'password') {
-        throw badRequest('This user signs in through the host app, and has no password here');
-      }
-      const loginEpoch: number = user.loginEpoch + (changes.passwordHash === undefined ? 0 : 1);
-      const updated: UserEntity = await updateRow(transaction, UserEntity, user, {
-        ...changes,
-        loginEpoch,
-        updatedAt: new Date(),
-      });
-      await audit(transaction, actor, 'updated', subjectOf(user), {
-        changed: changedFields(auditedFieldsOf(user), auditedFieldsOf(updated)),
-        role: changes.role,
-        isActive: changes.isActive,
-      });
-      return updated;
-    });
+    return this.database.write(async (transaction) => (await changeUser(transaction, actor, id, changes)).after);
   }
+}
+
+/** Only `UserAdministration` may change `isActive`, since it sees to the user's keys and teams. */
+export async function changeUser(
+  transaction: Transaction,
+  actor: Actor,
+  id: number,
+  changes: UserChanges & { readonly isActive?: boolean },
+): Promise<{ before: UserEntity; after: UserEntity }> {
+  // Two admins who demote each other at once must not both succeed.
+  await lockNamespace(transaction, PUBLIC_NAMESPACE_ID);
+  const before: UserEntity | null = await transaction.findOneBy(UserEntity, { id });
+  if (before === null) throw notFound('User not found');
+  await lockNamespace(transaction, before.namespaceId);
+  if (changes.role === 'user' || changes.isActive === false) await keepOneAdmin(transaction, before);
+  if (changes.passwordHash !== undefined && before.authSource !== 'password') {
+    throw badRequest('This user signs in through the host app, and has no password here');
+  }
+  // While a user is inactive their logins are refused with that cause, so they need end only when the user returns.
+  const endsLogins: boolean = changes.passwordHash !== undefined || (changes.isActive === true && !before.isActive);
+  const loginEpoch: number = before.loginEpoch + Number(endsLogins);
+  await transaction.update(UserEntity, id, { ...changes, loginEpoch, updatedAt: new Date() });
+  const after: UserEntity = await transaction.findOneByOrFail(UserEntity, { id });
+  await audit(transaction, actor, 'updated', subjectOf(before), {
+    changed: changedFields(auditedFieldsOf(before), auditedFieldsOf(after)),
+    role: changes.role,
+    isActive: changes.isActive,
+  });
+  return { before, after };
 }
 
 async function keepOneAdmin(transaction: Transaction, { id, role }: UserEntity): Promise<void> {
@@ -111,6 +117,6 @@ function subjectOf({ namespaceId, userName }: Pick<UserEntity, 'namespaceId' | '
   return { namespaceId, kind: 'User', name: userName };
 }
 
-function auditedFieldsOf({ email, role, isActive, loginEpoch }: UserEntity): object {
-  return { email, role, isActive, password: loginEpoch };
+function auditedFieldsOf({ email, role, isActive, passwordHash }: UserEntity): object {
+  return { email, role, isActive, password: passwordHash };
 }

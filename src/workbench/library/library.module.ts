@@ -14,6 +14,7 @@ import { DECISION_SCHEMAS } from './decision.dto.js';
 import { DecisionKind } from './decision.kind.js';
 import { ModelChoice } from './model-choice.js';
 import { StartersController } from './starters/starters.controller.js';
+import { TiedDecisions } from './tied-decisions.js';
 import { VersionsController } from './versions/versions.controller.js';
 import { VersionsService } from './versions/versions.service.js';
 
@@ -30,7 +31,15 @@ import { VersionsService } from './versions/versions.service.js';
       schemas: resourceSchemas('ProviderKey', ProviderKeySpecDto, ProviderKeyStatusDto),
     }),
   ],
-  providers: [DecisionKind, DecisionAdoption, DecisionAccess, ModelChoice, VersionsService, ProviderKeyKind],
+  providers: [
+    DecisionKind,
+    DecisionAdoption,
+    DecisionAccess,
+    ModelChoice,
+    VersionsService,
+    ProviderKeyKind,
+    TiedDecisions,
+  ],
   exports: [DecisionKind, DecisionAdoption, DecisionAccess, ModelChoice, VersionsService],
 })
 export class LibraryModule {}

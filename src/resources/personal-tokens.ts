@@ -1,0 +1,16 @@
+import { Injectable } from '@nestjs/common';
+import { KEY_ISSUERS, type KeyIssuer } from '../identity/teams/key-issuers.js';
+import type { User } from '../identity/teams/user.entity.js';
+import type { Actor } from '../platform/audit/audit.js';
+import type { Transaction } from '../platform/database/database.js';
+import { Extends } from '../platform/extensions.js';
+import { ResourceEntity } from './resource.entity.js';
+
+/** The tokens of the agents and daemons in a user's own namespace, which are that user's keys as much as any. */
+@Injectable()
+@Extends(KEY_ISSUERS)
+export class PersonalTokens implements KeyIssuer {
+  async revokeAllOf(transaction: Transaction, _actor: Actor, { namespaceId }: User): Promise<void> {
+    await transaction.update(ResourceEntity, { namespaceId }, { tokenHash: null });
+  }
+}
