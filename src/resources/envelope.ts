@@ -1,4 +1,4 @@
-import { InvalidInput } from '../platform/errors/invalid-input.js';
+import { InvalidInput, within } from '../platform/errors/invalid-input.js';
 import { JsonText } from '../platform/json/json-text.js';
 import { parseDto } from '../platform/validation/parse-dto.js';
 import { EnvelopeDto, type MetadataDto } from './resource.dto.js';
@@ -17,12 +17,14 @@ export function parseEnvelope(kind: string, body: JsonText): Envelope {
     throw InvalidInput.at([], `must be at most ${MAX_RESOURCE_BYTES} bytes`);
 
   const { name, displayName, labels, resourceVersion } = metadata;
-  // YAML reads an unquoted version as a number.
-  if (resourceVersion !== undefined && typeof resourceVersion !== 'string' && typeof resourceVersion !== 'number') {
-    throw InvalidInput.at(['metadata', 'resourceVersion'], 'must be the text that the server gave');
-  }
   return {
-    metadata: { name, displayName, labels, resourceVersion: resourceVersion?.toString() },
+    metadata: { name, displayName, labels, resourceVersion: within(['metadata'], () => versionText(resourceVersion)) },
     spec: spec === undefined ? JsonText.of({}) : body.member('spec')!,
   };
+}
+
+/** A `resourceVersion` field as text. YAML reads an unquoted one as a number. */
+export function versionText(given: unknown): string | undefined {
+  if (given === undefined || typeof given === 'string' || typeof given === 'number') return given?.toString();
+  throw InvalidInput.at(['resourceVersion'], 'must be the text that the server gave');
 }

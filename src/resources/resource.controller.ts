@@ -4,19 +4,19 @@ import { savingResource } from '../platform/errors/invalid-input.js';
 import { ApiController, Operation } from '../platform/http/api-controller.js';
 import { JsonTextBody, QueryOf } from '../platform/http/parameters.js';
 import { JsonText } from '../platform/json/json-text.js';
-import { pageOf } from '../platform/validation/paging.js';
 import { SaveOptions } from '../platform/validation/save-options.js';
 import type { ResourceKind } from './resource-kind.js';
-import { resourceView } from './resource-view.js';
+import { resourceView, resourceViews } from './resource-view.js';
 import {
   API_VERSION,
-  DeletedDto,
+  DeletedResourceDto,
   type EnvelopeDto,
   named,
   type ResourceList,
   ResourceListQuery,
   type ResourceSchemas,
   toDeletedDto,
+  type UseDto,
 } from './resource.dto.js';
 import type { Resource } from './resource.entity.js';
 import { type Found, ResourcesService, type Scope } from './resources.service.js';
@@ -46,10 +46,11 @@ export function resourceController<Stored extends Resource>({
 
     @Get()
     @Operation(`List ${plural}, by name`, schemas.list)
-    async list(@CurrentScope() scope: Scope, @QueryOf() query: ResourceListQuery): Promise<ResourceList> {
-      const { total, items: found } = pageOf(await this.resources.list(this.kind, scope), query);
-      const items: EnvelopeDto[] = [];
-      for (const each of found) items.push(await resourceView(this.kind, each));
+    async list(@CurrentScope() scope: Scope, @QueryOf() query: ResourceListQuery): Promise<ResourceList<JsonText>> {
+      // Each batch is turned into text on its own too, since a thousand at once would hold the event loop.
+      const { total, items } = await this.resources.page(this.kind, scope, query, async (batch, member) =>
+        (await resourceViews(this.kind, batch, member)).map((view) => JsonText.of(view)),
+      );
       return { apiVersion: API_VERSION, kind: `${this.kind.name}List`, total, items };
     }
 
@@ -81,10 +82,15 @@ export function resourceController<Stored extends Resource>({
     }
 
     @Delete(':name')
-    @Operation('Delete one', DeletedDto)
-    async delete(@CurrentScope() scope: Scope, @Param('name') name: string): Promise<DeletedDto> {
-      await this.resources.delete(this.kind, scope, name);
-      return toDeletedDto(name);
+    @Operation('Delete one, and say what used it', DeletedResourceDto)
+    async delete(
+      @CurrentScope() scope: Scope,
+      @Param('name') name: string,
+      @QueryOf() options: SaveOptions,
+    ): Promise<DeletedResourceDto> {
+      const usedBy: UseDto[] = await this.resources.delete(this.kind, scope, name, options);
+      const { message } = options.dryRun ? { message: `Resource '${name}' would be deleted` } : toDeletedDto(name);
+      return { message, usedBy };
     }
 
     private async saved(save: () => Promise<Found<Stored>>, { dryRun }: SaveOptions): Promise<EnvelopeDto> {

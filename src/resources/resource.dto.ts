@@ -60,11 +60,11 @@ export class UseDto {
   @ApiProperty() name!: string;
 }
 
-export interface ResourceList {
+export interface ResourceList<Item = EnvelopeDto> {
   readonly apiVersion: string;
   readonly kind: string;
   readonly total: number;
-  readonly items: EnvelopeDto[];
+  readonly items: Item[];
 }
 
 export interface ResourceSchemas {
@@ -95,6 +95,11 @@ export function named<Class extends Type>(type: Class, name: string): Class {
 
 export class DeletedDto {
   @ApiProperty() message!: string;
+}
+
+export class DeletedResourceDto extends DeletedDto {
+  @ApiProperty({ type: [UseDto], description: 'What used it, and stops working until it is changed' })
+  usedBy!: UseDto[];
 }
 
 export function toDeletedDto(name: string): DeletedDto {

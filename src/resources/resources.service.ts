@@ -9,6 +9,7 @@ import { ApiError, badRequest, conflict, notFound } from '../platform/errors/api
 import { InvalidInput } from '../platform/errors/invalid-input.js';
 import { Extends } from '../platform/extensions.js';
 import type { JsonText } from '../platform/json/json-text.js';
+import type { Page, PageQuery } from '../platform/validation/paging.js';
 import type { SaveOptions } from '../platform/validation/save-options.js';
 import { parseEnvelope } from './envelope.js';
 import type { Member, ResourceKind } from './resource-kind.js';
@@ -45,15 +46,42 @@ export class ResourcesService implements TeamContent {
     return { user, namespace: await this.namespaces.require(user, namespace, action) };
   }
 
-  async list<Stored extends Resource>(
+  async list<Stored extends Resource>(kind: KindOf<Stored>, scope: Scope): Promise<Found<Stored>[]> {
+    const all: Pick<PageQuery, 'offset' | 'limit'> = { offset: 0, limit: MAX_RESOURCES_OF_A_KIND };
+    const { items } = await this.page(kind, scope, all, (batch, member) =>
+      batch.map((resource) => ({ ...member, resource })),
+    );
+    return items;
+  }
+
+  /** One page, by name. `toItems` gets it a batch at a time, so that a long page never keeps other requests waiting. */
+  async page<Stored extends Resource, Item>(
     kind: KindOf<Stored>,
     { user, namespace: name }: Scope,
-  ): Promise<Found<Stored>[]> {
+    { offset, limit }: Pick<PageQuery, 'offset' | 'limit'>,
+    toItems: (batch: Stored[], member: Member) => Item[] | Promise<Item[]>,
+  ): Promise<Page<Item>> {
     const namespace: Namespace | undefined = await this.namespaces.find(user, name);
-    if (namespace === undefined || !roleAllows(namespace.role, 'read')) return [];
-    return (await this.store.all(kind, namespace.id))
-      .filter((resource) => kind.isVisibleTo?.(resource, { user, namespace }) ?? true)
-      .map((resource) => ({ resource, user, namespace }));
+    if (namespace === undefined || !roleAllows(namespace.role, 'read')) return { total: 0, items: [] };
+    const member: Member = { user, namespace };
+    const items: Item[] = [];
+
+    if (kind.isVisibleTo === undefined) {
+      for await (const batch of this.store.inBatches(kind, namespace.id, { offset, limit })) {
+        items.push(...(await toItems(batch, member)));
+      }
+      return { total: await this.store.count(kind, namespace.id), items };
+    }
+
+    // The database cannot tell which of them this member sees, so all are read and only the page is presented.
+    let total: number = 0;
+    for await (const batch of this.store.inBatches(kind, namespace.id)) {
+      const visible: Stored[] = batch.filter((resource) => kind.isVisibleTo!(resource, member));
+      const onPage: Stored[] = visible.slice(Math.max(offset - total, 0), Math.max(offset + limit - total, 0));
+      if (onPage.length > 0) items.push(...(await toItems(onPage, member)));
+      total += visible.length;
+    }
+    return { total, items };
   }
 
   async get<Stored extends Resource>(
@@ -92,10 +120,7 @@ export class ResourcesService implements TeamContent {
     const { name } = metadata;
     if (name === undefined) throw InvalidInput.at(['metadata', 'name'], 'is required');
     if (await this.store.find(kind, member.namespace.id, name)) throw conflict(`${kind.name} '${name}' already exists`);
-    if (
-      (await transaction.countBy(ResourceEntity, { namespaceId: member.namespace.id, kind: kind.name })) >=
-      MAX_RESOURCES_OF_A_KIND
-    ) {
+    if ((await this.store.count(kind, member.namespace.id)) >= MAX_RESOURCES_OF_A_KIND) {
       throw badRequest(`A namespace may hold at most ${MAX_RESOURCES_OF_A_KIND} resources of the kind ${kind.name}`);
     }
     return { ...member, ...(await this.writer.save(kind, { ...member, transaction, name, spec }, metadata)) };
@@ -111,11 +136,7 @@ export class ResourcesService implements TeamContent {
     const work = async (transaction: Transaction, member: Member): Promise<Found<Stored>> => {
       const before: Stored = await this.visible(kind, member, name);
       const { metadata, spec } = parseEnvelope(kind.name, body);
-      if (metadata.resourceVersion !== undefined && metadata.resourceVersion !== String(before.revision)) {
-        throw conflict(
-          `${kind.name} '${name}' has changed since it was read: its resourceVersion is now ${before.revision}`,
-        );
-      }
+      refuseStale(before, metadata.resourceVersion);
       return { ...member, ...(await this.writer.save(kind, { ...member, transaction, name, spec, before }, metadata)) };
     };
     return this.change(kind, scope, 'update', work, options);
@@ -148,18 +169,26 @@ export class ResourcesService implements TeamContent {
     });
   }
 
-  delete<Stored extends Resource>(kind: ResourceKind<Stored>, scope: Scope, name: string): Promise<void> {
-    return this.change(kind, scope, 'delete', async (transaction, member) => {
+  /** Gives what used it, which stops working until it is changed. */
+  delete<Stored extends Resource>(
+    kind: ResourceKind<Stored>,
+    scope: Scope,
+    name: string,
+    options?: SaveOptions,
+  ): Promise<UseDto[]> {
+    const work = async (transaction: Transaction, member: Member): Promise<UseDto[]> => {
       const resource: Stored = await this.visible(kind, member, name);
-      const usedBy: UseDto[] = kind.isKeptWhileUsed ? await this.store.usesOf(resource) : [];
-      if (usedBy.length > 0) {
+      const usedBy: UseDto[] = await this.store.usesOf(resource);
+      if (kind.isKeptWhileUsed && usedBy.length > 0) {
         const users: string = usedBy.map((use) => `${use.kind} '${use.name}'`).join(', ');
         throw new ApiError(409, 'conflict', `${kind.name} '${name}' is used by ${users}`, { details: { usedBy } });
       }
       await kind.beforeDelete?.(transaction, resource, member);
       await transaction.delete(ResourceEntity, resource.id);
       await audit(transaction, member.user, 'deleted', resource);
-    });
+      return usedBy;
+    };
+    return this.change(kind, scope, 'delete', work, options);
   }
 
   private change<Result>(
@@ -184,4 +213,10 @@ export class ResourcesService implements TeamContent {
     if (resource !== undefined && (kind.isVisibleTo?.(resource, member) ?? true)) return resource;
     throw notFound(`${kind.name} not found`);
   }
+}
+
+/** Refuses a write whose author read an earlier `resourceVersion`. One that names none goes ahead. */
+export function refuseStale({ kind, name, revision }: Resource, resourceVersion: string | undefined): void {
+  if (resourceVersion === undefined || resourceVersion === String(revision)) return;
+  throw conflict(`${kind} '${name}' has changed since it was read: its resourceVersion is now ${revision}`);
 }

@@ -3,7 +3,6 @@ import { parseQuestion } from '../../gateway/decisions/request-validator.js';
 import { NamespacesService } from '../../identity/teams/namespaces.service.js';
 import type { User } from '../../identity/teams/user.entity.js';
 import { UsersService } from '../../identity/teams/users.service.js';
-import { insertRow } from '../../platform/database/rows.js';
 import { InvalidInput, within } from '../../platform/errors/invalid-input.js';
 import { isJsonObject, JsonText } from '../../platform/json/json-text.js';
 import { parseDto } from '../../platform/validation/parse-dto.js';
@@ -63,7 +62,7 @@ export class DecisionKind implements ResourceKind<Decision> {
     { id, namespaceId, state, updatedAt }: Decision,
   ): Promise<void> {
     if (state.version === before?.state.version) return;
-    await insertRow(transaction, DecisionVersionEntity, {
+    await transaction.insert(DecisionVersionEntity, {
       ...state,
       namespaceId,
       decisionId: id,

@@ -1,7 +1,7 @@
 import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
 import { CONTENT, QuestionDto } from '../../../gateway/decisions/execution.dto.js';
 import { JsonText } from '../../../platform/json/json-text.js';
-import { Id } from '../../../platform/validation/fields.js';
+import { CheckedLater, Id } from '../../../platform/validation/fields.js';
 import { ModelReferenceDto } from '../decision.dto.js';
 import { type Change, referenceTo } from './changes.js';
 import type { DecisionVersionEntity } from './decision-version.entity.js';
@@ -15,6 +15,14 @@ const ANY_JSON: ApiPropertyOptions = {
 export class DiffQuery {
   @Id({ optional: true, description: 'By default, the version before `to`' }) from?: number;
   @Id({ optional: true, description: 'By default, the current version' }) to?: number;
+}
+
+export class RestoreDto {
+  @CheckedLater(
+    { type: String },
+    { optional: true, description: "The decision's. If it is stale, the restore fails with 409" },
+  )
+  resourceVersion?: unknown;
 }
 
 export class VersionDto {

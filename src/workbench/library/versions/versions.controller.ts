@@ -2,15 +2,16 @@ import { Get, Param, Post } from '@nestjs/common';
 import { Authenticated } from '../../../identity/auth/auth.guard.js';
 import { savingResource } from '../../../platform/errors/invalid-input.js';
 import { ApiController, Operation } from '../../../platform/http/api-controller.js';
-import { IdParam, QueryOf } from '../../../platform/http/parameters.js';
+import { IdParam, OptionalJsonBody, QueryOf } from '../../../platform/http/parameters.js';
 import { type Page, PageDto, PageQuery } from '../../../platform/validation/paging.js';
+import { versionText } from '../../../resources/envelope.js';
 import { resourceView } from '../../../resources/resource-view.js';
 import type { EnvelopeDto } from '../../../resources/resource.dto.js';
 import type { Scope } from '../../../resources/resources.service.js';
 import { CurrentScope, NAMESPACED } from '../../../resources/scope.decorator.js';
 import { DECISION_SCHEMAS } from '../decision.dto.js';
 import { DecisionKind } from '../decision.kind.js';
-import { DiffDto, DiffQuery, toVersionDto, VersionDto } from './version.dto.js';
+import { DiffDto, DiffQuery, RestoreDto, toVersionDto, VersionDto } from './version.dto.js';
 import { VersionsService } from './versions.service.js';
 
 @ApiController(`${NAMESPACED}/decisions/:name`, 'Decisions')
@@ -54,10 +55,12 @@ export class VersionsController {
     @CurrentScope() scope: Scope,
     @Param('name') name: string,
     @IdParam('version') version: number,
+    @OptionalJsonBody() body: RestoreDto,
   ): Promise<EnvelopeDto> {
+    const resourceVersion: string | undefined = versionText(body.resourceVersion);
     return resourceView(
       this.decisions,
-      await savingResource(this.decisions.name, () => this.versions.restore(scope, name, version)),
+      await savingResource(this.decisions.name, () => this.versions.restore(scope, name, version, resourceVersion)),
     );
   }
 }

@@ -3,7 +3,7 @@ import { Database } from '../../../platform/database/database.js';
 import { notFound } from '../../../platform/errors/api-error.js';
 import { JsonText } from '../../../platform/json/json-text.js';
 import type { Page, PageQuery } from '../../../platform/validation/paging.js';
-import { type Found, ResourcesService, type Scope } from '../../../resources/resources.service.js';
+import { type Found, refuseStale, ResourcesService, type Scope } from '../../../resources/resources.service.js';
 import { type Decision, DECISIONS, specOf } from '../decision.js';
 import { DecisionKind } from '../decision.kind.js';
 import { changesBetween, referenceTo } from './changes.js';
@@ -40,8 +40,9 @@ export class VersionsService {
   }
 
   /** The way back is forward: an old question and model are saved as the next version. */
-  restore(scope: Scope, name: string, version: number): Promise<Found<Decision>> {
+  restore(scope: Scope, name: string, version: number, resourceVersion?: string): Promise<Found<Decision>> {
     return this.resources.edit(this.decisions, scope, name, async (decision) => {
+      refuseStale(decision, resourceVersion);
       const { question, model } = await this.require(decision, version);
       return JsonText.of({ ...specOf(decision), model: referenceTo(model), question: JsonText.parse(question) });
     });
