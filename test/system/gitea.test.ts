@@ -1,5 +1,5 @@
-import { isTrusted, SECRET } from '../workbench/connectors/fixtures.js';
-import { CATEGORY, readTheMessage, rule, textsOf } from '../traffic/fixtures.js';
+import { accessOf, NOT_POSTED, SECRET } from '../workbench/connectors/fixtures.js';
+import { CATEGORY, edit, readTheMessage, rule, textsOf } from '../traffic/fixtures.js';
 import { succeeded } from '../support/client.js';
 import { eventually, trafficTeam, useReceiver } from '../support/traffic.js';
 import { useVerdict } from '../support/verdict.js';
@@ -13,11 +13,12 @@ const REPOSITORY = '/repos/acme/shop';
 let gitea, owner, team, connector, money, repair;
 
 beforeAll(async () => {
-  gitea = await startGitea(['owner', 'maintainer', 'teammate', 'stranger']);
+  gitea = await startGitea(['owner', 'maintainer', 'teammate', 'reader', 'team-reader', 'stranger']);
   ({ owner } = gitea.users);
   await succeeded(owner.post('/orgs', { username: 'acme' }));
   await succeeded(owner.post('/orgs/acme/repos', { name: 'shop', auto_init: true, default_branch: 'main' }));
   await succeeded(owner.put(`${REPOSITORY}/collaborators/maintainer`, { permission: 'write' }));
+  await succeeded(owner.put(`${REPOSITORY}/collaborators/reader`, { permission: 'read' }));
   const rights = {
     includes_all_repositories: true,
     units_map: { 'repo.code': 'write', 'repo.issues': 'write', 'repo.pulls': 'write' },
@@ -142,15 +143,79 @@ it('judges a pull request with its commits and diff, then a push, a comment and 
   expect((await succeeded(team.owner.get(connector.path))).status.lastRefusal).toBeNull();
 });
 
-it.each([
-  ['owner', true],
-  ['maintainer', true],
-  ['teammate', true],
-  ['stranger', false],
-])('tells whether the %s is a collaborator', async (name, expected) => {
-  const title = `From the ${name}`;
-  await succeeded(gitea.users[name].post(`${REPOSITORY}/issues`, { title }));
-  await judgedText(title);
-  const { id } = (await team.list('events')).find(({ message }) => message.text === title);
-  expect(await isTrusted(verdict, id)).toBe(expected);
+it('posts no reply to a comment whose deletion never came', async () => {
+  const { number } = await succeeded(owner.post(`${REPOSITORY}/issues`, { title: 'To be commented on' }));
+  const comments = `${REPOSITORY}/issues/${number}/comments`;
+  const { id } = await succeeded(owner.post(comments, { body: 'Wrong billing issue' }));
+  await judgedText('Wrong billing');
+  const [hook] = await succeeded(owner.get(`${REPOSITORY}/hooks`));
+  const setActive = (active) =>
+    succeeded(owner.request('PATCH', `${REPOSITORY}/hooks/${hook.id}`, { active, events: hook.events }));
+  await setActive(false);
+  await succeeded(owner.delete(`${REPOSITORY}/issues/comments/${id}`));
+  await setActive(true);
+
+  await succeeded(money.client.post(`/api/v1/deliveries/${money.received.at(-1).id}/replies`, { text: 'Refunded' }));
+  await team.settled();
+  expect([await team.list('events?status=failed'), await succeeded(owner.get(comments))]).toMatchObject([
+    [NOT_POSTED],
+    [],
+  ]);
+});
+
+describe('who may write', () => {
+  const EXPECTED = {
+    owner: true,
+    maintainer: true,
+    teammate: true,
+    reader: false,
+    'team-reader': false,
+    stranger: false,
+  };
+  const events = new Map();
+  const answers = async () =>
+    Object.fromEntries(await Promise.all([...events].map(async ([name, id]) => [name, await accessOf(verdict, id)])));
+
+  it("is known to a writer's token while every team may write", async () => {
+    for (const name of Object.keys(EXPECTED)) {
+      const title = `From ${name}.`;
+      await succeeded(gitea.users[name].post(`${REPOSITORY}/issues`, { title }));
+      await judgedText(title);
+      events.set(name, (await team.list('events')).find(({ message }) => message?.text === title).id);
+    }
+    expect(await answers()).toEqual(EXPECTED);
+  });
+
+  it("takes an owner's token once a team only reads", async () => {
+    const rights = { includes_all_repositories: true, units_map: { 'repo.code': 'read', 'repo.pulls': 'read' } };
+    const readers = await succeeded(owner.post('/orgs/acme/teams', { name: 'readers', permission: 'read', ...rights }));
+    await succeeded(owner.put(`/teams/${readers.id}/members/team-reader`));
+    const unknown = { result: 'failed', cause: expect.stringContaining('read:organization') };
+    expect(await answers()).toEqual({ ...EXPECTED, owner: unknown, teammate: unknown, 'team-reader': unknown });
+
+    await edit(team.owner, connector, {
+      token: gitea.tokenOf('owner', 'write:issue,read:repository,read:organization'),
+    });
+    expect(await answers()).toEqual(EXPECTED);
+  });
+
+  it("is known in a person's repository", async () => {
+    await succeeded(owner.post('/user/repos', { name: 'notes' }));
+    const config = { url: connector.status.webhookUrl, content_type: 'json', secret: SECRET };
+    await succeeded(
+      owner.post('/repos/owner/notes/hooks', { type: 'gitea', active: true, events: ['issues'], config }),
+    );
+    for (const [name, permission] of [
+      ['maintainer', 'write'],
+      ['reader', 'read'],
+    ]) {
+      const title = `A note from ${name}`;
+      await succeeded(owner.put(`/repos/owner/notes/collaborators/${name}`, { permission }));
+      await succeeded(gitea.users[name].post('/repos/owner/notes/issues', { title }));
+      const id = await eventually(
+        async () => (await team.list('events')).find(({ message }) => message?.text === title).id,
+      );
+      expect(await accessOf(verdict, id)).toBe(permission === 'write');
+    }
+  });
 });

@@ -5,6 +5,7 @@ import { ApiError, notFound } from '../../platform/errors/api-error.js';
 import { MEBIBYTE } from '../../platform/http/payload.js';
 import { readBody } from '../../platform/http/request-body.js';
 import { ResourceStore } from '../../resources/resource-store.js';
+import { openSecret } from '../../workbench/connectors/connector-secret.js';
 import { type Connector, CONNECTORS } from '../../workbench/connectors/connector.js';
 import { type HookEntity, HookStore } from '../../workbench/connectors/hook-store.js';
 import { HookRequest } from '../../workbench/connectors/platforms/hook-request.js';
@@ -49,7 +50,7 @@ export class HooksService {
   private async read(connector: Connector, incoming: IncomingMessage): Promise<Reading> {
     const platform: Platform = PLATFORMS[connector.spec.platform];
     const request: HookRequest = new HookRequest(incoming, await readBody(incoming, MAX_EVENT_BYTES));
-    platform.verify(request, this.store.secret(connector, ['secret'])!);
+    platform.verify(request, openSecret(this.store, connector, 'secret'));
     return platform.read(request, connector.state.account);
   }
 

@@ -46,5 +46,25 @@ export class ConnectorStatusDto extends StatusDto {
   lastRefusal!: HookNoteDto | null;
   @ApiProperty({ type: HookNoteDto, nullable: true, description: 'The last genuine request that held no message' })
   lastIgnored!: HookNoteDto | null;
+  @ApiProperty({
+    type: HookNoteDto,
+    nullable: true,
+    required: false,
+    description: 'Why the code host could not say whether a sender may write. Its next answer clears it',
+  })
+  lastAccessFailure?: HookNoteDto | null;
+  @ApiProperty({
+    type: HookNoteDto,
+    nullable: true,
+    required: false,
+    description: 'Why a reply was not posted. The next post clears it',
+  })
+  lastReplyFailure?: HookNoteDto | null;
+  @ApiProperty({
+    type: [String],
+    required: false,
+    description: 'Why its secret or its token cannot be used, and what repairs it',
+  })
+  problems?: string[];
   @ApiProperty({ type: [UseDto] }) usedBy!: UseDto[];
 }

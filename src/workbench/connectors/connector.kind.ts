@@ -5,6 +5,7 @@ import { AddressPolicy } from '../../platform/outbound/address-policy.js';
 import { parseDto } from '../../platform/validation/parse-dto.js';
 import type { Accepted, Presented, ResourceKind, Saving } from '../../resources/resource-kind.js';
 import { ResourceStore } from '../../resources/resource-store.js';
+import { newSecretProblems, storedSecretProblems } from './connector-secret.js';
 import { ConnectorSpecDto } from './connector.dto.js';
 import { type Connector, CONNECTOR_TRAFFIC, CONNECTORS } from './connector.js';
 import { type HookEntity, HookStore } from './hook-store.js';
@@ -29,7 +30,10 @@ export class ConnectorKind implements ResourceKind<Connector> {
     if (before !== undefined && before.spec.platform !== spec.platform)
       throw InvalidInput.at(['platform'], 'cannot be changed. Create another connector');
     const platform: Platform = PLATFORMS[spec.platform];
-    const problems: FieldProblem[] = [...this.problemsOf(spec, platform)];
+    const problems: FieldProblem[] = [
+      ...this.problemsOf(spec, platform),
+      ...newSecretProblems(this.store, spec, before),
+    ];
     if (problems.length > 0) throw new InvalidInput(problems);
 
     const apiRoot: string | undefined = platform.api?.root(spec.baseUrl);
@@ -54,6 +58,9 @@ export class ConnectorKind implements ResourceKind<Connector> {
         lastEventAt: (await this.extensions.of(CONNECTOR_TRAFFIC)[0]?.lastReceivedAt(connector.id)) ?? null,
         lastRefusal: hook?.lastRefusal ?? null,
         lastIgnored: hook?.lastIgnored ?? null,
+        lastAccessFailure: hook?.lastAccessFailure ?? null,
+        lastReplyFailure: hook?.lastReplyFailure ?? null,
+        problems: storedSecretProblems(this.store, connector),
         usedBy: await this.store.usesOf(connector),
       },
     };

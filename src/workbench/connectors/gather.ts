@@ -4,7 +4,7 @@ import type { Gathered } from './platform-exchanges.js';
 import type { PlatformClient } from './platforms/platform-client.js';
 import type { Changes, CodeHost } from './platforms/platform.js';
 
-/** An event is judged without whatever its host cannot give in time, for whatever cause. */
+/** For a call that the work can go on without, whatever the cause of its failure. */
 export function orNothing<Result>(call: Promise<Result>): Promise<Result | undefined> {
   return call.catch(() => undefined);
 }

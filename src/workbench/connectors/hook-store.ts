@@ -15,7 +15,9 @@ interface HookNote {
   readonly cause: string;
 }
 
-/** A connector's address, and what last went wrong there. */
+type FailureField = 'lastAccessFailure' | 'lastReplyFailure';
+
+/** A connector's address, and what last went wrong there and in its calls to the platform. */
 @Entity('hooks')
 export class HookEntity {
   @PrimaryColumn('integer') connectorId!: number;
@@ -23,6 +25,8 @@ export class HookEntity {
   @Column('varchar') publicId!: string;
   @Column('simple-json', { nullable: true }) lastRefusal!: HookNote | null;
   @Column('simple-json', { nullable: true }) lastIgnored!: HookNote | null;
+  @Column('simple-json', { nullable: true }) lastAccessFailure!: HookNote | null;
+  @Column('simple-json', { nullable: true }) lastReplyFailure!: HookNote | null;
 }
 
 @Injectable()
@@ -42,11 +46,20 @@ export class HookStore {
   }
 
   /** A stream of like requests, which anyone who has the address can send, is not a stream of writes. */
-  async note(hook: HookEntity, field: 'lastRefusal' | 'lastIgnored', cause: string): Promise<void> {
+  async note(hook: HookEntity, field: 'lastRefusal' | 'lastIgnored' | FailureField, cause: string): Promise<void> {
     const last: HookNote | null = hook[field];
     if (last?.cause === cause && Date.now() - Date.parse(last.at) < NOTE_AGAIN_AFTER_MS) return;
     const note: HookNote = { at: new Date().toISOString(), cause };
     await this.database.write((transaction) => transaction.update(HookEntity, hook.connectorId, { [field]: note }));
+  }
+
+  /** Keeps why a call to the platform failed. A null cause is a success, which clears the failure before it. */
+  async noteCall(connectorId: number, field: FailureField, cause: string | null): Promise<void> {
+    const hook: HookEntity | undefined = await this.findBy('connector_id', connectorId);
+    if (hook === undefined) return;
+    if (cause !== null) await this.note(hook, field, cause);
+    else if (hook[field] !== null)
+      await this.database.write((transaction) => transaction.update(HookEntity, connectorId, { [field]: null }));
   }
 
   addressOf({ publicId }: HookEntity): string {

@@ -9,6 +9,15 @@ export interface Sender {
   readonly isBot?: boolean;
 }
 
+/** A file that came with a message. Verdict does not fetch it. */
+export interface MessageFile {
+  readonly id?: string;
+  readonly name?: string;
+  /** Its media type, such as `image/png`. */
+  readonly type?: string;
+  readonly url?: string;
+}
+
 export interface Message {
   /** As the platform's API gives it too, so that a fetched comment is recognised. */
   readonly id: string;
@@ -16,6 +25,7 @@ export interface Message {
   readonly sender: Sender;
   readonly quote?: string;
   readonly time?: string;
+  readonly files?: readonly MessageFile[];
 }
 
 /** A channel, a direct conversation, or one issue or pull request. */
@@ -36,7 +46,7 @@ export interface RepositoryFacts {
   readonly subject: Subject;
   readonly baseSha?: string;
   readonly headSha?: string;
-  /** Whether the sender is a collaborator, where the payload itself says. */
+  /** True where the payload itself proves that the sender may write to the repository. */
   readonly isCollaborator?: boolean;
 }
 
@@ -47,6 +57,8 @@ export interface IncomingEvent {
   readonly conversation: Conversation;
   /** For a reply in a chat thread, the id of the message that began it. */
   readonly threadId?: string;
+  /** For a comment in a thread within an issue or a pull request, the host's id for that thread. */
+  readonly commentThreadId?: string;
   readonly message: Message;
   /** The platform's ids of the users that a chat message mentions. */
   readonly mentions?: readonly string[];
@@ -56,7 +68,22 @@ export interface IncomingEvent {
   readonly isEcho?: boolean;
   /** The reply of ours that it claims to be, coming back from the platform. */
   readonly replyId?: string;
+  /** For a reply of ours that was split, what all its parts share. */
+  readonly partOf?: string;
   readonly repository?: RepositoryFacts;
+}
+
+/** An earlier message has a new text, or with null has been deleted. */
+export interface Amendment {
+  readonly identity: string;
+  readonly text: string | null;
+  /** The platform's ids of the users that the new text mentions. */
+  readonly mentions?: readonly string[];
+}
+
+/** What stands for a file in a message's text, which is all that the model reads. */
+export function fileLine({ name }: MessageFile): string {
+  return `[file: ${name ?? 'unnamed'}]`;
 }
 
 export const REPLY_ID_PREFIX: string = 'reply_';

@@ -16,6 +16,8 @@ export interface OutgoingReply {
   readonly id: string;
   /** The reply as an event, in the conversation and the thread where it belongs. */
   readonly to: IncomingEvent;
+  /** The message that it answers, if that is still kept. */
+  readonly answers?: IncomingEvent;
   readonly agent: string;
   readonly text: string;
 }

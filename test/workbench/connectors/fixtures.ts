@@ -1,6 +1,8 @@
 import { createHmac, randomUUID } from 'node:crypto';
+import { ResourceStore } from '../../../src/resources/resource-store.js';
 import { EventLog } from '../../../src/traffic/intake/event-log.js';
-import { OccasionsService } from '../../../src/traffic/judge/occasions.service.js';
+import { ConnectorCalls } from '../../../src/workbench/connectors/connector-calls.js';
+import { CONNECTORS } from '../../../src/workbench/connectors/connector.js';
 import { succeeded } from '../../support/client.js';
 import { postHook, trafficTeam } from '../../support/traffic.js';
 
@@ -24,8 +26,8 @@ export async function platformTeam(verdict, receiver, spec, ...places) {
   }
 
   /** The worker's reply to its last delivery. */
-  const reply = (text) =>
-    succeeded(worker.client.post(`/api/v1/deliveries/${worker.received.at(-1).id}/replies`, { text }));
+  const reply = (text, more = {}) =>
+    succeeded(worker.client.post(`/api/v1/deliveries/${worker.received.at(-1).id}/replies`, { text, ...more }));
   /** From now on the API answers by method and path, without the query. Anything else is a 404. */
   const serve = (routes) =>
     api.handle((call, response) => {
@@ -34,7 +36,14 @@ export async function platformTeam(verdict, receiver, spec, ...places) {
       return typeof answer === 'function' ? answer(call, response) : answer;
     });
   serve({});
-  return { ...team, api, source, worker, reply, serve };
+  const posts = () => api.calls.filter(({ method }) => method === 'POST');
+  /** What has become of a reply, once all is settled. */
+  const fateOf = async (replying) => {
+    const { id } = await replying;
+    await team.settled();
+    return succeeded(team.owner.get(`${team.base}/events/${id}`));
+  };
+  return { ...team, api, source, worker, reply, serve, posts, fateOf };
 }
 
 export const channel = (...channels) => ({ use: 'channel', channels, agent: 'worker', directMessages: true });
@@ -42,10 +51,19 @@ export const channel = (...channels) => ({ use: 'channel', channels, agent: 'wor
 export const repository = (name) =>
   ['issues', 'pull_requests'].map((events) => ({ use: 'repository', repository: name, events }));
 
-/** Whether an event's sender would be let through to a daemon's agent. */
-export async function isTrusted(verdict, eventId) {
-  const event = await verdict.app.get(EventLog).find(eventId);
-  return (await verdict.app.get(OccasionsService).of(event, { agents: [], hasDaemon: true })).isTrusted;
+/** A route of `serve` that gives this status. */
+export const answering =
+  (status, headers = {}, body = '') =>
+  (_call, response) =>
+    void response.writeHead(status, headers).end(body);
+
+export const NOT_POSTED = { status: 'failed', error: expect.stringContaining('that it answers has been deleted') };
+
+/** Whether an event's sender may write to its repository, or why the host could not say. */
+export async function accessOf({ app }, eventId, deadline = new AbortController().signal) {
+  const { connectorId, content } = await app.get(EventLog).find(eventId);
+  const connector = await app.get(ResourceStore).findById(CONNECTORS, connectorId);
+  return content.repository.isCollaborator ?? app.get(ConnectorCalls).hasWriteAccess(connector, content, deadline);
 }
 
 export function sendGithub(connector, event, payload) {

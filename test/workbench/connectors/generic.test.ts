@@ -1,3 +1,4 @@
+import { createHmac } from 'node:crypto';
 import { Webhook } from 'standardwebhooks';
 import { succeeded } from '../../support/client.js';
 import {
@@ -10,6 +11,8 @@ import {
   useReceiver,
 } from '../../support/traffic.js';
 import { useVerdict } from '../../support/verdict.js';
+import { statusOf } from '../../traffic/fixtures.js';
+import { NOT_POSTED } from './fixtures.js';
 
 const verdict = useVerdict();
 const receiver = useReceiver();
@@ -129,5 +132,98 @@ it('answers 404 at the address of a deleted connector', async () => {
   expect(await sendMessage(team.connector, { text: 'Hello' })).toMatchObject({
     status: 404,
     body: { detail: 'No connector has this address' },
+  });
+});
+
+it('replaces a NUL or half an emoji, in any field', async () => {
+  const { team, desk } = await gatedTeam();
+  await team.say('a\0b \ud83d', { sender: { id: 'u1', name: 'Cut \ud83d' }, mentions: ['\0'] });
+  expect(desk.received[0].message).toMatchObject({ text: 'a\ufffdb \ufffd', sender: { name: 'Cut \ufffd' } });
+});
+
+it('replaces an emoji that was cut between its bytes', async () => {
+  const { team, desk } = await gatedTeam();
+  const body = Buffer.from('{"id":"m1","channel":"help","sender":{"id":"u1"},"text":"a\xf0\x9f"}', 'latin1');
+  const headers = signedHeaders('');
+  // The reference library signs only text.
+  const signature = createHmac('sha256', Buffer.from(HOOK_SECRET.slice('whsec_'.length), 'base64'))
+    .update(`${headers['webhook-id']}.${headers['webhook-timestamp']}.`)
+    .update(body);
+  await team.outcomesOf(
+    postHook(team.connector, body, { ...headers, 'webhook-signature': `v1,${signature.digest('base64')}` }),
+  );
+  expect(desk.texts).toEqual(['a\ufffd']);
+});
+
+it("takes a secret without whsec_ as the reference library's raw format does", async () => {
+  const team = await trafficTeam(verdict, receiver);
+  const secret = 'sixteen or more characters';
+  const connector = await team.create('Connector', 'plain', { platform: 'generic', secret });
+  const body = JSON.stringify({ id: 'm1', channel: 'help', text: 'Hello', sender: { id: 'u1' } });
+  const now = new Date();
+  const headers = signedHeaders(body, { at: now });
+  headers['webhook-signature'] = new Webhook(secret, { format: 'raw' }).sign(headers['webhook-id'], now, body);
+  expect((await postHook(connector, body, headers)).status).toBe(200);
+});
+
+it('passes files on, and names them to the model', async () => {
+  const { team, desk } = await gatedTeam();
+  const files = [{ id: 'f1', name: 'screen.png', type: 'image/png', url: 'https://chat.example/f1' }];
+  await team.say('Look', { files });
+  expect(desk.received[0].message).toMatchObject({ text: 'Look\n[file: screen.png]', files });
+});
+
+describe('a reply', () => {
+  async function answering() {
+    const { team, desk } = await gatedTeam();
+    await team.say('Helo', { id: 'm1' });
+    const reply = (more = {}) =>
+      desk.client.post(`/api/v1/deliveries/${desk.received[0].id}/replies`, { text: 'Here', ...more });
+    return { team, reply };
+  }
+
+  it('is posted to an edited message, and not to a deleted one', async () => {
+    const { team, reply } = await answering();
+    for (const change of ['edited', 'deleted']) {
+      expect((await team.send('Hello', { id: 'm1', change })).body.status).toBe('amended');
+      await succeeded(reply());
+      await team.settled();
+    }
+    expect((await team.list('events')).slice(0, 2)).toMatchObject([NOT_POSTED, { status: 'posted' }]);
+    expect(team.platform.calls).toHaveLength(1);
+  });
+
+  it('that fails shows on the connector, until one is posted', async () => {
+    const { team, reply } = await answering();
+    const failureAfter = async (status) => {
+      team.platform.answer(status);
+      await succeeded(reply());
+      await team.settled();
+      return (await statusOf(team, team.connector)).lastReplyFailure;
+    };
+    expect(await failureAfter(404)).toEqual({ at: expect.any(String), cause: 'The platform answered 404' });
+    expect(await failureAfter(200)).toBeNull();
+  });
+
+  it('can be sent again under its key when it was the last that a delivery may have', async () => {
+    const { team, reply } = await answering();
+    for (let count = 1; count < 100; count++) await succeeded(reply());
+    const { id } = await succeeded(reply({ idempotencyKey: 'last' }));
+    expect([(await reply({ idempotencyKey: 'last' })).body.id, (await reply()).status]).toEqual([id, 409]);
+    await team.settled();
+  });
+
+  it('waits for a platform that is away for longer than it retries other failures', async () => {
+    await verdict.restart({ VERDICT_DELIVERY_RETRY_MS: '500' });
+    const [away, broken] = [await answering(), await answering()];
+    away.team.platform.handle(
+      (_call, response) => void response.writeHead(away.team.platform.calls.length > 2 ? 200 : 503).end(),
+    );
+    broken.team.platform.answer(500);
+    await Promise.all([away, broken].map(({ team, reply }) => succeeded(reply()).then(() => team.settled(25_000))));
+    expect([(await away.team.list('events'))[0], (await broken.team.list('events'))[0]]).toMatchObject([
+      { status: 'posted' },
+      { status: 'failed', error: 'The platform answered 500' },
+    ]);
   });
 });

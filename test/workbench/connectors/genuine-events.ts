@@ -19,7 +19,8 @@ const SLACK_MESSAGE = {
   ts: '1.1',
   user: 'U',
   text: '<@U>',
-  attachments: [{ fields: [{}] }],
+  blocks: [{ type: 'rich_text', elements: [{ type: 'rich_text_section', elements: [{ type: 'link', url: 'u' }] }] }],
+  attachments: [{ fields: [{}], blocks: [{ type: 'table', rows: [[{ type: 'raw_text', text: 'T' }]] }] }],
   files: [{}],
 };
 
@@ -49,5 +50,17 @@ export const GENUINE_EVENTS = [
       data: { id: 'c', body: 'B', issue: { id: 'i', teamId: 't' } },
     },
   ],
-  ['generic', '', { id: 'm', channel: 'c', text: 'T', sender: { id: 'u' }, mentions: ['worker'], time: 'now' }],
+  [
+    'generic',
+    '',
+    {
+      id: 'm',
+      channel: 'c',
+      text: 'T',
+      sender: { id: 'u' },
+      mentions: ['worker'],
+      time: 'now',
+      files: [{ name: 'f' }],
+    },
+  ],
 ];

@@ -20,10 +20,9 @@ beforeAll(async () => {
   team = await platformTeam(verdict, receiver, { platform: 'github' }, ...[...names].flatMap(repository));
 });
 
-function expectedText({ action, comment, review, issue, pull_request: pull }) {
+function expectedText({ action, comment, issue, pull_request: pull }) {
   const { title, body, number } = pull ?? issue;
   if (comment) return comment.body;
-  if (action === 'submitted') return `Review: ${review.state}`;
   if (action === 'opened') return body ? `${title}\n\n${body}` : title;
   return expect.stringMatching(new RegExp(`#${number} ${action.replaceAll('_', ' ')}( \\(.+\\))?: ${title}$`));
 }
@@ -37,6 +36,8 @@ it.each(cases)('reads and routes %s %s (example %i)', async (name, action, _inde
   if (isAmendment) await succeeded(sendGithub(team.source, name, original));
 
   const { status, body: receipt } = await sendGithub(team.source, name, payload);
+  const isEmptyReview = action === 'submitted' && payload.review.state === 'commented' && !payload.review.body;
+  if (isEmptyReview) return expect([status, receipt.status]).toEqual([200, 'ignored']);
   expect([status, receipt.status]).toEqual([200, isAmendment ? 'amended' : 'stored']);
   await team.settled();
   if (isAmendment) {

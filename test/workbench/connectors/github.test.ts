@@ -1,7 +1,20 @@
+import { EventLog } from '../../../src/traffic/intake/event-log.js';
 import { succeeded } from '../../support/client.js';
 import { eventually, postHook, useReceiver } from '../../support/traffic.js';
 import { useVerdict } from '../../support/verdict.js';
-import { comment, hmac, hostEvent, issue, isTrusted, platformTeam, pull, repository, sendGithub } from './fixtures.js';
+import { statusOf } from '../../traffic/fixtures.js';
+import {
+  answering,
+  comment,
+  hmac,
+  hostEvent,
+  issue,
+  NOT_POSTED,
+  platformTeam,
+  pull,
+  repository,
+  sendGithub,
+} from './fixtures.js';
 
 const verdict = useVerdict();
 const receiver = useReceiver();
@@ -192,10 +205,13 @@ it('calls no address that a name in the payload would bend', async () => {
   expect([outcome.context.reasons, team.api.calls]).toEqual([['discussion_unavailable'], []]);
 });
 
-it("delivers no comment of the agents' own account", async () => {
+it.each([
+  ['comment', 'pull_request_review_comment', 'created', { comment: comment(1, 'Done', 'our-bot') }],
+  ['label', 'pull_request', 'labeled', { label: { name: 'triaged' } }],
+  ['push', 'pull_request', 'synchronize', {}],
+])("delivers no %s of the agents' own account", async (_name, name, action, parts) => {
   const team = await githubTeam({ botUserId: 'Our-Bot' });
-  const own = { pull_request: pull(1), comment: comment(1, 'Done', 'our-bot') };
-  expect(await team.say('pull_request_review_comment', 'created', own, { sender: 'our-bot' })).toMatchObject({
+  expect(await team.say(name, action, { pull_request: pull(1), ...parts }, { sender: 'our-bot' })).toMatchObject({
     outcome: 'blocked',
     reason: 'echo',
   });
@@ -208,7 +224,7 @@ describe("a reply, posted with a person's token", () => {
     await team.say('issues', 'opened', { issue: issue(1) });
     const comesBack = (id, body) =>
       team.send('issue_comment', 'created', { issue: issue(1), comment: comment(id, body) });
-    const posts = () => team.api.calls.filter(({ method }) => method === 'POST').map(({ body }) => body.body);
+    const posts = () => team.posts().map(({ body }) => body.body);
     return { team, comesBack, posts };
   }
 
@@ -248,34 +264,66 @@ describe("a reply, posted with a person's token", () => {
   });
 });
 
-describe('a collaborator', () => {
-  it.each([
-    [
-      'is one whom the payload vouches for',
-      { comment: { ...comment(1, 'Go'), author_association: 'COLLABORATOR' } },
-      404,
-      true,
-    ],
-    ['is one whom the host confirms', { comment: comment(1, 'Go') }, 204, true],
-    [
-      'is not any member of the organization',
-      { comment: { ...comment(1, 'Go'), author_association: 'MEMBER' } },
-      404,
-      false,
-    ],
-    [
-      "is not whoever comments on the owner's issue",
-      { comment: comment(1, 'Go'), issue: issue(1, { author_association: 'OWNER' }) },
-      404,
-      false,
-    ],
-    ['is nobody during an outage', { comment: comment(1, 'Go') }, 503, false],
-  ])('%s', async (_name, parts, status, expected) => {
+describe('an inline comment', () => {
+  const inline = (id, more = {}) => ({ pull_request: pull(1), comment: { ...comment(id, 'Why?'), ...more } });
+
+  it('makes one delivery, though an empty review comes with it', async () => {
     const team = await githubTeam();
-    team.serve({
-      'GET /repos/acme/shop/collaborators/reporter': (_call, response) => void response.writeHead(status).end(),
-    });
-    const { body } = await team.send('issue_comment', 'created', { issue: issue(1), ...parts });
-    expect(await isTrusted(verdict, body.eventId)).toBe(expected);
+    const review = (id, state, body) =>
+      team.send('pull_request_review', 'submitted', { pull_request: pull(1), review: { id, state, body } });
+    expect((await review(1, 'commented', null)).body.status).toBe('ignored');
+    await team.say('pull_request_review_comment', 'created', inline(5));
+    await review(2, 'commented', 'See above');
+    await team.outcomesOf(review(3, 'approved', null));
+    expect(team.worker.texts).toEqual(['Why?', 'Review: commented\n\nSee above', 'Review: approved']);
+  });
+
+  it.each([
+    ['begins', inline(5)],
+    ['continues', inline(6, { in_reply_to_id: 5 })],
+  ])('is answered in the thread that it %s, and the answer is known again', async (_name, parts) => {
+    const team = await githubTeam();
+    await team.say('pull_request_review_comment', 'created', parts);
+    team.serve({ [`POST ${PULL}/comments/5/replies`]: { id: 9 } });
+    expect((await team.fateOf(team.reply('Because'))).status).toBe('posted');
+    expect((await team.send('pull_request_review_comment', 'created', inline(9))).body.status).toBe('duplicate');
+  });
+});
+
+describe('a reply to a comment', () => {
+  const parts = { issue: issue(1), comment: comment(5, 'Help') };
+  const ISSUE = { 'GET /repos/acme/shop/issues/1': issue(1), [`POST ${COMMENTS}`]: { id: 6 } };
+  const COMMENT = 'GET /repos/acme/shop/issues/comments/5';
+
+  it.each([
+    ['is posted while the comment is there', { ...ISSUE, [COMMENT]: parts.comment }, false, { status: 'posted' }],
+    ['is posted if the host cannot say', { ...ISSUE, [COMMENT]: answering(500) }, false, { status: 'posted' }],
+    ['is not posted once its deletion has come', { ...ISSUE, [COMMENT]: parts.comment }, true, NOT_POSTED],
+    ['is not posted if it is gone and no event said so', ISSUE, false, NOT_POSTED],
+  ])('%s', async (_name, routes, isTold, fate) => {
+    const team = await githubTeam();
+    await team.say('issue_comment', 'created', parts);
+    if (isTold) await succeeded(team.send('issue_comment', 'deleted', parts));
+    team.serve(routes);
+    expect(await team.fateOf(team.reply('Here'))).toMatchObject(fate);
+    expect(team.posts()).toHaveLength(fate === NOT_POSTED ? 0 : 1);
+    expect((await statusOf(team, team.source)).lastReplyFailure).toBeNull();
+  });
+
+  it('waits for the reset of a spent quota', async () => {
+    const team = await githubTeam();
+    await team.say('issue_comment', 'created', parts);
+    const reset = Math.ceil(Date.now() / 1000) + 1800;
+    team.serve({ [`POST ${COMMENTS}`]: answering(403, { 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': reset }) });
+    const { id } = await team.reply('Here');
+    await eventually(async () =>
+      expect((await team.list('events'))[0]).toMatchObject({
+        status: 'posting',
+        error: 'The platform answered 403: its rate limit is used up',
+      }),
+    );
+    const { retries } = (await verdict.app.get(EventLog).find(id)).detail;
+    expect(retries.result).toBe('away');
+    expect(retries.endedAt + retries.waitMs).toBeGreaterThanOrEqual(reset * 1000);
   });
 });

@@ -1,6 +1,6 @@
 import { HOOK_SECRET, postHook, signedHeaders, useReceiver } from '../../support/traffic.js';
 import { useVerdict } from '../../support/verdict.js';
-import { isTrusted, platformTeam, repository, SECRET, TOKEN } from './fixtures.js';
+import { NOT_POSTED, platformTeam, repository, SECRET, TOKEN } from './fixtures.js';
 
 const verdict = useVerdict();
 const receiver = useReceiver();
@@ -131,20 +131,33 @@ it('posts a reply in which no line is a quick action, and knows it when it comes
   const team = await gitlabTeam();
   await team.say(note(1, 'Please merge', {}, { merge_request: REQUEST }));
   team.serve({ [`POST ${PROJECT}/merge_requests/3/notes`]: { id: 2 } });
-  await team.reply('/merge\nSee\n/usr/bin/env and/or\n/label ~done');
+  await team.reply('ok\n\n/\rmerge\n```\n/data 40G\n```\n/label ~done');
   await team.settled();
   const { body } = team.api.calls.at(-1).body;
-  expect(body).toMatch(/-->\n\n\\\/merge\nSee\n\/usr\/bin\/env and\/or\n\\\/label ~done$/);
+  expect(body.split('-->\n\n')[1]).toBe('ok\n\n\\/merge\n```\n/data 40G\n```\n\\/label ~done');
   expect((await team.send(note(2, body, {}, { merge_request: REQUEST }))).body.status).toBe('duplicate');
 });
 
 it.each([
-  ['a reporter', [{ username: 'reporter', access_level: 20 }], true],
-  ['a guest', [{ username: 'reporter', access_level: 10 }], false],
-  ['someone whose name resembles a member', [{ username: 'reporter-2', access_level: 50 }], false],
-])('tells whether %s is a collaborator', async (_name, members, expected) => {
+  ['a thread on the diff', 'DiffNote', '/discussions/ab12/notes'],
+  ['any other thread', 'DiscussionNote', '/discussions/ab12/notes'],
+  ['a lone comment', null, '/notes'],
+])('answers %s where it is', async (_name, type, path) => {
   const team = await gitlabTeam();
-  team.serve({ [`GET ${PROJECT}/members/all`]: members });
-  const { body } = await team.send(note(1, 'Go'));
-  expect(await isTrusted(verdict, body.eventId)).toBe(expected);
+  await team.say(note(1, 'Why?', { type, discussion_id: 'ab12' }, { merge_request: REQUEST }));
+  team.serve({ [`POST ${PROJECT}/merge_requests/3${path}`]: { id: 2 } });
+  expect((await team.fateOf(team.reply('Because'))).status).toBe('posted');
+});
+
+it('posts no reply to a deleted note, of which GitLab sends no event', async () => {
+  const team = await gitlabTeam();
+  await team.say(note(1, 'Help'));
+  team.serve({ [`GET ${PROJECT}/issues/3`]: SUBJECT });
+  expect([await team.fateOf(team.reply('Here')), team.posts()]).toMatchObject([NOT_POSTED, []]);
+});
+
+it("takes a label that the agents' own account sets for an echo", async () => {
+  const team = await gitlabTeam({ botUserId: 'reporter' });
+  const labelled = event('issue', { ...SUBJECT, action: 'update' }, { changes: { labels: {} } });
+  expect((await team.say(labelled)).reason).toBe('echo');
 });

@@ -12,6 +12,7 @@ const ISSUE = {
   teamId: 't1',
   team: { id: 't1', name: 'Shop' },
 };
+const HOUR_MS = 3_600_000;
 const commentOn = (issue, id, body) => ({ id, body, issueId: issue.id, issue });
 
 async function linearTeam() {
@@ -41,6 +42,7 @@ it('takes a team as a channel and an issue as a thread', async () => {
 it.each([
   ['our own comment', 'Comment', { id: 'ours', type: 'user' }, 'echo'],
   ["an integration's comment", 'Comment', { id: 'app', type: 'integration' }, 'from_bot'],
+  ["an external user's comment", 'Comment', { id: 'x1', type: 'externalUser' }, 'rule_matched'],
   ['an issue of our own', 'Issue', { id: 'ours', type: 'user' }, 'rule_matched'],
   ["an integration's issue", 'Issue', { id: 'app', type: 'integration' }, 'rule_matched'],
 ])('records %s', async (_name, type, actor, reason) => {
@@ -66,9 +68,24 @@ it('judges neither an update nor what is not about an issue', async () => {
   expect(await team.list('events')).toMatchObject([{ message: { text: 'Checkout fails' } }]);
 });
 
-it('refuses another secret, and a timestamp that is old or missing', async () => {
+it('refuses another secret, and a timestamp that is older than any retry, ahead or missing', async () => {
   const team = await linearTeam();
   expect((await team.send('Issue', ISSUE, {}, 'another')).status).toBe(401);
-  expect((await team.send('Issue', ISSUE, { webhookTimestamp: Date.now() - 65_000 })).status).toBe(401);
+  expect((await team.send('Issue', ISSUE, { webhookTimestamp: Date.now() - 9 * HOUR_MS })).status).toBe(401);
+  expect((await team.send('Issue', ISSUE, { webhookTimestamp: Date.now() + HOUR_MS })).status).toBe(401);
   expect((await team.send('Issue', ISSUE, { webhookTimestamp: undefined })).status).toBe(401);
+});
+
+it('accepts a retry for as long as Linear sends them, and stores it once', async () => {
+  const team = await linearTeam();
+  const retry = async (ageMs) =>
+    (await team.send('Issue', ISSUE, { webhookTimestamp: Date.now() - ageMs })).body.status;
+  expect([await retry(61_000), await retry(7.1 * HOUR_MS)]).toEqual(['stored', 'duplicate']);
+});
+
+it("takes a comment that an integration brings from an external user for that person's", async () => {
+  const team = await linearTeam();
+  const data = { ...commentOn(ISSUE, 'c1', 'Any news?'), externalUserId: 'x1', externalUser: { name: 'Customer' } };
+  await team.say('Comment', data, { actor: { id: 'app', type: 'integration', name: 'Slack' } });
+  expect(team.worker.received.map(({ message }) => message.sender)).toEqual([{ id: 'x1', name: 'Customer' }]);
 });

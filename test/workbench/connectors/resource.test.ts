@@ -1,5 +1,17 @@
+import { Database } from '../../../src/platform/database/database.js';
+import { SecretBox } from '../../../src/platform/secrets/secret-box.js';
+import { ResourceEntity } from '../../../src/resources/resource.entity.js';
+import { HookStore } from '../../../src/workbench/connectors/hook-store.js';
 import { succeeded } from '../../support/client.js';
-import { eventually, HOOK_SECRET, sendMessage, trafficTeam, useReceiver } from '../../support/traffic.js';
+import {
+  eventually,
+  HOOK_SECRET,
+  postHook,
+  sendMessage,
+  signedHeaders,
+  trafficTeam,
+  useReceiver,
+} from '../../support/traffic.js';
 import { useVerdict } from '../../support/verdict.js';
 import { collectionPath, manifest, workbench } from '../../support/workbench.js';
 import { hostEvent, issue, platformTeam, repository, SECRET, sendGithub, TOKEN } from './fixtures.js';
@@ -66,6 +78,10 @@ describe('saving', () => {
     [{ platform: 'slack', secret: '***' }, 'spec.secret is ***, but there is no stored value to keep'],
     [{ platform: 'generic', secret: 'whsec_' }, 'spec.secret must hold at least 16 bytes in base64 after whsec_'],
     [{ platform: 'generic', secret: 's', token: 't' }, 'spec.token is not a field of a generic connector'],
+    [{ platform: 'generic', secret: 'fifteen letters' }, 'spec.secret must have at least 16 characters'],
+    [{ platform: 'generic', secret: '${CHAT_SECRET_OF_OURS}' }, 'spec.secret must be the value itself'],
+    [{ platform: 'slack', secret: 'a-${SECRET}' }, 'spec.secret must be the value itself'],
+    [{ platform: 'github', secret: 's', token: '${TOKEN}' }, 'spec.token must be the value itself'],
     [{ platform: 'gitea', secret: 's', token: 't' }, 'spec.baseUrl is required with a token'],
     [{ platform: 'github', secret: 's', token: 'a\nb' }, 'spec.token must be printable ASCII with no spaces'],
     [{ platform: 'gitlab', secret: 's', baseUrl: 'http://127.0.0.1/?a' }, 'spec.baseUrl must not hold a query'],
@@ -86,6 +102,35 @@ describe('saving', () => {
   });
 });
 
+describe('a secret that an earlier release stored', () => {
+  async function storing(secret) {
+    const team = await trafficTeam(verdict, receiver);
+    const publicId = team.connector.status.webhookUrl.split('/').at(-1);
+    const { connectorId } = await verdict.app.get(HookStore).findBy('public_id', publicId);
+    const secrets = { destination: '', sealed: { '["secret"]': verdict.app.get(SecretBox).seal(secret) } };
+    await verdict.app
+      .get(Database)
+      .write((transaction) => transaction.update(ResourceEntity, connectorId, { secrets }));
+    const body = JSON.stringify({ id: 'm1', channel: 'help', text: 'Hello', sender: { id: 'u1' } });
+    const send = () => postHook(team.connector, body, signedHeaders(body, { secret: btoa(secret) }));
+    return { team, send, save: (given) => replace(team, team.connector, { platform: 'generic', secret: given }) };
+  }
+
+  it('verifies nothing if it is a placeholder, and the status says so until it is replaced', async () => {
+    const { team, send, save } = await storing('${CHAT_SECRET}');
+    expect([(await send()).status, await team.list('events')]).toEqual([401, []]);
+    expect((await save('***')).body.status.problems).toEqual([expect.stringContaining('secret is a ${…} placeholder')]);
+    expect((await save(HOOK_SECRET)).body.status.problems).toEqual([]);
+    expect((await team.send('Hello')).status).toBe(200);
+  });
+
+  it('goes on working if it is short, and can be saved again but not changed for another short one', async () => {
+    const { send, save } = await storing('short');
+    const answers = [await send(), await save('***'), await save('short'), await save('other')];
+    expect(answers.map(({ status }) => status)).toEqual([200, 200, 200, 400]);
+  });
+});
+
 it('follows VERDICT_PUBLIC_URL, and says so when its secret cannot be decrypted', async () => {
   const { connector } = await trafficTeam(verdict, receiver);
   await verdict.restart({
@@ -96,5 +141,6 @@ it('follows VERDICT_PUBLIC_URL, and says so when its secret cannot be decrypted'
   expect((await verdict.admin.get(connector.path)).body.status).toMatchObject({
     webhookUrl: connector.status.webhookUrl.replace(verdict.url, 'https://verdict.example/behind'),
     lastRefusal: { cause: expect.stringContaining('cannot be decrypted') },
+    problems: [expect.stringContaining('cannot be decrypted')],
   });
 });

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { succeeded } from '../../support/client.js';
 import { eventually, postHook, useReceiver } from '../../support/traffic.js';
 import { useVerdict } from '../../support/verdict.js';
-import { channel, hmac, platformTeam, SECRET, TOKEN } from './fixtures.js';
+import { channel, hmac, NOT_POSTED, platformTeam, SECRET, TOKEN } from './fixtures.js';
 
 const verdict = useVerdict();
 const receiver = useReceiver();
@@ -60,6 +60,17 @@ describe('the text that is judged', () => {
     team = await slackTeam({ judgeBots: true });
   });
   const section = (text) => ({ type: 'section', text: { type: 'mrkdwn', text } });
+  const rich = (...elements) => ({ type: 'rich_text', elements: [{ type: 'rich_text_section', elements }] });
+  const run = (text) => ({ type: 'text', text });
+  const raw = (text) => ({ type: 'raw_text', text });
+  const table = {
+    type: 'table',
+    rows: [
+      [rich(run('Ho'), run('st')), raw('Owner'), raw('Load')],
+      [raw('a &amp; b'), null, { type: 'raw_number', value: 0 }],
+      [rich({ type: 'link', url: 'https://db.example', text: 'db' }), rich({ type: 'user', user_id: 'U2' }), raw('9')],
+    ],
+  };
 
   it.each([
     ['has its entities undone once', { text: 'a &lt; b &amp;amp; c' }, 'a < b &amp; c'],
@@ -89,8 +100,35 @@ describe('the text that is judged', () => {
       },
       'Down\nSince 9',
     ],
+    [
+      'holds a pasted table',
+      {
+        text: '*Which?*',
+        blocks: [rich(run('Which?'))],
+        attachments: [{ fallback: '[no preview available]', blocks: [table] }],
+      },
+      '*Which?*\nHost | Owner | Load\na &amp; b |  | 0\n<https://db.example|db> | <@U2> | 9',
+    ],
+    [
+      'holds the words of every kind of block',
+      {
+        bot_id: 'B9',
+        text: 'Alert',
+        blocks: [
+          { type: 'header', text: { type: 'plain_text', text: 'Disk' } },
+          rich(run('Full '), { type: 'emoji', name: 'fire' }),
+          { type: 'context', elements: [{ type: 'mrkdwn', text: 'db &gt; 90%' }] },
+          { type: 'markdown', text: '**Act**' },
+          { type: 'image', image_url: 'https://a.example', alt_text: 'A graph' },
+          { type: 'actions', elements: [{ type: 'button', text: { type: 'plain_text', text: 'Mute' }, value: 'x' }] },
+          { type: 'a_later_kind', block_id: 'x', title: 'Runbook' },
+        ],
+      },
+      'Alert\nDisk\nFull :fire:\ndb > 90%\n**Act**\nA graph\nMute\nRunbook',
+    ],
+    ["holds a bot's plain text once", { bot_id: 'B9', text: '*Up*', blocks: [rich(run('Up'))] }, '*Up*'],
     ['names a shared file', { subtype: 'file_share', text: '', files: [{ name: 'trace.log' }] }, '[file: trace.log]'],
-    ['is well-formed', { text: 'half \ud83d' }, 'half \ufffd'],
+    ['is well-formed', { text: 'half \ud83d\0' }, 'half \ufffd\ufffd'],
     ['survives fields of the wrong type', { text: 'ok', attachments: [null, 7], blocks: {}, files: 'x' }, 'ok'],
   ])('%s', async (_name, event, text) => {
     await team.say(randomUUID(), event);
@@ -110,6 +148,15 @@ describe('the text that is judged', () => {
     expect(await post(team.source, payload)).toMatchObject({ status: 200, body: { status: 'ignored' } });
     expect((await team.owner.get(team.source.path)).body.status.lastIgnored.cause).toContain(what);
   });
+});
+
+it("gives the agent a file's id, type and address", async () => {
+  const team = await slackTeam();
+  const file = { id: 'F1', name: 'screen.png', mimetype: 'image/png', url_private: 'https://files.example/F1' };
+  await team.say('1.1', { subtype: 'file_share', text: '', files: [file] });
+  expect(team.worker.received[0].message.files).toEqual([
+    { id: 'F1', name: 'screen.png', type: 'image/png', url: 'https://files.example/F1' },
+  ]);
 });
 
 it('tells threads, direct messages, other bots and its own posts apart', async () => {
@@ -144,8 +191,8 @@ it('lets an edit or a deletion change later history, and judges neither', async 
 });
 
 describe('a reply', () => {
-  const echoOf = (team, { text, metadata }) =>
-    team.send('2.1', { user: 'UBOT', bot_id: 'B1', thread_ts: '1.1', text, metadata });
+  const echoOf = (team, { markdown_text: text, metadata }, ts = '2.1') =>
+    team.send(ts, { user: 'UBOT', bot_id: 'B1', thread_ts: '1.1', text, metadata });
 
   it.each([
     ['after Slack has answered', false, true],
@@ -162,20 +209,20 @@ describe('a reply', () => {
           return { ok: true, ts: '2.1' };
         },
       });
-      await team.reply('Hello <!channel> & all');
+      await team.reply('**Hello** <!channel> & all');
       await team.settled();
-      expect(team.api.calls).toMatchObject([
+      expect(team.posts()).toMatchObject([
         {
           headers: { authorization: `Bearer ${TOKEN}` },
-          body: { channel: 'C1', thread_ts: '1.1', text: 'Hello &lt;!channel&gt; &amp; all' },
+          body: { channel: 'C1', thread_ts: '1.1', markdown_text: '**Hello** &lt;!channel> & all' },
         },
       ]);
-      expect((await echoOf(team, team.api.calls[0].body)).body.status).toBe('duplicate');
+      expect((await echoOf(team, team.posts()[0].body)).body.status).toBe('duplicate');
 
       await team.say('3.1', { text: 'Thanks' });
       expect(lastState().history).toMatchObject([
         { text: 'Help' },
-        { id: '2.1', text: 'Hello <!channel> & all', sender: { id: 'worker' } },
+        { id: '2.1', text: '**Hello** <!channel> & all', sender: { id: 'worker' } },
       ]);
       expect(team.worker.texts).toEqual(['Help', 'Thanks']);
     },
@@ -192,6 +239,76 @@ describe('a reply', () => {
     await eventually(async () =>
       expect((await team.list('events'))[0]).toMatchObject({ status, error: `Slack answered ${error}` }),
     );
+  });
+
+  async function asked(routes) {
+    const team = await slackTeam({ judgeBots: true });
+    await team.say('1.1', { text: 'Help' });
+    team.serve(routes);
+    return team;
+  }
+
+  it('is split at the limit, repeats no part when it is retried, and knows each part again', async () => {
+    const accepted = [];
+    const team = await asked({
+      'POST /api/chat.postMessage': async ({ body }, response) => {
+        const attempt = team.posts().length;
+        if (attempt === 2) return void response.writeHead(503).end();
+        const ts = `2.${accepted.push(body)}`;
+        if (attempt !== 3) return { ok: true, ts };
+        // This one is posted, but the answer is lost.
+        await succeeded(echoOf(team, body, ts));
+        response.destroy();
+      },
+    });
+    const reply = () => team.reply('<a>'.repeat(5000), { idempotencyKey: 'once' });
+    const { id, status } = await team.fateOf(reply());
+    const texts = accepted.map((body) => body.markdown_text);
+    expect([status, texts.length, team.posts().length]).toEqual(['posted', 3, 4]);
+    expect(Math.max(...texts.map(({ length }) => length))).toBeLessThanOrEqual(12_000);
+    expect(texts.join('')).toBe('&lt;a>'.repeat(5000));
+
+    for (const index of accepted.keys())
+      expect((await echoOf(team, {}, `2.${index + 1}`)).body.status).toBe('duplicate');
+    expect((await reply()).id).toBe(id);
+  });
+
+  it('fails as a whole when a part does, and posts no later part', async () => {
+    const team = await asked({ 'POST /api/chat.postMessage': { ok: false, error: 'is_archived' } });
+    const fate = await team.fateOf(team.reply('word '.repeat(6000)));
+    expect([fate.status, fate.error, team.posts().length]).toEqual(['failed', 'Slack answered is_archived', 1]);
+  });
+
+  it('goes as plain text if Slack refuses the blocks that it makes of the Markdown', async () => {
+    const team = await asked({
+      'POST /api/chat.postMessage': ({ body }) => (body.text ? { ok: true } : { ok: false, error: 'invalid_blocks' }),
+    });
+    expect((await team.fateOf(team.reply('`<a>` <!here>'))).status).toBe('posted');
+    expect(team.posts()[1].body.text).toBe('`&lt;a>` &lt;!here>');
+  });
+
+  it.each([
+    ['Slack has said so', { ok: true, messages: [{ ts: '1.1' }] }, true],
+    ['Slack no longer finds it', { ok: false, error: 'thread_not_found' }, false],
+    ['only its placeholder is left', { ok: true, messages: [{ ts: '1.1', subtype: 'tombstone' }] }, false],
+  ])('to a deleted message is not posted when %s', async (_name, thread, isTold) => {
+    const team = await asked({ 'GET /api/conversations.replies': thread });
+    if (isTold) await succeeded(team.send('9.9', { subtype: 'message_deleted', deleted_ts: '1.1' }));
+    expect([await team.fateOf(team.reply('Hello')), team.posts()]).toMatchObject([NOT_POSTED, []]);
+  });
+
+  it.each([
+    ['stays in its thread', { thread_ts: '1.1' }, true, { status: 'posted' }],
+    ['is taken back if Slack puts it in the channel', {}, true, NOT_POSTED],
+    ['says so if it cannot be taken back', {}, false, { error: expect.stringContaining('could not be removed') }],
+  ])('that Slack was too busy to check %s', async (_name, place, isRemoved, fate) => {
+    const team = await asked({
+      'GET /api/conversations.replies': { ok: false, error: 'ratelimited' },
+      'POST /api/chat.postMessage': { ok: true, ts: '2.1', message: { ts: '2.1', ...place } },
+      'POST /api/chat.delete': { ok: isRemoved },
+    });
+    expect(await team.fateOf(team.reply('Hello'))).toMatchObject(fate);
+    expect(team.posts()[1]?.body).toEqual(place.thread_ts ? undefined : { channel: 'C1', ts: '2.1' });
   });
 
   it('is only kept in the history when there is no token', async () => {

@@ -23,6 +23,7 @@ export class HookRequest {
   }
 
   get payload(): Payload {
-    return (this.parsed ??= new Payload(parseJsonBody(this.json).value));
+    // Decoding first turns a character that was cut between its bytes into U+FFFD.
+    return (this.parsed ??= new Payload(parseJsonBody(Buffer.from(this.json.toString())).value));
   }
 }

@@ -1,9 +1,11 @@
 import type { IncomingEvent, Sender } from '../incoming-event.js';
 import type { HookRequest } from './hook-request.js';
 import type { Payload } from './payload.js';
-import { onlyKept } from './platform-client.js';
 import { type Platform, type Reading, unused } from './platform.js';
-import { hexHmac, requireProof, requireRecent } from './signatures.js';
+import { FIVE_MINUTES_MS, hexHmac, requireProof, requireRecent } from './signatures.js';
+
+/** Linear tries again after a minute, an hour and six hours, and a retry may carry the first try's timestamp. */
+const RETRIES_MS: number = 8 * 60 * 60_000;
 
 /** A team is a channel, an issue begins a thread, and its comments are the replies. */
 export const LINEAR: Platform = {
@@ -11,12 +13,11 @@ export const LINEAR: Platform = {
   fields: ['botUserId'],
   verify,
   read,
-  post: () => Promise.reject(onlyKept('Verdict does not post to Linear')),
 };
 
 function verify(request: HookRequest, secret: string): void {
   requireProof(request, 'Linear-Signature', hexHmac(secret, request.body));
-  requireRecent('webhookTimestamp', request.payload.at('webhookTimestamp').number ?? NaN, 60_000);
+  requireRecent('webhookTimestamp', request.payload.at('webhookTimestamp').number ?? NaN, FIVE_MINUTES_MS, RETRIES_MS);
 }
 
 function read({ payload }: HookRequest, account: string | undefined): Reading {
@@ -56,11 +57,19 @@ function read({ payload }: HookRequest, account: string | undefined): Reading {
 }
 
 function senderOf(payload: Payload): Sender {
-  const actor: Payload = payload.at('actor');
+  const [actor, data] = [payload.at('actor'), payload.at('data')];
+  // Someone with no account, who wrote by email or in Slack. The actor may be the integration that brought it.
+  const external: Payload | undefined = data.at('externalUserId').present ?? data.at('externalUserCreatorId').present;
+  if (external !== undefined)
+    return {
+      id: external.id,
+      name: data.at('externalUser', 'name').label ?? data.at('externalUserCreator', 'name').label,
+    };
+
   const author: Payload | undefined =
-    actor.at('id').present ?? payload.at('data', 'userId').present ?? payload.at('data', 'creatorId').present;
+    actor.at('id').present ?? data.at('userId').present ?? data.at('creatorId').present;
   // An integration that files an issue does so for a person, so only its comments count as a bot's.
   const isBot: boolean =
-    payload.at('type').text === 'Comment' && (actor.at('type').text ?? 'user').toLowerCase() !== 'user';
+    payload.at('type').text === 'Comment' && !/^(external_?)?user$/i.test(actor.at('type').text ?? 'user');
   return { id: author?.id ?? 'unknown', name: actor.at('name').label, isBot: isBot || undefined };
 }

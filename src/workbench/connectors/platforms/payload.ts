@@ -30,7 +30,7 @@ export class Payload {
   }
 
   get text(): string | undefined {
-    return typeof this.value === 'string' && this.value !== '' ? this.value.toWellFormed() : undefined;
+    return typeof this.value === 'string' && this.value !== '' ? storable(this.value) : undefined;
   }
 
   /** A title, a name or an address, cut to a length that no real one has. */
@@ -66,6 +66,11 @@ export class Payload {
     if (Array.isArray(this.value)) return this.items;
     throw InvalidInput.at(this.path, 'must be a list');
   }
+}
+
+/** A NUL, or half of a surrogate pair, becomes U+FFFD. */
+export function storable(text: string): string {
+  return text.toWellFormed().replaceAll('\0', '\ufffd');
 }
 
 export function isoTime(ms: number): string | undefined {

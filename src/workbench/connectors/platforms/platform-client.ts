@@ -1,13 +1,11 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { MEBIBYTE } from '../../../platform/http/payload.js';
-import { type FailedAttempt, requestedWait } from '../../../platform/outbound/attempt.js';
-import type { OutboundClient, OutboundReply, OutboundRequest } from '../../../platform/outbound/outbound-client.js';
+import type { OutboundClient, OutboundRequest } from '../../../platform/outbound/outbound-client.js';
 import { webhookHeaders } from '../../../platform/outbound/standard-webhooks.js';
+import { CallFailed, hasStatus, onlyKept, requireSuccess } from './call-failed.js';
 import { Payload } from './payload.js';
 
 const MAX_REPLY_BYTES: number = 8 * MEBIBYTE;
-/** A token can be corrected, and GitHub reports a rate limit as 403. */
-const WORTH_RETRYING: readonly number[] = [401, 403, 408, 409, 425, 429];
 
 /** One connector's way to its platform. Secrets are decrypted only for a call that is made. */
 export interface Link {
@@ -19,19 +17,8 @@ export interface Link {
 }
 
 export interface PlatformReply {
-  readonly status: number;
   readonly headers: IncomingHttpHeaders;
   readonly payload: Payload;
-}
-
-export class CallFailed extends Error {
-  constructor(readonly attempt: FailedAttempt) {
-    super(attempt.cause);
-  }
-}
-
-export function onlyKept(why: string): CallFailed {
-  return new CallFailed({ result: 'refused for good', cause: `${why}, so the reply is only kept in the history` });
 }
 
 /** Calls one platform. Paths go after the configured address: none in a payload or a reply is ever followed. */
@@ -42,19 +29,39 @@ export class PlatformClient {
     private readonly signal: AbortSignal,
   ) {}
 
+  get hasToken(): boolean {
+    return this.link.hasToken;
+  }
+
   async get(path: string): Promise<PlatformReply> {
     return this.send(this.request('GET', path));
   }
 
+  /** Whether nothing is at `path`. A host also answers 404 for what a token may not see, so `parent` must be readable. */
+  async isMissing(path: string, parent: string): Promise<boolean> {
+    return (await this.find(path, parent)) === undefined;
+  }
+
+  /** Like `get`, but gives nothing for what `isMissing`. */
+  async find(path: string, parent: string): Promise<PlatformReply | undefined> {
+    try {
+      return await this.get(path);
+    } catch (error: unknown) {
+      if (!hasStatus(error, 404)) throw error;
+      await this.get(parent);
+      return undefined;
+    }
+  }
+
   async post(path: string, body: object): Promise<PlatformReply> {
-    if (!this.link.hasToken) throw onlyKept('The connector has no token');
+    if (!this.link.hasToken) throw new CallFailed(onlyKept('The connector has no token'));
     return this.send({ ...this.request('POST', path), body: JSON.stringify(body) });
   }
 
   /** Posts to the connector's `replyUrl`, signed as its own events are. */
   async postSigned(id: string, json: object): Promise<PlatformReply> {
     const { replyUrl: url } = this.link;
-    if (url === undefined) throw onlyKept('The connector has no replyUrl');
+    if (url === undefined) throw new CallFailed(onlyKept('The connector has no replyUrl'));
     const body: string = JSON.stringify(json);
     const headers: Record<string, string> = webhookHeaders(this.link.secret(), id, body);
     return this.send({ method: 'POST', url, headers, body, signal: this.signal });
@@ -62,9 +69,9 @@ export class PlatformClient {
 
   /** The start of a text of any length. */
   async getStart(path: string, maxBytes: number): Promise<{ text: string; isWhole: boolean }> {
-    const { body, ...reply } = await this.outbound.open(this.request('GET', path));
+    const { status, headers, body } = await this.outbound.open(this.request('GET', path));
     try {
-      requireSuccess(reply);
+      requireSuccess(status, headers);
       const chunks: Buffer[] = [];
       let size: number = 0;
       for await (const chunk of body as AsyncIterable<Buffer>) {
@@ -78,9 +85,8 @@ export class PlatformClient {
   }
 
   private request(method: 'GET' | 'POST', path: string): OutboundRequest {
-    if (this.link.root === undefined) throw onlyKept('The connector has no baseUrl');
+    if (this.link.root === undefined) throw new CallFailed(onlyKept('The connector has no baseUrl'));
     const headers: Record<string, string> = {
-      'user-agent': 'verdict',
       ...(method === 'POST' && { 'content-type': 'application/json; charset=utf-8' }),
       ...this.link.headers(),
     };
@@ -88,9 +94,9 @@ export class PlatformClient {
   }
 
   private async send(request: OutboundRequest): Promise<PlatformReply> {
-    const { body, ...reply } = await this.outbound.send(request, MAX_REPLY_BYTES);
-    requireSuccess(reply);
-    return { ...reply, payload: new Payload(jsonIn(body)) };
+    const { status, headers, body } = await this.outbound.send(request, MAX_REPLY_BYTES);
+    requireSuccess(status, headers, body);
+    return { headers, payload: new Payload(jsonIn(body)) };
   }
 }
 
@@ -107,16 +113,6 @@ export function segment(name: string): string {
 export function rootAt(baseUrl: string, apiPath: string = ''): string {
   const base: string = new URL(baseUrl).href.replace(/\/+$/, '');
   return base.endsWith(apiPath) ? base : base + apiPath;
-}
-
-function requireSuccess({ status, headers }: Omit<OutboundReply, 'body'>): void {
-  if (status >= 200 && status < 300) return;
-  const cause: string = `The platform answered ${status}`;
-  throw new CallFailed(
-    status >= 500 || WORTH_RETRYING.includes(status)
-      ? { result: 'failed', cause, retryAfterMs: requestedWait(headers['retry-after']) }
-      : { result: 'refused for good', cause },
-  );
 }
 
 function jsonIn(body: Buffer): unknown {

@@ -1,6 +1,6 @@
 import type { Entry, PullRequest } from '../../evaluations/context/material.js';
 import type { ConnectorState } from '../connector.js';
-import type { IncomingEvent, RepositoryFacts } from '../incoming-event.js';
+import type { Amendment, IncomingEvent, RepositoryFacts } from '../incoming-event.js';
 import type { OutgoingReply, Posted } from '../platform-exchanges.js';
 import type { HookRequest } from './hook-request.js';
 import type { PlatformClient } from './platform-client.js';
@@ -12,14 +12,7 @@ export const PLATFORM_FIELDS: readonly PlatformField[] = ['botUserId', 'baseUrl'
 /** What a genuine request turned out to hold. */
 export type Reading =
   | { readonly kind: 'event'; readonly event: IncomingEvent }
-  /** An earlier message has a new text, or with null has been deleted. */
-  | {
-      readonly kind: 'amendment';
-      readonly identity: string;
-      readonly text: string | null;
-      /** The platform's ids of the users that the new text mentions. */
-      readonly mentions?: readonly string[];
-    }
+  | ({ readonly kind: 'amendment' } & Amendment)
   | { readonly kind: 'ignored'; readonly cause: string; readonly challenge?: string };
 
 export interface Changes extends PullRequest {
@@ -32,7 +25,22 @@ export interface CodeHost {
   /** The newest comments, oldest first. */
   comments(client: PlatformClient, repository: RepositoryFacts): Promise<Entry[]>;
   changes(client: PlatformClient, repository: RepositoryFacts): Promise<Changes>;
-  isCollaborator(client: PlatformClient, repository: RepositoryFacts, login: string): Promise<boolean>;
+  /** Whether the user may push to the repository. */
+  hasWriteAccess(client: PlatformClient, repository: RepositoryFacts, login: string): Promise<boolean>;
+}
+
+/** How agents' replies are written for a platform, and posted there. */
+export interface Replies {
+  /** Turns an agent's Markdown into the platform's own markup. */
+  readonly render?: (markdown: string) => string;
+  /** The most that one message may hold once it is rendered, in UTF-16 units. A longer reply is split. */
+  readonly maxLength?: number;
+  /** The least time between two posts in one thread. */
+  readonly pauseMs?: number;
+  /** Asks whether a message is gone, since the event that says so may be late, lost or never sent. */
+  readonly isDeleted?: (client: PlatformClient, message: IncomingEvent) => Promise<boolean>;
+  /** Posts one message, whose text has been rendered. */
+  post(client: PlatformClient, reply: OutgoingReply): Promise<Posted>;
 }
 
 /** One platform's formats. It only translates: secrets, storage, deadlines and retries are handled around it. */
@@ -45,12 +53,12 @@ export interface Platform {
     headers(token: string): Record<string, string>;
   };
   readonly host?: CodeHost;
+  readonly replies?: Replies;
 
   /** Throws unless the request proves that it knows the secret. */
   verify(request: HookRequest, secret: string): void;
   /** `account` is the one that our agents speak as. */
   read(request: HookRequest, account: string | undefined): Reading;
-  post(client: PlatformClient, reply: OutgoingReply): Promise<Posted>;
 }
 
 /** A platform switches off a hook that keeps failing, so what we have no use for is still acknowledged. */

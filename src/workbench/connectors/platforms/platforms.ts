@@ -4,7 +4,7 @@ import { GITLAB } from './code-hosts/gitlab.js';
 import { GENERIC } from './generic.js';
 import { LINEAR } from './linear.js';
 import type { Platform } from './platform.js';
-import { SLACK } from './slack.js';
+import { SLACK } from './slack/slack.js';
 
 export type PlatformName = 'slack' | 'github' | 'gitlab' | 'gitea' | 'linear' | 'generic';
 

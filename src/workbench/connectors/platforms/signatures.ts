@@ -31,9 +31,12 @@ export function requireProof(
 }
 
 /** Keeps a recorded request from being replayed. */
-export function requireRecent(what: string, sentAtMs: number, toleranceMs: number): void {
-  if (!(Math.abs(Date.now() - sentAtMs) <= toleranceMs))
-    throw unauthenticated(`${what} must be within ${toleranceMs / 1000} seconds of this server's clock`);
+export function requireRecent(what: string, sentAtMs: number, skewMs: number, maxAgeMs: number = skewMs): void {
+  const ageMs: number = Date.now() - sentAtMs;
+  if (ageMs >= -skewMs && ageMs <= maxAgeMs) return;
+  throw unauthenticated(
+    `${what} must be within ${(ageMs < 0 ? skewMs : maxAgeMs) / 1000} seconds of this server's clock`,
+  );
 }
 
 export function verifyStandardWebhook(request: HookRequest, secret: string): void {

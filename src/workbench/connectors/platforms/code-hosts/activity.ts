@@ -12,13 +12,20 @@ const MAX_OPENING_BYTES: number = 2048;
 export interface Activity {
   readonly repository: RepositoryFacts;
   readonly sender: Sender;
+  /** Whether the sender is the account that our agents speak as. */
+  readonly isOwn: boolean;
   readonly time?: string;
 }
 
 /** A comment or a review. */
 export interface Remark extends Pick<Message, 'id' | 'quote'> {
   readonly text: string;
+  readonly threadId?: string;
   readonly change: 'created' | 'edited' | 'deleted';
+}
+
+export function isAccount(login: string, account: string | undefined): boolean {
+  return login.toLowerCase() === account?.toLowerCase();
 }
 
 function conversationOf({ id, events, subject }: RepositoryFacts): string {
@@ -35,6 +42,7 @@ export function fingerprint(...facts: unknown[]): string {
   return hash('sha256', JSON.stringify(facts)).slice(0, 24);
 }
 
+/** Never an echo: what one of our agents opens is work like any other. */
 export function opening(activity: Activity): Reading {
   const { title, body } = activity.repository.subject;
   const text: string = `${title}\n\n${headAndTail(body, MAX_OPENING_BYTES)}`.trim();
@@ -43,18 +51,15 @@ export function opening(activity: Activity): Reading {
 
 /** Any other change. `particulars` is what tells two of one kind apart within a second, such as the label added. */
 export function update(activity: Activity, detail: string | undefined, particulars: unknown): Reading {
-  const { repository, sender, time } = activity;
+  const { repository, sender, isOwn, time } = activity;
   const { event, subject, headSha } = repository;
   const id: string = `update-${fingerprint(event, sender.id, time, subject, headSha, detail, particulars)}`;
   const what: string = `${event.action.replaceAll('_', ' ')}${detail === undefined ? '' : ` (${detail})`}`;
-  return { kind: 'event', event: eventOf(activity, { id, text: `${nameOf(subject)} ${what}: ${subject.title}` }) };
+  const text: string = `${nameOf(subject)} ${what}: ${subject.title}`;
+  return { kind: 'event', event: { ...eventOf(activity, { id, text }), isEcho: isOwn } };
 }
 
-export function remark(
-  activity: Activity,
-  { id, text: marked, quote, change }: Remark,
-  account: string | undefined,
-): Reading {
+export function remark(activity: Activity, { id, text: marked, quote, threadId, change }: Remark): Reading {
   const { text, replyId } = withoutMark(marked);
   if (change !== 'created')
     return {
@@ -62,8 +67,8 @@ export function remark(
       identity: identityOf(activity.repository, id),
       text: change === 'edited' ? text : null,
     };
-  const isEcho: boolean = activity.sender.id.toLowerCase() === account?.toLowerCase();
-  return { kind: 'event', event: { ...eventOf(activity, { id, text, quote }), isEcho, replyId } };
+  const event: IncomingEvent = eventOf(activity, { id, text, quote });
+  return { kind: 'event', event: { ...event, commentThreadId: threadId, isEcho: activity.isOwn, replyId } };
 }
 
 function nameOf({ kind, number }: Subject): string {

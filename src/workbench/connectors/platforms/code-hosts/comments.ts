@@ -13,6 +13,11 @@ export function commentId(comment: Payload, kind: CommentKind = 'comment'): stri
   return `${kind}-${comment.at('id').id}`;
 }
 
+/** The host's own number for a message, if that is a comment of this kind. */
+export function commentNumber(messageId: string, kind: CommentKind): string | undefined {
+  return new RegExp(`^${kind}-(\\d+)$`).exec(messageId)?.[1];
+}
+
 /** A comment as a host's API lists it. */
 export function entryOf(comment: Payload, author: Payload, kind?: CommentKind): Entry {
   return {
@@ -23,7 +28,8 @@ export function entryOf(comment: Payload, author: Payload, kind?: CommentKind): 
   };
 }
 
-export function postedAs(repository: RepositoryFacts, comment: Payload): Posted {
+export function postedAs(repository: RepositoryFacts, comment: Payload, kind?: CommentKind): Posted {
   if (comment.at('id').number === undefined) return {};
-  return { messageId: commentId(comment), identity: identityOf(repository, commentId(comment)) };
+  const messageId: string = commentId(comment, kind);
+  return { messageId, identity: identityOf(repository, messageId) };
 }

@@ -7,8 +7,10 @@ import type { Changes, Platform } from '../platform.js';
 import { hexHmac, requireProof } from '../signatures.js';
 import { entryOf } from './comments.js';
 import { fileStatus } from './file-status.js';
+import { hasWriteAccess } from './gitea-access.js';
 import { type EventKinds, readGithubStyle } from './github-events.js';
-import { commentsPath, isCollaborator as isListed, postComment, pullPath, repositoryPath } from './github.js';
+import { issuePath, pullPath } from './github-paths.js';
+import { GITHUB_STYLE_REPLIES } from './github-replies.js';
 
 /** Far more than a model is sent, so that one long file at the start does not hide the rest. */
 const MAX_DIFF_BYTES: number = MEBIBYTE;
@@ -29,15 +31,15 @@ export const GITEA: Platform = {
     root: (baseUrl) => baseUrl && rootAt(baseUrl, '/api/v1'),
     headers: (token) => ({ authorization: `token ${token}` }),
   },
-  host: { comments, changes, isCollaborator },
+  host: { comments, changes, hasWriteAccess },
+  replies: GITHUB_STYLE_REPLIES,
   // Unlike GitHub, Gitea signs the JSON inside a form.
   verify: (request, secret) => requireProof(request, 'X-Gitea-Signature', hexHmac(secret, request.json)),
   read: (request, account) => readGithubStyle(EVENTS, request.header('X-Gitea-Event'), request.payload, account),
-  post: postComment,
 };
 
 async function comments(client: PlatformClient, repository: RepositoryFacts): Promise<Entry[]> {
-  const { payload } = await client.get(commentsPath(repository));
+  const { payload } = await client.get(`${issuePath(repository)}/comments`);
   return payload.list.map((comment) => entryOf(comment, comment.at('user', 'login')));
 }
 
@@ -68,12 +70,4 @@ function changedFile({ from, to, new: isNew, deleted, additions, deletions, chun
     deletions,
     patch: lines.join('\n'),
   };
-}
-
-/** Its list of collaborators leaves out those who have their rights through a team. They are among the assignees. */
-function isCollaborator(client: PlatformClient, repository: RepositoryFacts, login: string): Promise<boolean> {
-  return isListed(client, repository, login).catch(async () => {
-    const { payload } = await client.get(`${repositoryPath(repository)}/assignees`);
-    return payload.list.some((user) => user.at('login').text === login);
-  });
 }

@@ -2,7 +2,7 @@ import { head } from '../../../evaluations/context/cut.js';
 import type { Subject } from '../../../evaluations/context/material.js';
 import type { Payload } from '../payload.js';
 import { type Reading, unused } from '../platform.js';
-import { type Activity, fingerprint, opening, type Remark, remark, update } from './activity.js';
+import { type Activity, fingerprint, isAccount, opening, type Remark, remark, update } from './activity.js';
 import { commentId, type CommentKind } from './comments.js';
 
 const MAX_QUOTE_BYTES: number = 2048;
@@ -27,30 +27,32 @@ export function readGithubStyle(
   const kind: 'subject' | CommentKind | undefined = kinds.get(name ?? '');
   if (kind === undefined) return unused(name);
 
-  const activity: Activity = activityIn(payload, name!);
+  const activity: Activity = activityIn(payload, name!, account);
   const { action } = activity.repository.event;
   if (kind === 'subject') return action === 'opened' ? opening(activity) : updateIn(payload, activity);
   const change: Remark['change'] | undefined = REMARK_CHANGES.get(action);
   if (change === undefined) return updateIn(payload, activity);
-  return remark(
-    activity,
-    { ...(kind === 'review' ? reviewIn(payload, activity) : commentIn(payload, kind)), change },
-    account,
-  );
+  if (change === 'created' && isOnlyInlineComments(payload.at('review')))
+    return {
+      kind: 'ignored',
+      cause: 'It is the empty review around inline comments, which come as events of their own',
+    };
+  return remark(activity, { ...(kind === 'review' ? reviewIn(payload, activity) : commentIn(payload, kind)), change });
 }
 
-function activityIn(payload: Payload, name: string): Activity {
+function isOnlyInlineComments(review: Payload): boolean {
+  return review.at('state').text?.toLowerCase() === 'commented' && review.at('body').text === undefined;
+}
+
+function activityIn(payload: Payload, name: string, account: string | undefined): Activity {
   // A comment on a pull request comes with an `issue` that points to it. Gitea adds the pull request itself.
   const subject: Payload = payload.at('pull_request').present ?? payload.at('issue');
   const isPullRequest: boolean = Boolean(payload.at('pull_request').present ?? subject.at('pull_request').present);
   const written: Payload = payload.at('comment').present ?? payload.at('review').present ?? subject;
   const login: string = payload.at('sender', 'login').id;
-  // It describes whoever wrote the text, who need not be the sender. A MEMBER may have no rights in this repository.
-  const isVouchedFor: boolean =
-    written.at('user', 'login').text === login &&
-    ['OWNER', 'COLLABORATOR'].includes(written.at('author_association').text ?? '');
   return {
     sender: { id: login, isBot: payload.at('sender', 'type').text === 'Bot' || undefined },
+    isOwn: isAccount(login, account),
     time: written.at('updated_at').time ?? written.at('submitted_at').time ?? subject.at('updated_at').time,
     repository: {
       id: payload.at('repository', 'id').id,
@@ -60,9 +62,18 @@ function activityIn(payload: Payload, name: string): Activity {
       subject: subjectOf(subject, isPullRequest),
       baseSha: subject.at('base', 'sha').label,
       headSha: subject.at('head', 'sha').label,
-      isCollaborator: isVouchedFor || payload.at('repository', 'owner', 'login').text === login || undefined,
+      isCollaborator: provesWriteAccess(payload.at('repository', 'owner'), written, login) || undefined,
     },
   };
+}
+
+/** A person's repository has no read-only collaborators. An organization's has, so there only the API can say. */
+function provesWriteAccess(owner: Payload, written: Payload, login: string): boolean {
+  if (owner.at('login').text === login) return true;
+  // The association is that of whoever wrote the text, who need not be the sender.
+  const association: string | undefined =
+    written.at('user', 'login').text === login ? written.at('author_association').text : undefined;
+  return association === 'OWNER' || (association === 'COLLABORATOR' && owner.at('type').text === 'User');
 }
 
 function subjectOf(subject: Payload, isPullRequest: boolean): Subject {
@@ -96,7 +107,10 @@ function commentIn(payload: Payload, kind: CommentKind): Omit<Remark, 'change'> 
   // An inline comment is about the last line of its hunk.
   const lines: string[] | undefined = comment.at('diff_hunk').text?.split('\n').slice(-5);
   const quote: string | undefined = lines && head([comment.at('path').label, ...lines].join('\n'), MAX_QUOTE_BYTES);
-  return { id: commentId(comment, kind), text: comment.at('body').text ?? '', quote };
+  // GitHub takes a reply only under the first comment of a thread.
+  const first: Payload = comment.at('in_reply_to_id').present ?? comment.at('id');
+  const threadId: string | undefined = kind === 'review-comment' ? first.id : undefined;
+  return { id: commentId(comment, kind), text: comment.at('body').text ?? '', quote, threadId };
 }
 
 function reviewIn(payload: Payload, { repository, sender, time }: Activity): Omit<Remark, 'change'> {

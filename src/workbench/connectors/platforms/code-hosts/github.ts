@@ -1,14 +1,15 @@
 import { MAX_HISTORY } from '../../../evaluations/context/context-builder.js';
 import type { ChangedFile, Entry } from '../../../evaluations/context/material.js';
 import type { RepositoryFacts } from '../../incoming-event.js';
-import type { OutgoingReply, Posted } from '../../platform-exchanges.js';
+import { CallFailed, hasStatus } from '../call-failed.js';
 import type { Payload } from '../payload.js';
-import { type PlatformClient, type PlatformReply, rootAt, segment } from '../platform-client.js';
+import { type PlatformClient, type PlatformReply, rootAt } from '../platform-client.js';
 import type { Changes, Platform } from '../platform.js';
 import { hexHmac, requireProof } from '../signatures.js';
-import { entryOf, postedAs } from './comments.js';
+import { entryOf } from './comments.js';
 import { type EventKinds, readGithubStyle } from './github-events.js';
-import { withMark } from './reply-mark.js';
+import { issuePath, permissionPath, pullPath, repositoryPath } from './github-paths.js';
+import { GITHUB_STYLE_REPLIES } from './github-replies.js';
 
 const PUBLIC_API: string = 'https://api.github.com';
 
@@ -27,40 +28,30 @@ export const GITHUB: Platform = {
     root: (baseUrl = PUBLIC_API) => (rootAt(baseUrl) === 'https://github.com' ? PUBLIC_API : rootAt(baseUrl)),
     headers: (token) => ({ authorization: `Bearer ${token}` }),
   },
-  host: { comments, changes, isCollaborator },
+  host: { comments, changes, hasWriteAccess },
+  replies: GITHUB_STYLE_REPLIES,
   verify: (request, secret) => requireProof(request, 'X-Hub-Signature-256', `sha256=${hexHmac(secret, request.body)}`),
   read: (request, account) => readGithubStyle(EVENTS, request.header('X-GitHub-Event'), request.payload, account),
-  post: postComment,
 };
 
-export function repositoryPath({ name }: RepositoryFacts): string {
-  return `/repos/${name.split('/').map(segment).join('/')}`;
-}
-
-export function commentsPath(repository: RepositoryFacts): string {
-  return `${repositoryPath(repository)}/issues/${repository.subject.number}/comments`;
-}
-
-export function pullPath(repository: RepositoryFacts): string {
-  return `${repositoryPath(repository)}/pulls/${repository.subject.number}`;
-}
-
-export async function postComment(client: PlatformClient, reply: OutgoingReply): Promise<Posted> {
-  const repository: RepositoryFacts = reply.to.repository!;
-  return postedAs(repository, (await client.post(commentsPath(repository), { body: withMark(reply) })).payload);
-}
-
-export async function isCollaborator(
-  client: PlatformClient,
-  repository: RepositoryFacts,
-  login: string,
-): Promise<boolean> {
-  return (await client.get(`${repositoryPath(repository)}/collaborators/${segment(login)}`)).status === 204;
+/** `permission` counts teams and the organization, and gives the base of any role: `maintain` is `write`. */
+async function hasWriteAccess(client: PlatformClient, repository: RepositoryFacts, login: string): Promise<boolean> {
+  try {
+    const answer: PlatformReply | undefined = await client.find(
+      permissionPath(repository, login),
+      repositoryPath(repository),
+    );
+    return answer !== undefined && ['admin', 'write'].includes(answer.payload.at('permission').id);
+  } catch (error: unknown) {
+    if (!hasStatus(error, 403, 404) || error.attempt.result === 'away') throw error;
+    const cause: string = `${error.message}. The token must reach the repository, and its account must be able to push`;
+    throw new CallFailed({ result: 'failed', cause });
+  }
 }
 
 async function comments(client: PlatformClient, repository: RepositoryFacts): Promise<Entry[]> {
   const [plain, inline] = await Promise.all([
-    lastPages(client, `${commentsPath(repository)}?per_page=${MAX_HISTORY}`),
+    lastPages(client, `${issuePath(repository)}/comments?per_page=${MAX_HISTORY}`),
     repository.events === 'pull_requests'
       ? client.get(`${pullPath(repository)}/comments?sort=created&direction=desc&per_page=${MAX_HISTORY}`)
       : undefined,

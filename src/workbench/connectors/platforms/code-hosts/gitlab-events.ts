@@ -2,7 +2,7 @@ import type { Subject } from '../../../evaluations/context/material.js';
 import type { HookRequest } from '../hook-request.js';
 import type { Payload } from '../payload.js';
 import { type Reading, unused } from '../platform.js';
-import { type Activity, opening, remark, update } from './activity.js';
+import { type Activity, isAccount, opening, remark, update } from './activity.js';
 import { commentId } from './comments.js';
 
 const BOOKKEEPING: readonly string[] = ['updated_at', 'updated_by_id', 'last_edited_at', 'last_edited_by_id'];
@@ -15,7 +15,7 @@ export function readGitlab({ payload }: HookRequest, account: string | undefined
     kind === 'issue' || (kind === 'work_item' && payload.at('project', 'id').present !== undefined);
   if (!isIssue && kind !== 'merge_request') return unused(kind);
 
-  const activity: Activity = activityIn(payload, payload.at('object_attributes'), !isIssue);
+  const activity: Activity = activityIn(payload, payload.at('object_attributes'), !isIssue, account);
   if (activity.repository.event.action === 'open') return opening(activity);
   const changed: string[] = Object.keys(payload.at('changes').value ?? {}).filter(
     (field) => !BOOKKEEPING.includes(field),
@@ -36,24 +36,29 @@ function noteIn(payload: Payload, account: string | undefined): Reading {
   if (subject === undefined || !payload.at('project', 'id').present)
     return unused(`${note.at('noteable_type').text} note`);
 
-  const activity: Activity = activityIn(payload, subject, payload.at('merge_request').present !== undefined);
+  const activity: Activity = activityIn(payload, subject, payload.at('merge_request').present !== undefined, account);
   const isEdit: boolean = note.at('action').text === 'update';
   const quote: string | undefined = note.at('position', 'new_path').label;
-  return remark(
-    activity,
-    { id: commentId(note), text: note.at('note').text ?? '', quote, change: isEdit ? 'edited' : 'created' },
-    account,
-  );
+  // A lone comment has no type. Replying under it would make a thread, and an unresolved one can block a merge.
+  const threadId: string | undefined = note.at('type').present && note.at('discussion_id').label;
+  const text: string = note.at('note').text ?? '';
+  return remark(activity, { id: commentId(note), text, quote, threadId, change: isEdit ? 'edited' : 'created' });
 }
 
-function activityIn(payload: Payload, subject: Payload, isMergeRequest: boolean): Activity {
+function activityIn(
+  payload: Payload,
+  subject: Payload,
+  isMergeRequest: boolean,
+  account: string | undefined,
+): Activity {
   const attributes: Payload = payload.at('object_attributes');
   const name: string = payload.at('object_kind').id;
   const login: string = payload.at('user', 'username').id;
   // The author is given only by number.
-  const isOwn: boolean = subject.at('author_id').value === payload.at('user', 'id').value;
+  const isAuthor: boolean = subject.at('author_id').value === payload.at('user', 'id').value;
   return {
     sender: { id: login, name: payload.at('user', 'name').label },
+    isOwn: isAccount(login, account),
     time: attributes.at('updated_at').time,
     repository: {
       id: payload.at('project', 'id').id,
@@ -61,7 +66,7 @@ function activityIn(payload: Payload, subject: Payload, isMergeRequest: boolean)
       events: isMergeRequest ? 'pull_requests' : 'issues',
       // Older notes, and the hook's Test button, name no action.
       event: { name, action: attributes.at('action').label ?? (name === 'note' ? 'create' : 'update') },
-      subject: { ...subjectOf(subject, isMergeRequest), author: isOwn ? login : undefined },
+      subject: { ...subjectOf(subject, isMergeRequest), author: isAuthor ? login : undefined },
       headSha: subject.at('last_commit', 'id').label,
     },
   };

@@ -1,18 +1,20 @@
 import { MAX_HISTORY } from '../../../evaluations/context/context-builder.js';
 import type { ChangedFile, Entry } from '../../../evaluations/context/material.js';
-import type { RepositoryFacts } from '../../incoming-event.js';
+import type { IncomingEvent, RepositoryFacts } from '../../incoming-event.js';
 import type { OutgoingReply, Posted } from '../../platform-exchanges.js';
 import type { HookRequest } from '../hook-request.js';
 import type { Payload } from '../payload.js';
 import { type PlatformClient, rootAt, segment } from '../platform-client.js';
 import type { Changes, Platform } from '../platform.js';
 import { requireProof, verifyStandardWebhook } from '../signatures.js';
-import { entryOf, postedAs } from './comments.js';
+import { commentNumber, entryOf, postedAs } from './comments.js';
 import { fileStatus } from './file-status.js';
 import { readGitlab } from './gitlab-events.js';
+import { withoutQuickActions } from './quick-actions.js';
 import { withMark } from './reply-mark.js';
 
-const REPORTER: number = 20;
+/** The lowest role that may push. */
+const DEVELOPER: number = 30;
 
 export const GITLAB: Platform = {
   carries: 'repositories',
@@ -21,10 +23,10 @@ export const GITLAB: Platform = {
     root: (baseUrl = 'https://gitlab.com') => rootAt(baseUrl, '/api/v4'),
     headers: (token) => ({ 'private-token': token }),
   },
-  host: { comments, changes, isCollaborator },
+  host: { comments, changes, hasWriteAccess },
+  replies: { render: withoutQuickActions, isDeleted, post },
   verify,
   read: readGitlab,
-  post,
 };
 
 /** A signing token, which newer versions offer, starts `whsec_`. A secret token is sent as it is. */
@@ -37,13 +39,18 @@ function subjectPath({ id, events, subject }: RepositoryFacts): string {
   return `/projects/${segment(id)}/${events === 'issues' ? 'issues' : 'merge_requests'}/${subject.number}`;
 }
 
-async function post(client: PlatformClient, { id, to, text }: OutgoingReply): Promise<Posted> {
-  // GitLab would carry out a line such as `/merge` with the token's rights.
-  const inert: string = text.replace(/^([ \t]*)(?=\/\w+(\s|$))/gm, '$1\\');
-  const { payload } = await client.post(`${subjectPath(to.repository!)}/notes`, {
-    body: withMark({ id, text: inert }),
-  });
-  return postedAs(to.repository!, payload);
+/** GitLab sends no event when a note is deleted. */
+async function isDeleted(client: PlatformClient, { repository, message }: IncomingEvent): Promise<boolean> {
+  const number: string | undefined = commentNumber(message.id, 'comment');
+  const subject: string = subjectPath(repository!);
+  return number !== undefined && client.isMissing(`${subject}/notes/${number}`, subject);
+}
+
+async function post(client: PlatformClient, reply: OutgoingReply): Promise<Posted> {
+  const { repository, commentThreadId } = reply.to;
+  const thread: string = commentThreadId === undefined ? '' : `/discussions/${segment(commentThreadId)}`;
+  const { payload } = await client.post(`${subjectPath(repository!)}${thread}/notes`, { body: withMark(reply) });
+  return postedAs(repository!, payload);
 }
 
 async function comments(client: PlatformClient, repository: RepositoryFacts): Promise<Entry[]> {
@@ -93,12 +100,13 @@ function changedFile(file: Payload): ChangedFile {
   };
 }
 
-/** The query also finds names that only resemble the login. */
-async function isCollaborator(client: PlatformClient, { id }: RepositoryFacts, login: string): Promise<boolean> {
-  const { payload } = await client.get(
-    `/projects/${segment(id)}/members/all?per_page=100&query=${encodeURIComponent(login)}`,
-  );
-  return payload.list.some(
-    (member) => member.at('username').text === login && (member.at('access_level').number ?? 0) >= REPORTER,
-  );
+/** The query also finds names that only resemble the login, which can fill pages. */
+async function hasWriteAccess(client: PlatformClient, { id }: RepositoryFacts, login: string): Promise<boolean> {
+  const path: string = `/projects/${segment(id)}/members/all?per_page=100&query=${encodeURIComponent(login)}`;
+  for (let page: number = 1; ; page++) {
+    const { payload, headers } = await client.get(`${path}&page=${page}`);
+    const member: Payload | undefined = payload.list.find((each) => each.at('username').text === login);
+    if (member !== undefined) return member.at('access_level').whole >= DEVELOPER;
+    if (!headers['x-next-page']) return false;
+  }
 }

@@ -1,7 +1,8 @@
-import type { IncomingEvent, Sender } from '../incoming-event.js';
-import type { HookRequest } from './hook-request.js';
-import { isoTime, type Payload } from './payload.js';
-import { type Reading, unused } from './platform.js';
+import type { IncomingEvent, MessageFile, Sender } from '../../incoming-event.js';
+import type { HookRequest } from '../hook-request.js';
+import { isoTime, type Payload } from '../payload.js';
+import { type Reading, unused } from '../platform.js';
+import { textOf } from './slack-text.js';
 
 export const REPLY_METADATA: string = 'verdict_reply';
 
@@ -13,7 +14,6 @@ const NEW_MESSAGES: readonly (string | undefined)[] = [
   'me_message',
   'bot_message',
 ];
-const ENTITIES: Readonly<Record<string, string>> = { '&amp;': '&', '&lt;': '<', '&gt;': '>' };
 
 /** Not the `event_id`: one mention arrives as a `message` and as an `app_mention`, each with its own. */
 export function identityOf(channel: string, ts: string): string {
@@ -32,16 +32,19 @@ export function readSlack({ payload }: HookRequest, account: string | undefined)
   if (type !== 'message' && type !== 'app_mention') return unused(type);
   if (NEW_MESSAGES.includes(subtype)) return { kind: 'event', event: messageIn(payload, account) };
 
-  const amendment = (ts: Payload, text: string | null): Reading => ({
-    kind: 'amendment',
-    identity: identityOf(event.at('channel').id, ts.id),
-    text,
-  });
-  if (subtype === 'message_deleted') return amendment(event.at('deleted_ts'), null);
+  const amending = (ts: Payload): string => identityOf(event.at('channel').id, ts.id);
+  if (subtype === 'message_deleted')
+    return { kind: 'amendment', identity: amending(event.at('deleted_ts')), text: null };
   if (subtype !== 'message_changed') return unused(subtype);
-  // A deleted message that has replies is changed into a placeholder.
   const changed: Payload = event.at('message');
-  return amendment(changed.at('ts'), changed.at('subtype').text === 'tombstone' ? null : textOf(changed));
+  const identity: string = amending(changed.at('ts'));
+  if (isTombstone(changed)) return { kind: 'amendment', identity, text: null };
+  return { kind: 'amendment', identity, text: textOf(changed), mentions: mentionsIn(changed) };
+}
+
+/** What is left of a deleted message that has replies. */
+export function isTombstone(message: Payload): boolean {
+  return message.at('subtype').text === 'tombstone';
 }
 
 function messageIn(envelope: Payload, configured: string | undefined): IncomingEvent {
@@ -61,44 +64,25 @@ function messageIn(envelope: Payload, configured: string | undefined): IncomingE
     identity: identityOf(channel, ts),
     conversation: { id: channel, isDirect: event.at('channel_type').text === 'im' || undefined },
     threadId: threadId === ts ? undefined : threadId,
-    message: { id: ts, text: textOf(event), sender, time: isoTime(Number(ts) * 1000) },
-    // From the text, so that either copy of a mention reads the same.
-    mentions: [...(event.at('text').text ?? '').matchAll(/<@(\w{1,40})[|>]/g)].map(([, user]) => user!),
+    message: { id: ts, text: textOf(event), sender, time: isoTime(Number(ts) * 1000), files: filesIn(event) },
+    mentions: mentionsIn(event),
     account,
     isEcho: sender.id === account,
     replyId: isReply ? event.at('metadata', 'event_payload', 'id').label : undefined,
   };
 }
 
-/** An alert is often a bare link, or no text at all, with its words in an attachment or in blocks. */
-function textOf(message: Payload): string {
-  const parts: (string | undefined)[] = [
-    message.at('text').text,
-    ...wordsOfBlocks(message),
-    ...message.at('attachments').items.flatMap(wordsOfAttachment),
-    ...message.at('files').items.map((file) => `[file: ${file.at('name').label ?? 'unnamed'}]`),
-  ];
-  return [...new Set(parts)]
-    .filter(Boolean)
-    .join('\n')
-    .replace(/&(amp|lt|gt);/g, (entity) => ENTITIES[entity]!);
+/** From the text, so that either copy of a mention reads the same. */
+function mentionsIn(message: Payload): string[] {
+  return [...(message.at('text').text ?? '').matchAll(/<@(\w{1,40})[|>]/g)].map(([, user]) => user!);
 }
 
-function wordsOfAttachment(attachment: Payload): (string | undefined)[] {
-  const words: string[] = [
-    ...['pretext', 'title', 'text'].map((part) => attachment.at(part).text),
-    ...attachment
-      .at('fields')
-      .items.map((field) => [field.at('title').text, field.at('value').text].filter(Boolean).join(': ')),
-    ...wordsOfBlocks(attachment),
-  ].filter((part) => part !== undefined);
-  return words.length > 0 ? words : [attachment.at('fallback').text];
-}
-
-/** A person's `rich_text` block only repeats the message's text, and yields nothing here. */
-function wordsOfBlocks(holder: Payload): (string | undefined)[] {
-  return holder
-    .at('blocks')
-    .items.flatMap((block) => [block.at('text'), ...block.at('fields').items])
-    .map((part) => part.at('text').text);
+function filesIn(message: Payload): MessageFile[] | undefined {
+  const files: MessageFile[] = message.at('files').items.map((file) => ({
+    id: file.at('id').label,
+    name: file.at('name').label,
+    type: file.at('mimetype').label,
+    url: file.at('url_private').label,
+  }));
+  return files.length > 0 ? files : undefined;
 }
