@@ -13,10 +13,13 @@ import { Loaded } from '../../ui/loaded';
 import { Section } from '../../ui/section';
 import { Time } from '../../ui/time';
 import { ConnectorForm } from './connector-form';
+import { type ConnectorWords, useConnectorWords } from './connector-words';
 import { PLATFORMS } from './platforms';
 import { RoutingPage } from './routing-page';
 import { UsedBy } from './status';
 import { useWords, type Words } from './words';
+
+const ERROR_COLOUR: string = 'var(--mantine-color-error)';
 
 export function ConnectorsPage(): ReactNode {
   const t: Words = useWords();
@@ -48,10 +51,12 @@ export function ConnectorsPage(): ReactNode {
 
 function ConnectorCard({ connector }: { connector: Resource<'connectors'> }): ReactNode {
   const t: Words = useWords();
+  const words: ConnectorWords = useConnectorWords();
   const { can } = useSession();
   const { remove } = useWrites('connectors');
   const { name } = connector.metadata;
-  const { webhookUrl, lastEventAt, lastRefusal, lastIgnored, usedBy } = connector.status;
+  const { webhookUrl, lastEventAt, lastRefusal, lastIgnored, lastAccessFailure, lastReplyFailure, problems, usedBy } =
+    connector.status;
   const edit = (): void => openDialog(t.editNamed(name), <ConnectorForm before={connector} />, 'lg');
   return (
     <Section
@@ -66,6 +71,7 @@ function ConnectorCard({ connector }: { connector: Resource<'connectors'> }): Re
     >
       <Facts
         facts={[
+          [words.problems, problems?.length ? <Text c={ERROR_COLOUR}>{problems.join('. ')}</Text> : null],
           [
             t.address,
             webhookUrl && (
@@ -76,7 +82,9 @@ function ConnectorCard({ connector }: { connector: Resource<'connectors'> }): Re
             ),
           ],
           [t.lastEvent, lastEventAt ? <Time key="at" at={lastEventAt} /> : t.nothingReceived],
-          [t.lastRefusal, lastRefusal && <HookNote {...lastRefusal} colour="var(--mantine-color-error)" />],
+          [t.lastRefusal, lastRefusal && <HookNote {...lastRefusal} colour={ERROR_COLOUR} />],
+          [words.lastAccessFailure, lastAccessFailure && <HookNote {...lastAccessFailure} colour={ERROR_COLOUR} />],
+          [words.lastReplyFailure, lastReplyFailure && <HookNote {...lastReplyFailure} colour={ERROR_COLOUR} />],
           [t.lastIgnored, lastIgnored && <HookNote {...lastIgnored} />],
           [t.usedBy, <UsedBy key="uses" uses={usedBy} />],
         ]}
