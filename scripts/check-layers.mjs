@@ -1,4 +1,4 @@
-// Fails when a module of src/ imports from one listed after it, or when `rules` stops being pure.
+// Fails when a module of src/ imports from one listed after it, or when a pure folder imports a package.
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import ts from 'typescript';
@@ -31,6 +31,9 @@ const LAYERS = [
   ['clients/cli'],
 ];
 
+/** The console and the simulator run these too. */
+const PURE = ['workbench/rules', 'workbench/bindings/uses'];
+
 const source = resolve(process.argv[2] ?? 'src');
 const layerOf = (name) => LAYERS.findIndex((row) => row.includes(name));
 
@@ -42,7 +45,8 @@ function moduleOf(path) {
 function problemWith(file, specifier) {
   const from = moduleOf(file);
   if (!specifier.startsWith('.')) {
-    return from === 'workbench/rules' ? `${from} must stay pure, but imports ${specifier}` : null;
+    const pure = PURE.find((folder) => file.startsWith(join(source, folder) + sep));
+    return pure ? `${pure} must stay pure, but imports ${specifier}` : null;
   }
   const to = moduleOf(resolve(dirname(file), specifier));
   return to === from || layerOf(to) < layerOf(from) ? null : `${from} may not import from ${to}`;

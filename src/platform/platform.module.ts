@@ -9,7 +9,6 @@ import { Metrics } from './metrics/metrics.js';
 import { AddressPolicy } from './outbound/address-policy.js';
 import { OutboundClient } from './outbound/outbound-client.js';
 import { JobQueue } from './queue/job-queue.js';
-import { LocalWakeups, Wakeups } from './queue/wakeups.js';
 import { SharedRedis } from './redis/shared-redis.js';
 import { WindowCounts } from './redis/window-counts.js';
 import { SecretBox } from './secrets/secret-box.js';
@@ -46,7 +45,6 @@ export class PlatformModule {
         SecretKeeper,
         AddressPolicy,
         OutboundClient,
-        { provide: Wakeups, inject: [SharedRedis], useFactory: wakeupsOver },
         JobQueue,
         RoutePreparation,
         Metrics,
@@ -69,10 +67,4 @@ export class PlatformModule {
       ],
     };
   }
-}
-
-/** A single server never loads BullMQ. */
-async function wakeupsOver(redis: SharedRedis): Promise<Wakeups> {
-  if (redis.client === undefined) return new LocalWakeups();
-  return new (await import('./queue/bull-wakeups.js')).BullWakeups(redis);
 }

@@ -10,6 +10,7 @@ import { JobEntity } from '../platform/queue/job.entity.js';
 import { ResourceEntity, ResourceReferenceEntity } from '../resources/resource.entity.js';
 import { DeliveryEntity } from '../traffic/deliver/delivery.entity.js';
 import { EventEntity, ThreadAgentEntity } from '../traffic/intake/event.entity.js';
+import { HoldEntity } from '../traffic/judge/holds/hold.entity.js';
 import { LinkEntity } from '../workbench/agents/daemons/link.entity.js';
 import { DraftEntity } from '../workbench/agents/drafts/draft.entity.js';
 import { BindingPlaceEntity } from '../workbench/bindings/binding-places.js';
@@ -18,6 +19,7 @@ import {
   EvaluationEntity,
   EvaluationStepEntity,
   HistorySettingsEntity,
+  SentEntryEntity,
 } from '../workbench/evaluations/history/evaluation.entity.js';
 import { DecisionVersionEntity } from '../workbench/library/versions/decision-version.entity.js';
 
@@ -34,6 +36,7 @@ export const ENTITIES: readonly EntityClass[] = [
   DecisionVersionEntity,
   EvaluationEntity,
   EvaluationStepEntity,
+  SentEntryEntity,
   HistorySettingsEntity,
   JobEntity,
   DraftEntity,
@@ -41,6 +44,7 @@ export const ENTITIES: readonly EntityClass[] = [
   LinkEntity,
   BindingPlaceEntity,
   EventEntity,
+  HoldEntity,
   ThreadAgentEntity,
   HookEntity,
   ...LAB_ENTITIES,

@@ -8,48 +8,73 @@ import { LibraryModule } from '../workbench/library/library.module.js';
 import { DeliveriesController } from './deliver/deliveries.controller.js';
 import { DeliveriesService } from './deliver/deliveries.service.js';
 import { DeliveryDispatcher } from './deliver/delivery-dispatcher.js';
+import { DeliveryMetrics } from './deliver/delivery-metrics.js';
+import { DeliveryStore } from './deliver/delivery-store.js';
 import { WebhookSender } from './deliver/webhook-sender.js';
+import { EventPath } from './event-path.js';
+import { ConversationHistory } from './intake/conversation-history.js';
 import { EventLog } from './intake/event-log.js';
 import { EventsController } from './intake/events.controller.js';
 import { EventsService } from './intake/events.service.js';
 import { HooksController } from './intake/hooks.controller.js';
 import { HooksService } from './intake/hooks.service.js';
-import { BindingJudge } from './judge/binding-judge.js';
-import { EventJudge } from './judge/event-judge.js';
-import { EventWorker } from './judge/event-worker.js';
-import { Handover } from './judge/handover.js';
-import { HeldEvents } from './judge/held-events.js';
-import { JudgementListeners } from './judge/judgement-listeners.js';
-import { OccasionsService } from './judge/occasions.service.js';
+import { Committer } from './judge/committer.js';
+import { EventLoader } from './judge/event-loader.js';
+import { HoldLine } from './judge/holds/hold-line.js';
+import { HoldReview } from './judge/holds/hold-review.js';
+import { HoldStore } from './judge/holds/hold-store.js';
+import { HoldsService } from './judge/holds/holds.service.js';
+import { SetAside } from './judge/holds/set-aside.js';
+import { Judge } from './judge/judge.js';
 import { PreviewController } from './judge/preview.controller.js';
 import { PreviewService } from './judge/preview.service.js';
+import { ReleaseController } from './judge/release.controller.js';
 import { ReleaseService } from './judge/release.service.js';
+import { ThreadStore } from './judge/thread-store.js';
 import { RepliesController } from './reply/replies.controller.js';
 import { RepliesService } from './reply/replies.service.js';
 import { ReplyPoster } from './reply/reply-poster.js';
+import { TrafficPruner } from './traffic-pruner.js';
 
 @Module({
   imports: [ResourcesModule, LibraryModule, EvaluationsModule, AgentsModule, ConnectorsModule, BindingsModule],
-  controllers: [PreviewController, EventsController, RepliesController, HooksController, DeliveriesController],
+  controllers: [
+    HooksController,
+    EventsController,
+    PreviewController,
+    ReleaseController,
+    DeliveriesController,
+    RepliesController,
+  ],
   providers: [
+    EventPath,
+    TrafficPruner,
+    // Intake
     HooksService,
-    DeliveriesService,
-    DeliveryDispatcher,
-    WebhookSender,
     EventLog,
     EventsService,
-    OccasionsService,
-    BindingJudge,
-    EventJudge,
-    Handover,
-    JudgementListeners,
-    EventWorker,
-    HeldEvents,
-    ReleaseService,
+    ConversationHistory,
+    // Judge
+    EventLoader,
+    Judge,
+    Committer,
+    ThreadStore,
     PreviewService,
+    ReleaseService,
+    HoldStore,
+    HoldReview,
+    HoldLine,
+    SetAside,
+    HoldsService,
+    // Deliver
+    DeliveryStore,
+    DeliveryDispatcher,
+    DeliveryMetrics,
+    DeliveriesService,
+    WebhookSender,
+    // Reply
     RepliesService,
     ReplyPoster,
   ],
-  exports: [EventLog, EventsService, JudgementListeners],
 })
 export class TrafficModule {}

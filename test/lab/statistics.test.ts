@@ -7,7 +7,7 @@ import { curveOf, tune } from '../../src/lab/statistics/threshold.js';
 import { withCondition } from '../../src/lab/thresholds/rule-edit.js';
 import { conditionAt, observationsOf, targetOf } from '../../src/lab/thresholds/target.js';
 import { matches } from '../../src/workbench/rules/condition.js';
-import { madeUpResult } from '../../src/workbench/rules/simulation/made-up-answer.js';
+import { madeUpResult } from '../../src/workbench/rules/made-up-answer.js';
 
 const near = (value) => expect.closeTo(value, 5);
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { simulate } from '../../src/workbench/rules/simulation/simulate.js';
+import { simulate } from '../../src/workbench/bindings/simulation/simulate.js';
 import { useVerdict } from '../support/verdict.js';
 
 const verdict = useVerdict();

@@ -56,9 +56,9 @@ export class TestVerdict {
   }
 
   /** Another server on the same database, which ends with the test. */
-  async replica(env = {}) {
+  async replica(env = {}, providers = []) {
     const logs = { write: (line) => this.logs.push(line) };
-    const app = await createServer({ env: { ...this.env, ...env } }, logs);
+    const app = await createServer({ env: { ...this.env, ...env }, providers }, logs);
     await app.listen(0, '127.0.0.1');
     let closing;
     const close = () => (closing ??= app.close());

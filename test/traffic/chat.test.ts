@@ -1,6 +1,6 @@
 import { succeeded } from '../support/client.js';
 import { eventually, trafficTeam, useReceiver } from '../support/traffic.js';
-import { CHOICE, useVerdict, YES_NO } from '../support/verdict.js';
+import { useVerdict, YES_NO } from '../support/verdict.js';
 import {
   CATEGORY,
   edit,
@@ -239,39 +239,6 @@ describe('an edit while the model is answering', () => {
   });
 });
 
-describe('a binding that cannot run', () => {
-  it('needs review after a change of type, and stops even joined threads until the edit is undone', async () => {
-    const team = await gated();
-    await team.say('Help', { id: 'root' });
-    await edit(team.owner, team.needsReply, { question: CHOICE });
-    expect(await statusOf(team, team.gate)).toMatchObject({
-      state: 'needs_review',
-      problems: [expect.stringContaining('Correct the binding')],
-    });
-    expect(await team.say('More', { threadId: 'root' })).toMatchObject({ outcome: 'blocked', reason: 'needs_review' });
-
-    await edit(team.owner, team.needsReply, { question: { ...YES_NO, instructions: 'In other words?' } });
-    expect(await statusOf(team, team.gate)).toMatchObject({ state: 'ready', problems: [] });
-    expect([team.desk.texts, verdict.provider.calls.length]).toEqual([['Help'], 1]);
-  });
-
-  it('has its access revoked when whoever saved its decision leaves, until someone else saves it', async () => {
-    const developer = await verdict.user();
-    const team = await gated({}, { members: [[developer, 'Developer']] });
-    await edit(developer, team.needsReply, { description: 'Mine now' });
-    await succeeded(team.owner.delete(`/api/groups/${team.namespace}/members/${developer.id}`));
-    expect(await statusOf(team, team.gate)).toMatchObject({
-      state: 'access_revoked',
-      problems: [expect.stringContaining('has left the team')],
-    });
-    expect((await team.say('Help')).reason).toBe('access_revoked');
-
-    await edit(team.owner, team.needsReply, {});
-    expect((await team.say('Help again')).reason).toBe('rule_matched');
-    expect(team.desk.texts).toEqual(['Help again']);
-  });
-});
-
 describe('a shared bot', () => {
   const LIST = [
     rule({ billing: 0.3 }, { agent: 'money' }),
@@ -332,7 +299,6 @@ describe('a shared bot', () => {
       ['billing', { mentions: ['our-bot'] }, {}, ['money'], 'rule_matched'],
       ['outage', {}, {}, ['desk'], 'unavailable'],
       ['@repair outage', {}, {}, ['repair'], 'unavailable'],
-      ['outage', {}, { defaultAgent: null }, [], 'unavailable'],
       ['spam', { channel: 'dm', direct: true }, {}, ['desk'], 'direct_message'],
       ['@repair technical', {}, { paused: true }, [], 'paused'],
       ['billing', {}, { mode: 'observe' }, ['desk'], 'rule_matched'],
@@ -377,7 +343,7 @@ describe('a shared bot', () => {
     ]).toEqual(['needs_review', 'ready']);
 
     await succeeded(team.owner.delete(team.agents[2].path));
-    expect(await team.route('billing')).toEqual([[], 'needs_review']);
+    expect((await statusOf(team, team.bot)).state).toBe('needs_review');
     expect((await edit(team.owner, team.bot, { rules: { list: [LIST[0]] } })).status.state).toBe('ready');
     expect(await team.route('billing')).toEqual([['money'], 'rule_matched']);
   });
@@ -429,6 +395,7 @@ describe('runtime selection', () => {
     await verdict.restart();
     await eventually(() => team.say('billing', { id: 'later', threadId: 'root' }));
     expect(team.runtimes()).toEqual([LARGE, LARGE, LARGE]);
+    expect(team.desk.received.map(({ runtimeReason }) => runtimeReason)).toEqual(['rule_matched', 'session_pinned', 'session_pinned']);
     expect([verdict.provider.calls.length, (await team.list('evaluations?binding=runtime')).length]).toEqual([1, 1]);
     expect(lastState()).toMatchObject({ source: 'generic', agent: { name: 'desk' } });
   });

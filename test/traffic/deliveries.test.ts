@@ -115,6 +115,56 @@ describe('a delivery', () => {
   });
 });
 
+it('is delivered after the clock has stepped an hour forward during an outage', async () => {
+  const team = await gated();
+  team.desk.answer(500);
+  await team.send('Help');
+  await team.failedOnce();
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 3_600_000, shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
+  await eventually(async () => expect((await team.list('deliveries'))[0]).toMatchObject({ attempts: 2, status: 'pending' }));
+  team.desk.answer(200);
+  await succeeded(team.redeliver((await team.list('deliveries'))[0]));
+  await team.settled();
+  expect((await team.list('deliveries'))[0].status).toBe('delivered');
+});
+
+describe('a dead letter', () => {
+  it('is never pruned, and is resent in order or dismissed in bulk', async () => {
+    const team = await gated({ trigger: 'all' });
+    team.desk.answer(410);
+    for (const text of ['One', 'Two', 'Three']) await team.say(text, { threadId: 'root' });
+    await verdict.app.get(Retention).prune(new Date('2999-01-01'));
+    const [last] = await team.list('deliveries?status=dead');
+    const act = (what, body) => team.owner.post(`${team.base}/deliveries/${what}`, body);
+
+    team.desk.answer(200);
+    expect((await act('redeliver', {})).status).toBe(422);
+    expect((await act('dismiss', { ids: [last.id] })).body).toEqual({ count: 1, hasMore: false });
+    const twice = await Promise.all([1, 2].map(() => succeeded(act('redeliver', { all: true }))));
+    await team.settled();
+    expect([twice[0].count + twice[1].count, team.desk.texts.slice(3)]).toEqual([2, ['One', 'Two']]);
+    expect((await team.list('deliveries')).map(({ status }) => status)).toEqual(['dismissed', 'delivered', 'delivered']);
+
+    await verdict.app.get(Retention).prune(new Date('2999-01-01'));
+    expect([await team.list('deliveries'), await team.list('events')]).toEqual([[], []]);
+  });
+
+  it('was not seen, so the next delivery carries its message and its history, once', async () => {
+    const team = await gated();
+    team.desk.handle((call, response) => (call.body.data.message.text === 'Lost' ? void response.writeHead(410).end() : {}));
+    const { asked, release } = holdAnswer(verdict, 'Lost');
+    await team.say('chatter');
+    await team.send('Lost', { id: 'root' });
+    await asked;
+    await team.send('Behind it', { threadId: 'root' });
+    release();
+    await team.settled();
+    await team.say('Later');
+    expect(team.desk.received.map(({ history }) => textsOf(history))).toEqual([['chatter'], ['chatter', 'Lost'], []]);
+  });
+});
+
 describe('a reply', () => {
   it("joins the history, is posted in order, and is not among its own agent's unseen messages", async () => {
     const team = await gated();
@@ -180,7 +230,7 @@ describe('what is kept', () => {
     await asked;
 
     await verdict.app.get(Retention).prune(new Date('2999-01-01'));
-    expect(await team.list('events')).toMatchObject([{ status: 'pending' }]);
+    expect(await team.list('events')).toMatchObject([{ status: 'pending' }, { message: { text: 'Undelivered' } }]);
     const [pending, ...others] = await team.list('deliveries');
     expect([pending.status, others]).toEqual(['pending', []]);
 
@@ -240,6 +290,12 @@ it('gives up on a delivery that keeps failing, lets its thread move on, and can 
     { id: team.desk.received[0].id, lastError: 'The webhook answered 500', nextAttemptAt: null },
     [],
   ]);
+
+  // An agent that is away is waited for, long after any other failure would have been given up.
+  const away = await gated();
+  away.desk.handle((_call, response) => void response.writeHead(away.desk.calls.length < 3 ? 503 : 200).end());
+  await away.say('Patience');
+  expect(await away.list('deliveries')).toMatchObject([{ status: 'delivered', attempts: 3 }]);
 
   team.desk.answer(200);
   team.desk.calls = [];

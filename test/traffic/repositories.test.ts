@@ -1,4 +1,3 @@
-import { setTimeout } from 'node:timers/promises';
 import { Retention } from '../../src/workbench/evaluations/history/retention.js';
 import { comment, hostEvent, issue, SECRET, sendGithub } from '../workbench/connectors/fixtures.js';
 import { succeeded } from '../support/client.js';
@@ -102,18 +101,26 @@ it('follows a repository through a rename, and takes no other', async () => {
   expect(await team.route(team.open('billing', { name: 'acme/other', id: 8 }))).toEqual([[], 'no_binding']);
 });
 
+it("takes all of an owner's repositories with a *, but for those that a binding names", async () => {
+  const team = await watchedTeam();
+  const place = { use: 'repository', connector: 'host', events: 'issues', agents: ['repair'] };
+  await team.create('Binding', 'rest', { ...place, repository: 'ACME/*' });
+  expect([
+    await team.route(team.open('billing', { name: 'acme/other', id: 8 })),
+    await team.route(team.open('billing')),
+    await team.route(team.open('billing', { name: 'else/shop', id: 9 })),
+  ]).toEqual([[['repair'], 'no_decision'], [['money'], 'rule_matched'], [[], 'no_binding']]);
+
+  const { status } = await team.create('Binding', 'partial', { ...place, repository: 'acme/shop-*' });
+  expect(status.warnings).toEqual([expect.stringContaining('No repository matches acme/shop-*')]);
+});
+
 describe('while it cannot run', () => {
   it('holds events, which retention spares, and releases them in order, ahead of newer ones', async () => {
     const team = await watchedTeam();
     await team.ask(YES_NO);
     const titles = Array.from({ length: 8 }, (_, index) => `billing ${index}`);
     for (const title of titles) await team.open(title);
-    // An agent that is slow to accept one must still get it before the next.
-    const accepted = [];
-    team.money.handle(async ({ body: { data } }) => {
-      if (data.message.text === titles[2]) await setTimeout(100);
-      return { count: accepted.push(data.message.text) };
-    });
     await team.settled();
     await verdict.app.get(Retention).prune(new Date('2999-01-01'));
     expect(await statusOf(team, team.triage)).toMatchObject({ state: 'needs_review', heldEvents: 8 });
@@ -130,8 +137,10 @@ describe('while it cannot run', () => {
     await team.settled();
     release();
     await team.released();
-    expect(accepted).toEqual([...titles, 'billing, after the repair']);
-    expect(await team.list('evaluations')).toHaveLength(9);
+    // Each issue is a thread of its own, so it is the order of judging that is promised.
+    const judged = (await team.list('evaluations')).toReversed().map(({ title }) => title);
+    expect(judged).toEqual([...titles, 'billing, after the repair']);
+    expect(team.money.texts.toSorted()).toEqual(judged.toSorted());
   });
 
   it('gives what it held to its former watchers once it is removed', async () => {

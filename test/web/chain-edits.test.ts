@@ -1,5 +1,5 @@
 import { fitProblems } from '../../src/workbench/rules/fit.js';
-import { parseChain, structureProblems } from '../../src/workbench/rules/structure.js';
+import { parseChain, structureProblems } from '../../src/workbench/bindings/uses/uses.js';
 import { asking, withoutStep } from '../../web/src/features/routing/editor/chain-edits.js';
 
 const SHAPES = [{ type: 'noul' }, { type: 'choice', options: ['a', 'b.c', '__proto__'] }, { type: 'score', levels: 4 }];

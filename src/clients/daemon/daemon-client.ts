@@ -9,6 +9,7 @@ import {
   REVOKED,
   type ServerMessage,
   SILENCE_MS,
+  type Synced,
 } from '../../workbench/agents/daemons/protocol.js';
 import type { CommandRunner, Log } from './command-runner.js';
 import type { Forwarder } from './forwarder.js';
@@ -107,7 +108,11 @@ export class DaemonClient {
         log(
           `Agents: ${agents.map((agent) => (unserved.includes(agent) ? `${agent} (no command)` : agent)).join(', ') || 'none yet'}`,
         );
-        return { unserved };
+        const models: Synced['models'] = agents.flatMap((agent) => {
+          const listed: string[] | undefined = runner.commandFor(agent)?.models;
+          return listed === undefined ? [] : [[agent, listed]];
+        });
+        return { unserved, models, maxEvaluations: forwarder.limit } satisfies Synced;
       }
     }
   }

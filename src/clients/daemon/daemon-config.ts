@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { InvalidInput, within } from '../../platform/errors/invalid-input.js';
 import { Flag, FreeForm, Text, TextList, Whole } from '../../platform/validation/fields.js';
 import { parseDto } from '../../platform/validation/parse-dto.js';
+import { MOST_EVALUATIONS, USUAL_EVALUATIONS } from '../../workbench/agents/daemons/protocol.js';
 
 /** Stands for every agent that has no command of its own. */
 export const ANY_AGENT: string = '*';
@@ -17,11 +18,13 @@ export class CommandConfig {
   @Flag({ optional: true }) reply: boolean = false;
   /** Variables to pass on although they look like secrets. */
   @TextList({ max: 200, maxItems: 100, optional: true }) keepEnv: string[] = [];
+  /** The models that it can run. A runtime rule that chooses another gives the fallback. */
+  @TextList({ max: 255, maxItems: 100, optional: true }) models?: string[];
 }
 
 class ConfigFile {
   @FreeForm({ optional: true }) agents: object = {};
-  @Whole({ min: 1, max: 1000, optional: true }) maxEvaluations: number = 16;
+  @Whole({ min: 1, max: MOST_EVALUATIONS, optional: true }) maxEvaluations: number = USUAL_EVALUATIONS;
 }
 
 export interface DaemonConfig {

@@ -1,6 +1,5 @@
 import { Module } from '@nestjs/common';
 import { ResourcesModule } from '../../resources/resources.module.js';
-import { TrafficModule } from '../../traffic/traffic.module.js';
 import { BindingsModule } from '../../workbench/bindings/bindings.module.js';
 import { EvaluationsModule } from '../../workbench/evaluations/evaluations.module.js';
 import { LibraryModule } from '../../workbench/library/library.module.js';
@@ -14,7 +13,7 @@ import { ShadowWorker } from './shadow-worker.js';
 import { ShadowsService } from './shadows.service.js';
 
 @Module({
-  imports: [ResourcesModule, LibraryModule, EvaluationsModule, BindingsModule, TrafficModule],
+  imports: [ResourcesModule, LibraryModule, EvaluationsModule, BindingsModule],
   controllers: [LiveController],
   providers: [Runnables, LiveHistory, ReplayService, ShadowCandidates, ShadowJudge, ShadowWorker, ShadowsService],
   exports: [Runnables, LiveHistory],

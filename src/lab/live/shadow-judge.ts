@@ -1,15 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { JsonText } from '../../platform/json/json-text.js';
-import { BindingReadiness, type Readiness } from '../../workbench/bindings/binding-readiness.js';
+import { BindingLoader, type LoadedBinding } from '../../workbench/bindings/binding-loader.js';
 import { chainOf } from '../../workbench/bindings/binding.js';
+import { awaitedSteps, decide } from '../../workbench/bindings/uses/verdicts.js';
 import { type Asked, Evaluator, type StepAnswer, type Steps } from '../../workbench/evaluations/evaluator.js';
 import type { Evaluation, EvaluationStepEntity } from '../../workbench/evaluations/history/evaluation.entity.js';
 import { explained } from '../../workbench/evaluations/unavailability.js';
 import type { RunnableDecision } from '../../workbench/library/decision.js';
 import { type Chain, ROOT } from '../../workbench/rules/chain.js';
-import { decide } from '../../workbench/rules/decide.js';
 import type { Verdict } from '../../workbench/rules/verdict.js';
-import { awaitedSteps } from '../../workbench/rules/walk.js';
 import { lostAccessTo, Runnables } from '../runnables.js';
 import { sum } from '../statistics/sums.js';
 import { compareVerdicts } from './effects.js';
@@ -26,7 +25,7 @@ interface Answered {
 @Injectable()
 export class ShadowJudge {
   constructor(
-    private readonly readiness: BindingReadiness,
+    private readonly bindings: BindingLoader,
     private readonly runnables: Runnables,
     private readonly evaluator: Evaluator,
   ) {}
@@ -60,7 +59,7 @@ export class ShadowJudge {
 
   /** Its steps, or why it cannot run. */
   private async stepsOf({ binding, step, variant }: Candidate): Promise<Steps | string> {
-    const { status, problems, steps }: Readiness = await this.readiness.of(binding);
+    const { status, problems, steps }: LoadedBinding = await this.bindings.load(binding);
     if (steps.size === 0) return problems[0] ?? `The candidate is ${status}`;
     if (variant === undefined) return steps;
     const runnable: RunnableDecision | undefined = await this.runnables.find(steps.get(step)!.decision, variant);
@@ -90,7 +89,9 @@ export class ShadowJudge {
       (isChanged) => new Map([...missing].filter(([id]) => (id === changed) === isChanged)),
     );
     const state: JsonText = JsonText.parse(live.input);
-    const asked: Asked[] = await Promise.all(groups.map((group) => this.evaluator.ask(group, state, { signal })));
+    const asked: Asked[] = await Promise.all(
+      groups.map((group) => this.evaluator.ask(group, state, { signal, priority: 'experiment' })),
+    );
     for (const [id, { result }] of asked.flatMap((each) => [...each.steps])) results.set(id, result);
     const costs: (number | undefined)[] = asked.map(({ costNanos }) => costNanos);
     return { results, costNanos: costs.includes(undefined) ? null : sum(costs, (cost) => cost!) };

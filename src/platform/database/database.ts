@@ -8,6 +8,7 @@ import { dataSourceOptions, type EntityClass, sqliteFile } from './data-source-o
 import { migrate } from './migrate.js';
 import { MysqlWatch } from './mysql-watch.js';
 import { underLock } from './named-lock.js';
+import { changeRows } from './rows.js';
 import { SqliteDisk } from './sqlite-disk.js';
 import { SqliteWriter } from './sqlite-writer.js';
 
@@ -106,6 +107,12 @@ export class Database implements OnApplicationShutdown {
       if (isOutOfSpace(error)) this.lastFullAt = performance.now();
       throw error;
     }
+  }
+
+  /** One UPDATE or DELETE on its own, as an `unsynced` write. It says how many rows it matched. */
+  async change(sql: string, parameters: unknown[]): Promise<number> {
+    if (this.sqlite) return this.write((transaction) => changeRows(transaction, sql, parameters), 'unsynced');
+    return (await this.writer.query<{ affectedRows: number }>(sql, parameters)).affectedRows;
   }
 
   /**

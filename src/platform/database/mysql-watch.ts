@@ -2,9 +2,9 @@ import { connect, Socket } from 'node:net';
 import { Logger } from '@nestjs/common';
 import { createPool, type Pool } from 'mysql2/promise';
 
-const PROBE_MS: number = 500;
+const PROBE_MS: number = 1000;
 /** Counted in turns of the timer, so that a pause of this process is not taken for MySQL's. */
-const SILENT_TURNS: number = 6;
+const SILENT_TURNS: number = 3;
 
 interface Target {
   readonly config: { readonly host: string; readonly port: number; readonly socketPath?: string };

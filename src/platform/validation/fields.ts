@@ -131,6 +131,18 @@ export function Id(options: FieldOptions = {}): PropertyDecorator {
   return Whole({ min: 1, max: Number.MAX_SAFE_INTEGER, ...options });
 }
 
+export function IdList({ maxItems, ...options }: FieldOptions & { maxItems: number }): PropertyDecorator {
+  const message: string = `must be a list of at most ${maxItems} ids`;
+  return field(options, { type: 'integer', isArray: true, maxItems }, [
+    rules.IsArray({ message }),
+    rules.ArrayMaxSize(maxItems, { message }),
+    rules.ValidateBy(
+      { name: 'id', validator: { validate: (id) => Number.isSafeInteger(id) } },
+      { each: true, message },
+    ),
+  ]);
+}
+
 /** Any object. It is passed on as it came, and never walked. */
 export function FreeForm(options: FieldOptions = {}): PropertyDecorator {
   return field(options, { type: Object, additionalProperties: true }, [

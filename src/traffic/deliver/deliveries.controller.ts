@@ -1,12 +1,19 @@
 import { Get, HttpStatus, Param, Post } from '@nestjs/common';
 import { Authenticated } from '../../identity/auth/auth.guard.js';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
-import { QueryOf } from '../../platform/http/parameters.js';
+import { JsonBody, QueryOf } from '../../platform/http/parameters.js';
 import { type CursorPage, CursorPageDto } from '../../platform/validation/cursor.js';
 import type { Scope } from '../../resources/resources.service.js';
 import { CurrentScope, NAMESPACED } from '../../resources/scope.decorator.js';
+import { BulkResultDto } from '../bulk.js';
 import { DeliveriesService } from './deliveries.service.js';
-import { DeliveryDto, DeliveryListQuery, toDeliveryDto, toFullDeliveryDto } from './delivery.dto.js';
+import {
+  DeadLetterSelectionDto,
+  DeliveryDto,
+  DeliveryListQuery,
+  toDeliveryDto,
+  toFullDeliveryDto,
+} from './delivery.dto.js';
 
 @ApiController(`${NAMESPACED}/deliveries`, 'Deliveries')
 @Authenticated()
@@ -24,6 +31,18 @@ export class DeliveriesController {
   @Operation('One delivery, with its body', DeliveryDto)
   async get(@CurrentScope() scope: Scope, @Param('id') id: string): Promise<DeliveryDto> {
     return toFullDeliveryDto(await this.deliveries.get(scope, id));
+  }
+
+  @Post('redeliver')
+  @Operation('Send dead letters again, in their order', BulkResultDto)
+  redeliverDead(@CurrentScope() scope: Scope, @JsonBody() body: DeadLetterSelectionDto): Promise<BulkResultDto> {
+    return this.deliveries.redeliverDead(scope, body);
+  }
+
+  @Post('dismiss')
+  @Operation('Give dead letters up, so that retention may prune them', BulkResultDto)
+  dismissDead(@CurrentScope() scope: Scope, @JsonBody() body: DeadLetterSelectionDto): Promise<BulkResultDto> {
+    return this.deliveries.dismissDead(scope, body);
   }
 
   @Post(':id/redeliver')

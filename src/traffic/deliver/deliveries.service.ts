@@ -1,31 +1,20 @@
-import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { type FindOptionsSelect, type FindOptionsWhere, In } from 'typeorm';
+import { type FindOperator, type FindOptionsSelect, type FindOptionsWhere, In, MoreThan } from 'typeorm';
 import { NamespacesService } from '../../identity/teams/namespaces.service.js';
-import { Database, type Transaction } from '../../platform/database/database.js';
-import { insertRow, updateRow } from '../../platform/database/rows.js';
+import { Database, type Reader, type Transaction } from '../../platform/database/database.js';
+import { updateRow } from '../../platform/database/rows.js';
 import { conflict, notFound } from '../../platform/errors/api-error.js';
-import { Extends } from '../../platform/extensions.js';
 import { JobQueue } from '../../platform/queue/job-queue.js';
 import { type CursorPage, cursorPageOf } from '../../platform/validation/cursor.js';
 import type { Member } from '../../resources/resource-kind.js';
 import { ResourcesService, type Scope } from '../../resources/resources.service.js';
-import type { Agent } from '../../workbench/agents/agent.js';
-import { PENDING_DELIVERIES, type PendingDeliveries } from '../../workbench/agents/daemons/daemon-links.js';
+import { HistorySettingsService } from '../../workbench/evaluations/history/history-settings.service.js';
 import { HistoryService } from '../../workbench/evaluations/history/history.service.js';
-import { expiredIds, Retention } from '../../workbench/evaluations/history/retention.js';
-import type { DeliveryListQuery } from './delivery.dto.js';
+import { type BulkResultDto, inBulk, requireChoice } from '../bulk.js';
+import { EventEntity } from '../intake/event.entity.js';
+import { DeliveryStore } from './delivery-store.js';
+import type { DeadLetterSelectionDto, DeliveryListQuery } from './delivery.dto.js';
 import { DELIVERY_QUEUE, DeliveryEntity } from './delivery.entity.js';
-
-export interface NewDelivery extends Pick<
-  DeliveryEntity,
-  'eventId' | 'evaluationId' | 'conversationKey' | 'isFromStranger'
-> {
-  readonly agent: Agent;
-  /** An agent gets the deliveries of one thread in order. */
-  readonly threadKey: string;
-  readonly payloadFor: (publicId: string) => string;
-}
 
 const WITHOUT_PAYLOAD: FindOptionsSelect<DeliveryEntity> = Object.fromEntries(
   'id publicId agent eventId evaluationId status attempts lastAttemptAt nextAttemptAt lastError createdAt'
@@ -33,54 +22,20 @@ const WITHOUT_PAYLOAD: FindOptionsSelect<DeliveryEntity> = Object.fromEntries(
     .map((column) => [column, true]),
 );
 
+const PAGE: number = 100;
+
+/** Deliveries, as a team's members see and resend them. */
 @Injectable()
-@Extends(PENDING_DELIVERIES)
-export class DeliveriesService implements PendingDeliveries {
+export class DeliveriesService {
   constructor(
     private readonly database: Database,
-    private readonly queue: JobQueue,
+    private readonly jobs: JobQueue,
     private readonly namespaces: NamespacesService,
     private readonly resources: ResourcesService,
     private readonly history: HistoryService,
-    retention: Retention,
-  ) {
-    retention.register(async (transaction, expired) => {
-      const ids: number[] = await expiredIds(transaction, DeliveryEntity, expired, {
-        status: In(['delivered', 'dead']),
-      });
-      if (ids.length > 0) await transaction.delete(DeliveryEntity, ids);
-      return ids.length;
-    });
-  }
-
-  async add(
-    transaction: Transaction,
-    { agent, threadKey, payloadFor, ...origin }: NewDelivery,
-  ): Promise<DeliveryEntity> {
-    const publicId: string = `msg_${randomUUID().replaceAll('-', '')}`;
-    const delivery: DeliveryEntity = await insertRow(transaction, DeliveryEntity, {
-      ...origin,
-      namespaceId: agent.namespaceId,
-      publicId,
-      agentId: agent.id,
-      agent: agent.name,
-      status: 'pending',
-      attempts: 0,
-      failingSince: null,
-      lastAttemptAt: null,
-      nextAttemptAt: null,
-      lastError: null,
-      createdAt: new Date(),
-      payload: payloadFor(publicId),
-    });
-    await this.queue.add(transaction, {
-      queue: DELIVERY_QUEUE,
-      subjectId: delivery.id,
-      groupId: agent.id,
-      lane: `agent ${agent.id} ${threadKey}`,
-    });
-    return delivery;
-  }
+    private readonly historySettings: HistorySettingsService,
+    private readonly store: DeliveryStore,
+  ) {}
 
   async list(scope: Scope, query: DeliveryListQuery): Promise<CursorPage<DeliveryEntity>> {
     const { namespace }: Member = await this.resources.member(scope, 'read');
@@ -105,11 +60,9 @@ export class DeliveriesService implements PendingDeliveries {
   async get(scope: Scope, publicId: string): Promise<DeliveryEntity> {
     const member: Member = await this.resources.member(scope, 'read');
     const delivery: DeliveryEntity = await this.require({ namespaceId: member.namespace.id, publicId });
-    const mayRead: boolean = await (
-      await this.history.visibleTo(member)
-    )
-      .andWhere({ id: delivery.evaluationId })
-      .getExists();
+    const mayRead: boolean =
+      member.namespace.role === 'Owner' ||
+      (await (await this.history.visibleTo(member)).andWhere({ id: delivery.evaluationId }).getExists());
     return mayRead ? delivery : Object.assign(delivery, { payload: null });
   }
 
@@ -120,23 +73,81 @@ export class DeliveriesService implements PendingDeliveries {
       if (delivery.payload === null)
         throw conflict('This namespace keeps no message text, so there is nothing left to send');
       if (delivery.status === 'pending') {
-        await this.queue.hasten(transaction, DELIVERY_QUEUE, [delivery.agentId]);
+        await this.jobs.hasten(transaction, DELIVERY_QUEUE, [delivery.agentId]);
         return delivery;
       }
-      await this.queue.add(transaction, { queue: DELIVERY_QUEUE, subjectId: delivery.id, groupId: delivery.agentId });
-      return updateRow(transaction, DeliveryEntity, delivery, { status: 'pending', failingSince: null });
+      return this.sendAgain(transaction, delivery);
     });
   }
 
-  isPending(publicId: string): Promise<boolean> {
-    return this.database.read.existsBy(DeliveryEntity, { publicId, status: 'pending' });
+  /** They are sent in their order, behind whatever their threads have waiting. */
+  redeliverDead(scope: Scope, selection: DeadLetterSelectionDto): Promise<BulkResultDto> {
+    return this.forEachDead(scope, selection, async (transaction, delivery) => {
+      const event: EventEntity | null = await transaction.findOne(EventEntity, {
+        select: { id: true, threadKey: true },
+        where: { id: delivery.eventId },
+      });
+      await this.sendAgain(transaction, delivery, event?.threadKey);
+    });
   }
 
-  async require(
-    where: { publicId: string } & ({ namespaceId: number } | { agentId: number }),
-  ): Promise<DeliveryEntity> {
+  /** They stay in the list until retention prunes them. */
+  async dismissDead(scope: Scope, selection: DeadLetterSelectionDto): Promise<BulkResultDto> {
+    const { keepsText } = await this.historySettings.get(scope);
+    return this.forEachDead(scope, selection, (transaction, delivery) =>
+      updateRow(transaction, DeliveryEntity, delivery, {
+        status: 'dismissed',
+        settledAt: new Date(),
+        payload: keepsText ? undefined : null,
+      }),
+    );
+  }
+
+  async require(where: { publicId: string; namespaceId: number; agent?: string }): Promise<DeliveryEntity> {
     const delivery: DeliveryEntity | null = await this.database.read.findOneBy(DeliveryEntity, where);
     if (delivery === null) throw notFound('Delivery not found');
     return delivery;
+  }
+
+  private async sendAgain(
+    transaction: Transaction,
+    delivery: DeliveryEntity,
+    threadKey?: string,
+  ): Promise<DeliveryEntity> {
+    await this.store.enqueue(transaction, delivery, threadKey);
+    return updateRow(transaction, DeliveryEntity, delivery, { status: 'pending', retries: null, settledAt: null });
+  }
+
+  private async forEachDead(
+    scope: Scope,
+    selection: DeadLetterSelectionDto,
+    act: (transaction: Transaction, delivery: DeliveryEntity) => Promise<unknown>,
+  ): Promise<BulkResultDto> {
+    const { namespace } = await this.resources.member(scope, 'update');
+    const { ids, agent } = selection;
+    requireChoice(selection, { ids, agent });
+    const dead = (reader: Reader, id: FindOperator<number>): Promise<DeliveryEntity[]> =>
+      reader.find(DeliveryEntity, {
+        select: { id: true, agentId: true, agent: true, eventId: true },
+        where: {
+          namespaceId: namespace.id,
+          status: 'dead',
+          id,
+          ...(ids && { publicId: In(ids) }),
+          ...(agent && { agent }),
+        },
+        order: { id: 'ASC' },
+        take: PAGE,
+      });
+    return inBulk<DeliveryEntity>(
+      (last) => dead(this.database.read, MoreThan(last?.id ?? 0)),
+      (page) =>
+        this.namespaces.change(scope.user, scope.namespace, 'update', async (transaction) => {
+          // Read again under the namespace's lock, so that a double click acts once.
+          const stillDead: DeliveryEntity[] = await dead(transaction, In(page.map(({ id }) => id)));
+          for (const delivery of stillDead) await act(transaction, delivery);
+          return stillDead.length;
+        }),
+    );
   }
 }

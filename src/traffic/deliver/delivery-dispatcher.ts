@@ -1,111 +1,173 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type { Histogram } from 'prom-client';
 import { Database, type Transaction } from '../../platform/database/database.js';
-import { findRow, updateRow } from '../../platform/database/rows.js';
-import { Extensions } from '../../platform/extensions.js';
-import { Metrics, type Tally } from '../../platform/metrics/metrics.js';
-import { type Attempt, waitAfterFailure } from '../../platform/outbound/attempt.js';
+import { updateRow } from '../../platform/database/rows.js';
+import { Extends, Extensions } from '../../platform/extensions.js';
+import { JsonText, stringifyJson } from '../../platform/json/json-text.js';
+import { type Attempt, type FailedAttempt, LONGEST_REQUESTED_WAIT_MS } from '../../platform/outbound/attempt.js';
+import { JOB_HANDLERS, type JobHandler } from '../../platform/queue/job-handler.js';
 import { JobQueue } from '../../platform/queue/job-queue.js';
 import type { Job } from '../../platform/queue/job.entity.js';
 import { Settings } from '../../platform/settings/settings.js';
 import { ResourceStore } from '../../resources/resource-store.js';
 import { type Agent, AGENTS } from '../../workbench/agents/agent.js';
 import { DaemonsService } from '../../workbench/agents/daemons/daemons.service.js';
-import { HeldLinks } from '../../workbench/agents/daemons/held-links.js';
+import { SYNC_LISTENERS, type SyncListener } from '../../workbench/agents/daemons/held-links.js';
+import type { Entry } from '../../workbench/evaluations/context/material.js';
 import { HistorySettingsService } from '../../workbench/evaluations/history/history-settings.service.js';
+import { ConversationHistory, type Span } from '../intake/conversation-history.js';
+import { DeliveryMetrics } from './delivery-metrics.js';
+import { DeliveryStore, type UnseenDelivery } from './delivery-store.js';
 import { DELIVERY_QUEUE, DeliveryEntity } from './delivery.entity.js';
 import { REPLY_KEEPER } from './reply-keeper.js';
+import { nextRetry, type Retries, retryLimitsOf } from './retry-policy.js';
 import { WebhookSender } from './webhook-sender.js';
+
+/** While an agent is away, about this many of its deliveries are tried each minute, however many are waiting. */
+const TRIES_A_MINUTE: number = 100;
+const MINUTE_MS: number = 60_000;
 
 /** Hands deliveries over, at least once each, and decides what follows a failure. */
 @Injectable()
-export class DeliveryDispatcher {
-  private readonly attempted: Tally;
-  private readonly lag: Histogram;
+@Extends(JOB_HANDLERS)
+@Extends(SYNC_LISTENERS)
+export class DeliveryDispatcher implements JobHandler, SyncListener {
+  readonly queue: string = DELIVERY_QUEUE;
+  readonly concurrency: number = 4096;
+  /** Each agent is a group with a small share, so that those which hang leave room for the rest. */
+  readonly concurrencyInGroup: number = 16;
 
   constructor(
     private readonly database: Database,
-    private readonly queue: JobQueue,
+    private readonly jobs: JobQueue,
     private readonly store: ResourceStore,
+    private readonly deliveries: DeliveryStore,
+    private readonly history: ConversationHistory,
     private readonly webhooks: WebhookSender,
     private readonly daemons: DaemonsService,
     private readonly historySettings: HistorySettingsService,
-    private readonly settings: Settings,
+    private readonly metrics: DeliveryMetrics,
     private readonly extensions: Extensions,
-    links: HeldLinks,
-    metrics: Metrics,
-  ) {
-    this.attempted = metrics.tally(
-      'verdict_delivery_attempts_total',
-      'Delivery attempts, by how they ended',
-      'outcome',
-    );
-    this.lag = metrics.histogram(
-      'verdict_delivery_lag_seconds',
-      "The time from an event's judgement to the start of the attempt that its agent accepted",
-      [0.01, 0.05, 0.25, 1, 5, 15, 60, 300, 900, 3600],
-    );
-    // A daemon that is back gets what has waited for it at once.
-    links.onSynced((agentIds) => database.write((transaction) => queue.hasten(transaction, DELIVERY_QUEUE, agentIds)));
-    // Each agent is a group with a small share, so that those which hang leave room for the rest.
-    queue.register({
-      queue: DELIVERY_QUEUE,
-      concurrency: 4096,
-      concurrencyInGroup: 16,
-      handle: (job, signal) => this.dispatch(job, signal),
+    private readonly settings: Settings,
+  ) {}
+
+  async handle(job: Job, signal: AbortSignal): Promise<void> {
+    const delivery: DeliveryEntity = (await this.deliveries.find(job.subjectId))!;
+    const unseen: UnseenDelivery[] = await this.deliveries.unseenBefore(delivery);
+    const payload: string = unseen.length === 0 ? delivery.payload! : await this.payloadWith(unseen, delivery);
+
+    const [lastAttemptAt, startedAt] = [new Date(), performance.now()];
+    const attempt: Attempt = await this.attempt(delivery, payload, signal);
+    const noted: Partial<DeliveryEntity> = { attempts: delivery.attempts + 1, lastAttemptAt, nextAttemptAt: null };
+    if (attempt.result !== 'accepted') return this.failed(job, delivery, noted, attempt, performance.now() - startedAt);
+
+    this.metrics.delivered(lastAttemptAt.getTime() - delivery.createdAt.getTime());
+    const { keepsText } = await this.historySettings.of(delivery.namespaceId);
+    const sent: Partial<DeliveryEntity> = { payload: keepsText ? (unseen.length > 0 ? payload : undefined) : null };
+    return this.jobs.finish(job, async (transaction) => {
+      await updateRow(transaction, DeliveryEntity, delivery, {
+        ...noted,
+        ...sent,
+        status: 'delivered',
+        settledAt: new Date(),
+        retries: null,
+        lastError: null,
+        unseenIn: null,
+      });
+      if (unseen.length > 0) await this.deliveries.markSeenUpTo(transaction, delivery, unseen[0]!);
+      // The agent is back, so a backlog that was spread thin need wait no longer. Waits that it asked for are shorter.
+      if ((delivery.retries?.awayMs ?? 0) >= MINUTE_MS)
+        await this.jobs.hasten(transaction, DELIVERY_QUEUE, [job.groupId], LONGEST_REQUESTED_WAIT_MS);
+      if (attempt.reply)
+        await this.extensions.of(REPLY_KEEPER)[0]!.add(transaction, delivery, attempt.reply, randomUUID());
     });
   }
 
-  private async dispatch(job: Job, signal: AbortSignal): Promise<void> {
-    const delivery: DeliveryEntity = (await findRow(this.database.read, DeliveryEntity, job.subjectId))!;
-    const startedAt: Date = new Date();
-    const attempt: Attempt = await this.attempt(delivery, signal);
-    const note = (transaction: Transaction, changes: Partial<DeliveryEntity>): Promise<unknown> =>
-      updateRow(transaction, DeliveryEntity, delivery, {
-        attempts: delivery.attempts + 1,
-        lastAttemptAt: startedAt,
-        nextAttemptAt: null,
-        ...changes,
-      });
+  giveUp(transaction: Transaction, { subjectId }: Job): Promise<unknown> {
+    const lastError: string = 'The server failed three times to send it or to store the result. Its log has the cause';
+    return transaction.update(DeliveryEntity, subjectId, {
+      status: 'dead',
+      lastError,
+      nextAttemptAt: null,
+      unseenIn: () => 'conversation_key',
+    });
+  }
 
-    if (attempt.result === 'accepted') {
-      this.attempted('delivered');
-      this.lag.observe(Math.max(startedAt.getTime() - delivery.createdAt.getTime(), 0) / 1000);
-      const { keepsText } = await this.historySettings.of(delivery.namespaceId);
-      return this.queue.finish(job, async (transaction) => {
-        await note(transaction, {
-          status: 'delivered',
-          failingSince: null,
-          lastError: null,
-          ...(!keepsText && { payload: null }),
+  /** A daemon that is back gets what has waited for it at once. */
+  onSynced(agentIds: readonly number[]): Promise<void> {
+    return this.database.write((transaction) => this.jobs.hasten(transaction, DELIVERY_QUEUE, agentIds));
+  }
+
+  private async attempt(
+    { namespaceId, agent: name, publicId, isFromStranger }: DeliveryEntity,
+    payload: string,
+    signal: AbortSignal,
+  ): Promise<Attempt> {
+    const refused = (cause: string): Attempt => ({ result: 'refused for good', cause });
+    const agent: Agent | undefined = await this.store.find(AGENTS, namespaceId, name);
+    if (agent === undefined) return refused('The agent has been deleted');
+    if (agent.spec.webhook !== undefined) return this.webhooks.send(agent, publicId, payload, signal);
+    if (agent.spec.daemon === undefined) return refused('The agent has neither a webhook nor a daemon');
+    // Judging has checked this too, but the agent may have moved to a daemon since.
+    return isFromStranger
+      ? refused("A stranger's event may not start a command")
+      : this.daemons.deliver(agent, publicId, payload, signal);
+  }
+
+  private async failed(
+    job: Job,
+    delivery: DeliveryEntity,
+    noted: Partial<DeliveryEntity>,
+    attempt: FailedAttempt,
+    tookMs: number,
+  ): Promise<void> {
+    const note =
+      (changes: Partial<DeliveryEntity>) =>
+      (transaction: Transaction): Promise<unknown> =>
+        updateRow(transaction, DeliveryEntity, delivery, {
+          ...noted,
+          lastError: attempt.cause,
+          unseenIn: delivery.attempts === 0 ? delivery.conversationKey : undefined,
+          ...changes,
         });
-        if (attempt.reply)
-          await this.extensions.of(REPLY_KEEPER)[0]!.add(transaction, delivery, attempt.reply, randomUUID());
-      });
-    }
+    const next: Retries | undefined = nextRetry(delivery.retries ?? undefined, attempt, retryLimitsOf(this.settings), {
+      tookMs,
+    });
+    this.metrics.failed(next === undefined ? 'dead' : 'retried');
+    if (next === undefined) return this.jobs.finish(job, note({ status: 'dead', retries: null }));
 
-    // The time that a command spent at work is no failure, or one lost connection would end any long one.
-    const atWorkMs: number = attempt.result === 'away' ? Date.now() - startedAt.getTime() : 0;
-    const failingSince: Date = new Date((delivery.failingSince ?? startedAt).getTime() + atWorkMs);
-    const failure: Partial<DeliveryEntity> = { failingSince, lastError: attempt.cause };
-    const failingForMs: number = Date.now() - failingSince.getTime();
-    if (attempt.result === 'refused for good' || failingForMs >= this.settings.VERDICT_DELIVERY_RETRY_MS) {
-      this.attempted('dead');
-      return this.queue.finish(job, (transaction) => note(transaction, { ...failure, status: 'dead' }));
-    }
-    this.attempted('retried');
-    const waitMs: number = waitAfterFailure(failingForMs, Math.random(), attempt.retryAfterMs);
-    return this.queue.postpone(job, waitMs, (transaction) =>
-      note(transaction, { ...failure, nextAttemptAt: new Date(Date.now() + waitMs) }),
+    const isLongAway: boolean = next.result === 'away' && next.awayMs >= MINUTE_MS;
+    const spreadMs: number = isLongAway
+      ? Math.floor((await this.jobs.countWaiting(job)) / TRIES_A_MINUTE) * 2 * MINUTE_MS * Math.random()
+      : 0;
+    const waitMs: number = Math.round(next.waitMs + spreadMs);
+    return this.jobs.postpone(
+      job,
+      waitMs,
+      note({ retries: { ...next, waitMs }, nextAttemptAt: new Date(Date.now() + waitMs) }),
     );
   }
 
-  private async attempt(delivery: DeliveryEntity, signal: AbortSignal): Promise<Attempt> {
-    const agent: Agent | undefined = await this.store.findById(AGENTS, delivery.agentId);
-    if (agent === undefined) return { result: 'refused for good', cause: 'The agent has been deleted' };
-    if (agent.spec.webhook !== undefined) return this.webhooks.send(agent, agent.spec.webhook.url, delivery, signal);
-    if (agent.spec.daemon !== undefined) return this.daemons.deliver(agent, delivery, signal);
-    return { result: 'refused for good', cause: 'The agent has neither a webhook nor a daemon' };
+  /** Only an accepted delivery counts as seen, so this one's history also gets the messages of those that were not. */
+  private async payloadWith(unseen: readonly UnseenDelivery[], delivery: DeliveryEntity): Promise<string> {
+    const { agent, conversationKey, historyLimit, historyAfter, eventId } = delivery;
+    const spans: Span[] = [
+      [historyAfter, eventId - 1],
+      ...unseen.map((each): Span => [each.historyAfter, each.eventId]),
+    ];
+    return withHistory(
+      delivery.payload!,
+      await this.history.forAgent(this.database.read, agent, conversationKey, spans, historyLimit),
+    );
   }
+}
+
+function withHistory(payload: string, history: readonly Entry[]): string {
+  const body: Map<string, JsonText> = new Map(JsonText.parse(payload).members());
+  return stringifyJson(
+    new Map<string, unknown>(body).set(
+      'data',
+      new Map<string, unknown>(body.get('data')!.members()).set('history', history),
+    ),
+  );
 }

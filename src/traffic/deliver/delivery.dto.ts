@@ -1,8 +1,9 @@
 import { ApiProperty } from '@nestjs/swagger';
 import { JsonText } from '../../platform/json/json-text.js';
 import { CursorQuery } from '../../platform/validation/cursor.js';
-import { Id, OneOf, Text } from '../../platform/validation/fields.js';
+import { Id, OneOf, Text, TextList } from '../../platform/validation/fields.js';
 import { MAX_NAME_LENGTH, RESOURCE_NAME } from '../../resources/resource.dto.js';
+import { SelectionDto } from '../bulk.js';
 import { DELIVERY_STATUSES, type DeliveryEntity, type DeliveryStatus } from './delivery.entity.js';
 
 export class DeliveryListQuery extends CursorQuery {
@@ -12,12 +13,17 @@ export class DeliveryListQuery extends CursorQuery {
   @Id({ optional: true }) evaluation?: number;
 }
 
+export class DeadLetterSelectionDto extends SelectionDto {
+  @TextList({ max: 40, maxItems: 1000, optional: true }) ids?: string[];
+  @Text({ max: MAX_NAME_LENGTH, format: RESOURCE_NAME, optional: true }) agent?: string;
+}
+
 export class DeliveryDto {
   @ApiProperty({ description: 'Its `webhook-id`' }) id!: string;
   @ApiProperty() agent!: string;
   @ApiProperty() eventId!: number;
   @ApiProperty() evaluationId!: number;
-  @ApiProperty({ enum: DELIVERY_STATUSES, description: '`dead` is given up on, until it is redelivered' })
+  @ApiProperty({ enum: DELIVERY_STATUSES, description: '`dead` is given up on, until it is redelivered or dismissed' })
   status!: DeliveryStatus;
   @ApiProperty() attempts!: number;
   @ApiProperty({ type: Date, nullable: true }) lastAttemptAt!: Date | null;

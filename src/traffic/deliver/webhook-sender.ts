@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { type Attempt, attemptOverHttp, requestedWait } from '../../platform/outbound/attempt.js';
+import { type Attempt, attemptOverHttp, meansAway, requestedWait } from '../../platform/outbound/attempt.js';
 import { OutboundClient, type OutboundReply } from '../../platform/outbound/outbound-client.js';
 import { webhookHeaders } from '../../platform/outbound/standard-webhooks.js';
 import { generatedSecret, ResourceStore } from '../../resources/resource-store.js';
 import { type Agent, SIGNING_SECRET } from '../../workbench/agents/agent.js';
-import type { DeliveryEntity } from './delivery.entity.js';
 
 @Injectable()
 export class WebhookSender {
@@ -13,33 +12,32 @@ export class WebhookSender {
     private readonly store: ResourceStore,
   ) {}
 
-  send(agent: Agent, url: string, delivery: DeliveryEntity, shutdown: AbortSignal): Promise<Attempt> {
+  send(agent: Agent, id: string, payload: string, shutdown: AbortSignal): Promise<Attempt> {
     return attemptOverHttp<Attempt>(shutdown, async (signal) => {
-      const { status, headers } = await this.post(agent, url, delivery, signal);
+      const { status, headers } = await this.post(agent, id, payload, signal);
       if (status >= 200 && status < 300) return { result: 'accepted' };
       const cause: string = `The webhook answered ${status}`;
       if (status === 410) return { result: 'refused for good', cause };
-      return { result: 'failed', cause, retryAfterMs: requestedWait(headers['retry-after']) };
+      return {
+        result: meansAway(status) ? 'away' : 'failed',
+        cause,
+        retryAfterMs: requestedWait(headers['retry-after']),
+      };
     });
   }
 
   /** Only the status counts, so an agent that goes on writing its answer holds nothing up. */
-  private async post(
-    agent: Agent,
-    url: string,
-    { publicId, payload }: DeliveryEntity,
-    signal: AbortSignal,
-  ): Promise<OutboundReply<unknown>> {
+  private async post(agent: Agent, id: string, payload: string, signal: AbortSignal): Promise<OutboundReply<unknown>> {
     const headers: Record<string, string> = webhookHeaders(
       this.store.secret(agent, generatedSecret(SIGNING_SECRET))!,
-      publicId,
-      payload!,
+      id,
+      payload,
     );
     const reply: Awaited<ReturnType<OutboundClient['open']>> = await this.outbound.open({
       method: 'POST',
-      url,
+      url: agent.spec.webhook!.url,
       headers,
-      body: payload!,
+      body: payload,
       signal,
     });
     // Reading it to the end lets the connection be used again.

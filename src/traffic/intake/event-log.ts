@@ -1,75 +1,93 @@
 import { Injectable } from '@nestjs/common';
-import { In, IsNull, Not } from 'typeorm';
-import { Database, isDuplicateKey, type Reader, type Transaction } from '../../platform/database/database.js';
+import type { FindOptionsWhere } from 'typeorm';
+import { Database, isDuplicateKey, type Transaction } from '../../platform/database/database.js';
 import { findRow, insertRow, updateRow } from '../../platform/database/rows.js';
 import { JobQueue } from '../../platform/queue/job-queue.js';
+import { BindingPlaces } from '../../workbench/bindings/binding-places.js';
 import type { Connector } from '../../workbench/connectors/connector.js';
 import { type IncomingEvent, threadOf } from '../../workbench/connectors/incoming-event.js';
 import { cutEntry } from '../../workbench/evaluations/context/context-builder.js';
 import type { Entry } from '../../workbench/evaluations/context/material.js';
 import { HistorySettingsService } from '../../workbench/evaluations/history/history-settings.service.js';
-import { expiredIds, Retention } from '../../workbench/evaluations/history/retention.js';
 import { recogniseReply } from './echoes.js';
-import { EVENT_QUEUE, EventEntity, type EventStatus, keyOf, ThreadAgentEntity } from './event.entity.js';
+import { EVENT_QUEUE, type EventDetail, EventEntity, type EventStatus, keyOf } from './event.entity.js';
+import { addsMention } from './mentions.js';
 
 export interface Receipt {
   readonly status: 'stored' | 'duplicate';
   readonly eventId?: number;
 }
 
+export interface Amendment {
+  readonly identity: string;
+  /** Null if the message has been deleted. */
+  readonly text: string | null;
+  readonly mentions?: readonly string[];
+}
+
+/** The parts of an event that change after it is stored. */
+export type EventProgress = Pick<EventEntity, 'id' | 'status' | 'edits' | 'detail'>;
+
 export function entryOf({ message: { id, sender, text, quote, time }, threadId }: IncomingEvent): Entry {
   return { id, sender: { id: sender.id }, text, quote, threadId, time };
 }
 
-/** The record of every conversation. */
+export function conversationOf({ conversation: { id, name, isDirect } }: IncomingEvent): EventEntity['conversation'] {
+  return { id, name, isDirect };
+}
+
+/** Stores events and their progress. Every event comes through here, which is why its SQL is written out. */
 @Injectable()
 export class EventLog {
   constructor(
     private readonly database: Database,
-    private readonly queue: JobQueue,
+    private readonly jobs: JobQueue,
+    private readonly places: BindingPlaces,
     private readonly historySettings: HistorySettingsService,
-    retention: Retention,
-  ) {
-    retention.register(async (transaction, expired) => {
-      const events: number[] = await expiredIds(transaction, EventEntity, expired, {
-        status: In(['settled', 'posted', 'failed']),
-      });
-      if (events.length > 0) await transaction.delete(EventEntity, events);
-      const joined: number[] = await expiredIds(transaction, ThreadAgentEntity, expired, {}, 'activeAt');
-      if (joined.length > 0) await transaction.delete(ThreadAgentEntity, joined);
-      return Math.max(events.length, joined.length);
-    });
-  }
+  ) {}
 
-  /** Stores an event and its place in line. Once this returns it may be acknowledged, and will get one outcome. */
-  async receive(connector: Connector, event: IncomingEvent): Promise<Receipt> {
-    const identity: string = keyOf(connector.id, event.identity);
-    try {
-      return await this.database.write(async (transaction) => {
+  /** Stores an event and its place in line. Once this returns it is on the disk, and may be acknowledged. */
+  receive(connector: Connector, event: IncomingEvent): Promise<Receipt> {
+    return this.database
+      .write<Receipt>(async (transaction) => {
         const replyId: number | undefined = await recogniseReply(transaction, connector.id, event);
         if (replyId !== undefined) return { status: 'duplicate', eventId: replyId };
         return { status: 'stored', eventId: await this.insert(transaction, connector, event) };
-      }, 'grouped');
-    } catch (error: unknown) {
-      if (!isDuplicateKey(error)) throw error;
-      return { status: 'duplicate', eventId: (await entryAt(this.database.read, identity))?.id };
-    }
+      }, 'grouped')
+      .catch(async (error: unknown) => {
+        if (!isDuplicateKey(error)) throw error;
+        // The first copy may still be on its way to the disk.
+        await this.database.synced();
+        return { status: 'duplicate', eventId: await this.idOf(connector, event.identity) };
+      });
   }
 
-  /** Changes what later messages see of an earlier one, or with null hides it. Nothing is judged again. */
-  amend(
-    { id: connectorId }: Connector,
-    { identity, text }: { identity: string; text: string | null; mentions?: readonly string[] },
-  ): Promise<number | undefined> {
+  /** Changes what later messages see of an earlier one. It is judged again only if the edit adds a mention. */
+  async amend(connector: Connector, { identity, text, mentions }: Amendment): Promise<number | undefined> {
+    const id: number | undefined = await this.idOf(connector, identity);
+    if (id === undefined) return undefined;
     return this.database.write(async (transaction) => {
-      const event: Pick<EventEntity, 'id' | 'entry'> | null = await entryAt(transaction, keyOf(connectorId, identity));
-      if (event !== null && text === null)
-        await transaction.update(EventEntity, { id: event.id, replyTo: IsNull() }, { detail: { isDeleted: true } });
-      if (!event?.entry) return undefined;
-      const entry: Entry | null = text === null ? null : cutEntry({ ...event.entry, text, truncated: undefined });
-      // The event may just have been settled where no text is kept.
-      await transaction.update(EventEntity, { id: event.id, entry: Not(IsNull()) }, { entry });
-      return event.id;
+      if ((await this.lock(transaction, id)) === undefined) return undefined;
+      const event: EventEntity = (await findRow(transaction, EventEntity, id))!;
+      if (event.detail.isDeleted) return undefined;
+      if (text === null) {
+        await updateRow(transaction, EventEntity, event, { entry: null, detail: { ...event.detail, isDeleted: true } });
+        return id;
+      }
+
+      const content: IncomingEvent = {
+        ...event.content,
+        message: { ...event.content.message, text },
+        mentions: mentions ?? event.content.mentions,
+      };
+      const isNewlyAddressed: boolean = await this.isNewlyAddressed(connector, event, content);
+      if (isNewlyAddressed) await this.judgeAgain(transaction, event, { content, edits: event.edits + 1 });
+      // Where no text is kept, a settled event has no entry to change.
+      if (event.entry)
+        await updateRow(transaction, EventEntity, event, {
+          entry: cutEntry({ ...event.entry, text, truncated: undefined }),
+        });
+      return event.entry || isNewlyAddressed ? id : undefined;
     });
   }
 
@@ -77,25 +95,15 @@ export class EventLog {
     return findRow(this.database.read, EventEntity, id);
   }
 
-  /** The newest messages of the conversation before this one, oldest first. Skipped ones and replies count. */
-  async before(event: EventEntity, limit: number, unseenBy?: { agentId: number; afterId: number }): Promise<Entry[]> {
-    if (limit === 0 || !(await this.historySettings.of(event.namespaceId)).keepsText) return [];
-    const rows: { entry: string }[] = await this.database.query(
-      `SELECT entry FROM events
-       WHERE conversation_key = ? AND id < ? AND id > ? AND entry IS NOT NULL AND (agent_id IS NULL OR agent_id <> ?)
-       ORDER BY id DESC LIMIT ?`,
-      [event.conversationKey, event.id, unseenBy?.afterId ?? 0, unseenBy?.agentId ?? 0, limit],
+  /** Reads an event's progress, and keeps others from changing it until the transaction ends. */
+  async lock(transaction: Transaction, id: number): Promise<EventProgress | undefined> {
+    // On SQLite every write already has the database to itself.
+    const locking: string = this.database.dialect === 'mysql' ? 'FOR UPDATE' : '';
+    const [row] = await transaction.query<(Omit<EventProgress, 'detail'> & { detail: string })[]>(
+      `SELECT id, status, edits, detail FROM events WHERE id = ? ${locking}`,
+      [id],
     );
-    return (JSON.parse(`[${rows.map(({ entry }) => entry).join(',')}]`) as Entry[]).toReversed();
-  }
-
-  /** Those of them that have come since the agent's last delivery there, without its own replies. */
-  async unseenBy(transaction: Transaction, agentId: number, event: EventEntity, limit: number): Promise<Entry[]> {
-    const [last] = await transaction.query<{ id: number | null }[]>(
-      'SELECT MAX(event_id) AS id FROM deliveries WHERE agent_id = ? AND conversation_key = ?',
-      [agentId, event.conversationKey],
-    );
-    return this.before(event, limit, { agentId, afterId: last?.id ?? 0 });
+    return row && { ...row, detail: JSON.parse(row.detail) as EventDetail };
   }
 
   /** Gives an event its last status, and drops its text if the namespace keeps none. */
@@ -105,50 +113,70 @@ export class EventLog {
     status: EventStatus,
     changes: Partial<EventEntity> = {},
   ): Promise<void> {
-    const { keepsText } = await this.historySettings.of(event.namespaceId);
-    const textless: Partial<EventEntity> = keepsText ? {} : { entry: null, content: withoutText(event.content) };
+    const { keepsText } = await this.historySettings.of(event.namespaceId, transaction);
+    const content: IncomingEvent | undefined = keepsText ? undefined : withoutText(event.content);
     await updateRow(transaction, EventEntity, event, {
       status,
-      heldBy: null,
+      settledAt: new Date(),
       detail: { isDeleted: event.detail.isDeleted },
       ...changes,
-      ...textless,
+      ...(content && { entry: null, content, conversation: conversationOf(content) }),
     });
+  }
+
+  async hold(transaction: Transaction, event: EventEntity): Promise<void> {
+    await updateRow(transaction, EventEntity, event, { status: 'held', settledAt: null });
+  }
+
+  async judgeAgain(transaction: Transaction, event: EventEntity, changes: Partial<EventEntity> = {}): Promise<void> {
+    await updateRow(transaction, EventEntity, event, { ...changes, status: 'pending', settledAt: null });
+    await this.enqueue(transaction, event);
   }
 
   private async insert(transaction: Transaction, connector: Connector, event: IncomingEvent): Promise<number> {
     const { id: connectorId, namespaceId } = connector;
-    const threadKey: string = keyOf(connectorId, event.conversation.id, threadOf(event));
-    const { id } = await insertRow(transaction, EventEntity, {
+    const stored: EventEntity = await insertRow(transaction, EventEntity, {
       namespaceId,
       connectorId,
       connector: connector.name,
       identity: keyOf(connectorId, event.identity),
       conversationKey: keyOf(connectorId, event.conversation.id),
-      threadKey,
+      threadKey: keyOf(connectorId, event.conversation.id, threadOf(event)),
       status: 'pending',
-      heldBy: null,
       replyTo: null,
       replyKey: null,
-      agentId: null,
       createdAt: new Date(),
+      edits: 0,
+      conversation: conversationOf(event),
       detail: {},
       entry: cutEntry(entryOf(event)),
       content: event,
     });
-    // A reply must wait for the message above it, to learn which agents have the thread.
-    await this.queue.add(transaction, {
+    await this.enqueue(transaction, stored);
+    return stored.id;
+  }
+
+  /** A reply must wait for the message above it, to learn which agents have the thread. */
+  private enqueue(transaction: Transaction, { id, namespaceId, threadKey }: EventEntity): Promise<void> {
+    return this.jobs.add(transaction, {
       queue: EVENT_QUEUE,
       subjectId: id,
       groupId: namespaceId,
       lane: `thread ${threadKey}`,
     });
-    return id;
   }
-}
 
-function entryAt(reader: Reader, identity: string): Promise<Pick<EventEntity, 'id' | 'entry'> | null> {
-  return reader.findOne(EventEntity, { select: { id: true, entry: true }, where: { identity } });
+  private async idOf(connector: Connector, identity: string): Promise<number | undefined> {
+    const where: FindOptionsWhere<EventEntity> = { identity: keyOf(connector.id, identity) };
+    return (await this.database.read.findOne(EventEntity, { select: { id: true }, where }))?.id;
+  }
+
+  private async isNewlyAddressed(connector: Connector, event: EventEntity, edited: IncomingEvent): Promise<boolean> {
+    if (event.replyTo !== null || edited.repository !== undefined || edited.isEcho) return false;
+    const { bindings } = await this.places.ofEvent(event.namespaceId, connector.id, edited);
+    const agents: string[] = bindings.flatMap(({ state }) => state.agents);
+    return bindings.length > 0 && addsMention(event.content, edited, agents, connector.state.account ?? edited.account);
+  }
 }
 
 /** What is left is enough to post a reply. */

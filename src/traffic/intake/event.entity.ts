@@ -1,11 +1,11 @@
 import { hash } from 'node:crypto';
 import { Column, Entity, PrimaryGeneratedColumn } from 'typeorm';
-import type { IncomingEvent } from '../../workbench/connectors/incoming-event.js';
+import type { Conversation, IncomingEvent } from '../../workbench/connectors/incoming-event.js';
 import type { Entry } from '../../workbench/evaluations/context/material.js';
 import type { RuntimeTarget } from '../../workbench/rules/chain.js';
 import type { Retries } from '../deliver/retry-policy.js';
 
-/** An incoming event is `pending`, `held` or `settled`. An agent's reply is `posting`, `posted` or `failed`. */
+/** An incoming event is `pending`, `held`, `settled` or `failed`. An agent's reply is `posting`, `posted` or `failed`. */
 export type EventStatus = 'pending' | 'held' | 'settled' | 'posting' | 'posted' | 'failed';
 export const EVENT_STATUSES: readonly EventStatus[] = ['pending', 'held', 'settled', 'posting', 'posted', 'failed'];
 
@@ -16,14 +16,7 @@ export function keyOf(connectorId: number, ...ids: string[]): string {
 }
 
 export interface EventDetail {
-  /** For a held event: why, and whom it goes to if its binding is removed. */
-  readonly hold?: {
-    readonly binding: string;
-    readonly reason: string;
-    readonly watchers: readonly string[];
-    readonly authors?: readonly string[];
-  };
-  /** For a reply that has not been posted. */
+  /** Why a reply has not been posted, or an event could not be judged. */
   readonly error?: string;
   readonly retries?: Retries;
   /** Whether the platform has said that the message was deleted. */
@@ -42,13 +35,15 @@ export class EventEntity {
   @Column('varchar') conversationKey!: string;
   @Column('varchar') threadKey!: string;
   @Column('varchar') status!: EventStatus;
-  /** The id of the binding that holds it. */
-  @Column('integer', { nullable: true }) heldBy!: number | null;
-  /** For a reply: the delivery that it answers, what makes a retry of it harmless, and who wrote it. */
+  /** For a reply: the delivery that it answers, and what makes a retry of it harmless. */
   @Column('integer', { nullable: true }) replyTo!: number | null;
   @Column('varchar', { nullable: true }) replyKey!: string | null;
-  @Column('integer', { nullable: true }) agentId!: number | null;
   @Column('datetime') createdAt!: Date;
+  /** When it got its last status. Retention counts from then. */
+  @Column('datetime', { nullable: true }) settledAt?: Date | null;
+  /** How often it has been sent back to be judged again, by an edit or after a fault. */
+  @Column('integer') edits!: number;
+  @Column('simple-json', { nullable: true }) conversation!: Omit<Conversation, 'topic'>;
   @Column('simple-json') detail!: EventDetail;
   /** What later messages see of it, already cut to size. Null where the namespace keeps no text. */
   @Column('simple-json', { nullable: true }) entry!: Entry | null;
@@ -61,7 +56,6 @@ export class ThreadAgentEntity {
   @PrimaryGeneratedColumn() id!: number;
   @Column('integer') namespaceId!: number;
   @Column('varchar') threadKey!: string;
-  @Column('integer') agentId!: number;
   @Column('varchar') agent!: string;
   @Column('simple-json', { nullable: true }) runtime!: RuntimeTarget | null;
   @Column('datetime') activeAt!: Date;

@@ -5,7 +5,7 @@ import { IdParam, QueryOf } from '../../platform/http/parameters.js';
 import { type CursorPage, CursorPageDto } from '../../platform/validation/cursor.js';
 import type { Scope } from '../../resources/resources.service.js';
 import { CurrentScope, NAMESPACED } from '../../resources/scope.decorator.js';
-import { EventDto, EventListQuery, toEventDto } from './event.dto.js';
+import { EventDto, EventListQuery } from './event.dto.js';
 import type { EventEntity } from './event.entity.js';
 import { EventsService } from './events.service.js';
 
@@ -18,13 +18,13 @@ export class EventsController {
   @Operation("Incoming events and agents' replies, newest first", CursorPageDto(EventDto))
   async list(@CurrentScope() scope: Scope, @QueryOf() query: EventListQuery): Promise<CursorPage<EventDto>> {
     const { items, nextCursor } = await this.events.list(scope, query);
-    return { items: items.map(toEventDto), nextCursor };
+    return { items: await this.events.withHolds(items), nextCursor };
   }
 
   @Get(':id')
   @Operation('One event in full', EventDto)
   async get(@CurrentScope() scope: Scope, @IdParam('id') id: number): Promise<EventDto> {
     const event: EventEntity = await this.events.get(scope, id);
-    return Object.assign(toEventDto(event), { content: event.content });
+    return Object.assign((await this.events.withHolds([event]))[0]!, { content: event.content });
   }
 }

@@ -5,14 +5,16 @@ import type { Steps } from '../../workbench/evaluations/evaluator.js';
 import { toEvaluationDto } from '../../workbench/evaluations/history/evaluation.dto.js';
 import type { Evaluation } from '../../workbench/evaluations/history/evaluation.entity.js';
 import type { RuntimeTarget } from '../../workbench/rules/chain.js';
-import type { LiveOccasion } from './occasions.service.js';
+import type { Reason } from '../../workbench/rules/verdict.js';
+import type { StoredEvent } from './loaded-event.js';
 
 export interface PayloadParts {
-  readonly occasion: LiveOccasion;
+  readonly event: StoredEvent;
   readonly agent: string;
   /** Earlier messages that this agent has not seen. */
   readonly history: readonly Entry[];
   readonly runtime: RuntimeTarget | null;
+  readonly runtimeReason?: Reason;
   readonly evaluation: Evaluation;
   readonly steps: Steps;
 }
@@ -20,21 +22,21 @@ export interface PayloadParts {
 /** The body of a delivery, in the shape of Standard Webhooks. */
 export function deliveryPayload(
   id: string,
-  { occasion, agent, history, runtime, evaluation, steps }: PayloadParts,
+  { event: { stored, content, platform }, agent, history, runtime, runtimeReason, evaluation, steps }: PayloadParts,
 ): string {
-  const { stored, event, platform } = occasion;
-  const { repository } = event;
+  const { repository } = content;
   return stringifyJson({
     type: repository === undefined ? 'message.received' : 'repository.event',
     timestamp: stored.createdAt,
     data: {
       id,
       agent,
-      message: event.message,
-      conversation: { ...event.conversation, threadId: threadOf(event), platform, connector: stored.connector },
+      message: content.message,
+      conversation: { ...content.conversation, threadId: threadOf(content), platform, connector: stored.connector },
       repository: repository && { ...repository, isCollaborator: undefined },
       history,
       runtime,
+      runtimeReason,
       evaluation: evidenceOf(evaluation, steps),
     },
   });

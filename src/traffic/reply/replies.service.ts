@@ -40,7 +40,11 @@ export class RepliesService implements ReplyKeeper {
 
   /** A second reply with the same `key` gives the first, so that an agent can retry safely. */
   async reply(agent: Agent, deliveryId: string, text: string, key: string = randomUUID()): Promise<EventEntity> {
-    const delivery: DeliveryEntity = await this.deliveries.require({ agentId: agent.id, publicId: deliveryId });
+    const delivery: DeliveryEntity = await this.deliveries.require({
+      namespaceId: agent.namespaceId,
+      agent: agent.name,
+      publicId: deliveryId,
+    });
     const replyKey: string = identityOf(delivery, key);
     const first: EventEntity | null = await this.database.read.findOneBy(EventEntity, { replyKey });
     if (first !== null) return first;
@@ -113,10 +117,10 @@ export class RepliesService implements ReplyKeeper {
       conversationKey,
       threadKey,
       status: 'posting',
-      heldBy: null,
       replyTo: delivery.id,
       replyKey: identity,
-      agentId: delivery.agentId,
+      edits: 0,
+      conversation: answered.conversation,
       createdAt,
       detail: {},
       entry: cutEntry(entryOf(content)),

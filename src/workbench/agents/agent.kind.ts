@@ -2,13 +2,15 @@ import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../../platform/database/database.js';
 import { InvalidInput } from '../../platform/errors/invalid-input.js';
+import { Extensions } from '../../platform/extensions.js';
 import { AddressPolicy } from '../../platform/outbound/address-policy.js';
 import { parseDto } from '../../platform/validation/parse-dto.js';
 import type { Accepted, Presented, ResourceKind, Saving } from '../../resources/resource-kind.js';
 import { ResourceStore } from '../../resources/resource-store.js';
+import { ResourceReferenceEntity } from '../../resources/resource.entity.js';
 import { DECISIONS } from '../library/decision.js';
 import { AgentSpecDto } from './agent.dto.js';
-import { type Agent, AGENT_TOKEN_PREFIX, AGENTS, SIGNING_SECRET } from './agent.js';
+import { type Agent, AGENT_TOKEN_PREFIX, AGENT_USERS, AGENTS, SIGNING_SECRET } from './agent.js';
 import { DaemonLinks } from './daemons/daemon-links.js';
 import { type Daemon, DAEMONS } from './daemons/daemon.js';
 
@@ -25,6 +27,7 @@ export class AgentKind implements ResourceKind<Agent> {
     private readonly addresses: AddressPolicy,
     private readonly database: Database,
     private readonly daemons: DaemonLinks,
+    private readonly extensions: Extensions,
   ) {}
 
   async accept(saving: Saving<Agent>): Promise<Accepted<Agent>> {
@@ -42,7 +45,15 @@ export class AgentKind implements ResourceKind<Agent> {
     return { spec, state: { daemonId }, references: [...references, daemonId] };
   }
 
-  async afterSave({ transaction }: Saving<Agent>, { state: { daemonId } }: Agent): Promise<void> {
+  async afterSave({ transaction, before }: Saving<Agent>, agent: Agent): Promise<void> {
+    for (const user of before === undefined ? this.extensions.of(AGENT_USERS) : []) {
+      const fromIds: number[] = await user.usersOfName(transaction, agent);
+      await transaction.insert(
+        ResourceReferenceEntity,
+        fromIds.map((fromId) => ({ fromId, toId: agent.id })),
+      );
+    }
+    const { daemonId } = agent.state;
     const daemon: Daemon | undefined =
       daemonId === undefined ? undefined : await this.store.findById(DAEMONS, daemonId);
     if (daemon !== undefined) this.database.afterCommit(transaction, () => this.daemons.sync(daemon));

@@ -6,6 +6,12 @@ import { conflict } from '../../platform/errors/api-error.js';
 import { ResourceEntity } from '../../resources/resource.entity.js';
 import type { IncomingEvent, RepositoryFacts } from '../connectors/incoming-event.js';
 import type { Binding, BindingContent } from './binding.js';
+import type { BindingUse } from './uses/binding-use.js';
+import { channelPlace, directPlace, repositoryIdPlace, repositoryPlace, runtimePlace } from './uses/places.js';
+import { strategyOf } from './uses/uses.js';
+
+/** GitLab nests groups 20 deep. */
+const MAX_GROUP_DEPTH: number = 22;
 
 /** Where a binding applies, so that an event finds its bindings without reading the rest. */
 @Entity('binding_places')
@@ -15,53 +21,39 @@ export class BindingPlaceEntity {
   @Column('integer', { primary: true }) bindingId!: number;
 }
 
-// Each ends in a full stop, because MySQL would ignore a trailing space.
-const channel = (connectorId: number, id: string): string => `${connectorId} channel ${id}.`;
-const direct = (connectorId: number): string => `${connectorId} direct messages.`;
-const repository = (connectorId: number, events: string, name: string): string =>
-  `${connectorId} ${events} of ${name.toLowerCase()}.`;
-const repositoryById = (connectorId: number, events: string, id: string): string =>
-  `${connectorId} ${events} with id ${id}.`;
-const runtime = (agent: string): string => `runtime of ${agent}.`;
+/** The bindings that cover an event. */
+export interface Coverage {
+  readonly bindings: readonly Binding[];
+  /** Matched by name, a binding learns the repository's id, and so follows it through a rename. */
+  readonly learned?: BindingPlaceEntity;
+}
 
 @Injectable()
 export class BindingPlaces {
   constructor(private readonly database: Database) {}
 
-  async ofEvent({
-    namespaceId,
-    connectorId,
-    content,
-  }: {
-    namespaceId: number;
-    connectorId: number;
-    content: IncomingEvent;
-  }): Promise<Binding[]> {
-    if (content.repository !== undefined) return this.ofRepository(namespaceId, connectorId, content.repository);
-    const listed: Binding[] = await this.at(namespaceId, [channel(connectorId, content.conversation.id)]);
-    return listed.length === 0 && content.conversation.isDirect ? this.at(namespaceId, [direct(connectorId)]) : listed;
+  async ofEvent(
+    namespaceId: number,
+    connectorId: number,
+    { repository, conversation }: IncomingEvent,
+  ): Promise<Coverage> {
+    if (repository !== undefined) return this.ofRepository(namespaceId, connectorId, repository);
+    const listed: Binding[] = await this.at(namespaceId, [channelPlace(connectorId, conversation.id)]);
+    const isUnlistedDirect: boolean = listed.length === 0 && conversation.isDirect === true;
+    return { bindings: isUnlistedDirect ? await this.at(namespaceId, [directPlace(connectorId)]) : listed };
   }
 
-  async ofRuntime(namespaceId: number, agent: string): Promise<Binding | undefined> {
-    return (await this.at(namespaceId, [runtime(agent)]))[0];
+  ofRuntimes(namespaceId: number, agents: readonly string[]): Promise<Binding[]> {
+    return this.at(namespaceId, agents.map(runtimePlace));
   }
 
-  /** A place has one binding, except that a channel may have a gate for each of several agents. */
   async refuseOverlap(binding: BindingContent): Promise<void> {
     const { spec, name } = binding;
+    const use: BindingUse = strategyOf(spec);
     const rival: Binding | undefined = (await this.at(binding.namespaceId, placesOf(binding))).find(
-      (other) =>
-        other.name !== name &&
-        !(spec.use === 'channel' && other.spec.use === 'channel' && other.spec.agent !== spec.agent),
+      (other) => other.name !== name && !use.sharesPlaceWith?.(spec, other.spec),
     );
-    if (rival === undefined) return;
-    const what: string = {
-      channel: 'one of these channels',
-      shared_bot: 'one of these channels',
-      repository: 'these events of this repository',
-      runtime: "this agent's runtime",
-    }[spec.use];
-    throw conflict(`Binding '${rival.name}' already covers ${what}`);
+    if (rival !== undefined) throw conflict(`Binding '${rival.name}' already covers ${use.placeInWords}`);
   }
 
   async store(transaction: Transaction, binding: Binding, before?: Binding): Promise<void> {
@@ -76,31 +68,41 @@ export class BindingPlaces {
     );
   }
 
-  /** Matched by name, a binding learns the repository's id, and so follows it through a rename. */
+  async learn(transaction: Transaction, place: BindingPlaceEntity): Promise<void> {
+    if (!(await transaction.existsBy(ResourceEntity, { id: place.bindingId }))) return;
+    await transaction.createQueryBuilder().insert().into(BindingPlaceEntity).values(place).orIgnore().execute();
+  }
+
+  /** The binding that names the repository comes first, then one that follows its id, then the nearest `owner/*`. */
   private async ofRepository(
     namespaceId: number,
     connectorId: number,
     { events, name, id }: RepositoryFacts,
-  ): Promise<Binding[]> {
-    const place: string = repositoryById(connectorId, events, id.slice(0, 100));
+  ): Promise<Coverage> {
+    const place: string = repositoryIdPlace(connectorId, events, id);
     const followers: Binding[] = await this.at(namespaceId, [place]);
-    const [named] = await this.at(namespaceId, [repository(connectorId, events, name)]);
-    if (named === undefined) return followers.slice(-1);
+    const owners: string[] = name
+      .split('/', MAX_GROUP_DEPTH)
+      .map((_part, depth, parts) => [...parts.slice(0, depth), '*'].join('/'));
+    const matching: Binding[] = await this.at(
+      namespaceId,
+      [name, ...owners.slice(1)].map((each) => repositoryPlace(connectorId, events, each)),
+    );
 
-    if (!followers.some((follower) => follower.id === named.id)) {
-      await this.database.write((transaction) =>
-        transaction
-          .createQueryBuilder()
-          .insert()
-          .into(BindingPlaceEntity)
-          .values({ namespaceId, place, bindingId: named.id })
-          .orIgnore()
-          .execute(),
-      );
+    const named: Binding | undefined = matching.find(
+      ({ spec }) => spec.repository!.toLowerCase() === name.toLowerCase(),
+    );
+    if (named !== undefined) {
+      const isKnown: boolean = followers.some((follower) => follower.id === named.id);
+      return { bindings: [named], learned: isKnown ? undefined : { namespaceId, place, bindingId: named.id } };
     }
-    return [named];
+    const nearestLast: Binding[] = matching.sort(
+      (one, other) => one.spec.repository!.length - other.spec.repository!.length,
+    );
+    return { bindings: [...nearestLast, ...followers].slice(-1) };
   }
 
+  /** Written out, since every event makes this read twice. */
   private at(namespaceId: number, places: string[]): Promise<Binding[]> {
     const ids: string = `SELECT binding_id FROM binding_places WHERE namespace_id = ? AND place IN (${marksFor(places)})`;
     return findRows(this.database.read, ResourceEntity, `id IN (${ids}) ORDER BY id`, [
@@ -111,8 +113,5 @@ export class BindingPlaces {
 }
 
 function placesOf({ spec, state: { connectorId = 0 } }: BindingContent): string[] {
-  if (spec.use === 'runtime') return [runtime(spec.agent!)];
-  if (spec.use === 'repository') return [repository(connectorId, spec.events!, spec.repository!)];
-  const channels: string[] = [...new Set(spec.channels)].map((id) => channel(connectorId, id));
-  return spec.directMessages ? [...channels, direct(connectorId)] : channels;
+  return strategyOf(spec).places(spec, connectorId);
 }

@@ -1,25 +1,15 @@
 import { type FieldProblem, InvalidInput } from '../../platform/errors/invalid-input.js';
 import { parseDto } from '../../platform/validation/parse-dto.js';
-import { type Chain, type Located, referencesOf, stepsOf, type Use } from '../rules/chain.js';
+import { type Chain, type Located, referencesOf, stepsOf } from '../rules/chain.js';
 import { agentProblems } from '../rules/fit.js';
 import { assertNone } from '../rules/problem.js';
-import { parseChain } from '../rules/structure.js';
 import { BindingSpecDto, MAX_AGENTS } from './binding.dto.js';
+import type { BindingUse } from './uses/binding-use.js';
+import { parseChain, strategyOf } from './uses/uses.js';
 
 type Field = keyof BindingSpecDto;
 
 const OF_EVERY_USE: readonly Field[] = ['use', 'mode', 'history', 'decision', 'rules', 'steps'];
-const OF_CHAT: readonly Field[] = ['channels', 'directMessages', 'judgeBots', 'paused'];
-
-const FIELDS: Readonly<Record<Use, { required: readonly Field[]; optional: readonly Field[] }>> = {
-  channel: { required: ['connector', 'agent'], optional: [...OF_CHAT, 'trigger'] },
-  shared_bot: {
-    required: ['connector', 'decision'],
-    optional: [...OF_CHAT, 'agents', 'defaultAgent', 'channelDefaults'],
-  },
-  repository: { required: ['connector', 'repository', 'events'], optional: ['agents', 'authors', 'paused'] },
-  runtime: { required: ['agent', 'decision'], optional: [] },
-};
 
 export interface ParsedBinding {
   readonly spec: BindingSpecDto;
@@ -57,28 +47,18 @@ export function parseBindingSpec(json: unknown): ParsedBinding {
 }
 
 function* fieldProblems(spec: BindingSpecDto): Generator<FieldProblem> {
-  const { required, optional } = FIELDS[spec.use];
-  const allowed: readonly string[] = [...OF_EVERY_USE, ...required, ...optional];
-  const needsDecision: boolean =
-    (spec.use === 'channel' && (spec.trigger ?? 'decision') === 'decision') || Boolean(spec.rules ?? spec.steps);
-
+  const use: BindingUse = strategyOf(spec);
+  const allowed: readonly string[] = [...OF_EVERY_USE, ...use.requiredFields, ...use.optionalFields];
   for (const field of Object.keys(spec)) {
     if (!allowed.includes(field)) yield { path: [field], problem: `is not a field of a ${spec.use} binding` };
   }
-  for (const field of new Set<Field>(needsDecision ? [...required, 'decision'] : required)) {
-    if (spec[field] === undefined) yield { path: [field], problem: 'is required' };
+  const ofUse: FieldProblem[] = [...(use.specProblems?.(spec) ?? [])];
+  const hasRules: boolean = (spec.rules ?? spec.steps) !== undefined;
+  for (const field of new Set<Field>(hasRules ? [...use.requiredFields, 'decision'] : use.requiredFields)) {
+    const isReported: boolean = ofUse.some(({ path }) => path[0] === field);
+    if (spec[field] === undefined && !isReported) yield { path: [field], problem: 'is required' };
   }
-  if (optional.includes('channels') && !spec.channels?.length && !spec.directMessages) {
-    yield { path: ['channels'], problem: 'must name at least one channel, unless directMessages is on' };
-  }
-  for (const [channel, agent] of Object.entries(spec.channelDefaults ?? {})) {
-    if (typeof agent !== 'string' || !spec.channels?.includes(channel)) {
-      yield {
-        path: ['channelDefaults', channel],
-        problem: "must give an agent's name for one of the binding's channels",
-      };
-    }
-  }
+  yield* ofUse;
 }
 
 function defaultsOf({ defaultAgent, channelDefaults = {} }: BindingSpecDto): Located<string>[] {

@@ -6,6 +6,7 @@ import type { RepositoryEvents } from '../connectors/incoming-event.js';
 import { MAX_HISTORY } from '../evaluations/context/context-builder.js';
 import { type Use, USES } from '../rules/chain.js';
 import { BINDING_STATUSES, type BindingStatus, type Trigger, TRIGGERS } from '../rules/situation.js';
+import type { BindingSpec } from './uses/binding-use.js';
 
 export const MAX_AGENTS: number = 64;
 
@@ -13,7 +14,7 @@ function Name(description: string): PropertyDecorator {
   return Text({ max: MAX_NAME_LENGTH, optional: true, description });
 }
 
-export class BindingSpecDto {
+export class BindingSpecDto implements BindingSpec {
   @OneOf(USES) use!: Use;
   @OneOf(['enforce', 'observe'], {
     optional: true,
@@ -35,6 +36,7 @@ export class BindingSpecDto {
     max: 300,
     optional: true,
     format: { pattern: /^[^\s/]+(\/[^\s/]+)+$/, problem: 'must be written as owner/name' },
+    description: "`owner/name`, or `owner/*` for all of an owner's",
   })
   repository?: string;
   @OneOf(['issues', 'pull_requests'], { optional: true }) events?: RepositoryEvents;
@@ -66,8 +68,10 @@ export class BindingSpecDto {
 
 export class BindingStatusDto extends StatusDto {
   @ApiProperty({ enum: BINDING_STATUSES }) state!: BindingStatus;
-  @ApiProperty({ type: [String], description: 'Why it cannot run, and what repairs it' }) problems!: readonly string[];
-  @ApiProperty({ description: 'Events that wait for it to run again' }) heldEvents!: number;
+  @ApiProperty({ type: [String], description: 'What keeps it from judging, and what repairs that' })
+  problems!: readonly string[];
+  @ApiProperty({ description: 'Events that it holds' }) heldEvents!: number;
+  @ApiProperty({ description: 'Those of them that wait for a person' }) heldForPerson!: number;
 }
 
 export const BINDING_SCHEMAS: ResourceSchemas = resourceSchemas('Binding', BindingSpecDto, BindingStatusDto);

@@ -1,33 +1,37 @@
 import { Injectable } from '@nestjs/common';
+import { Raw } from 'typeorm';
 import { type QuestionShape, shapeOf } from '../../gateway/decisions/question.js';
-import { Database } from '../../platform/database/database.js';
+import type { Transaction } from '../../platform/database/database.js';
 import { InvalidInput } from '../../platform/errors/invalid-input.js';
+import { Extends } from '../../platform/extensions.js';
 import type { Accepted, Member, Presented, ResourceKind, Saving } from '../../resources/resource-kind.js';
 import { ResourceStore } from '../../resources/resource-store.js';
-import { AGENTS } from '../agents/agent.js';
+import { ResourceEntity } from '../../resources/resource.entity.js';
+import { type Agent, AGENT_USERS, AGENTS, type AgentUser } from '../agents/agent.js';
 import { type Connector, CONNECTORS } from '../connectors/connector.js';
 import { type Decision, DECISIONS, questionOf } from '../library/decision.js';
 import { pathOf, stepsOf } from '../rules/chain.js';
 import { fitProblems } from '../rules/fit.js';
 import { assertNone } from '../rules/problem.js';
 import { BindingPlaces } from './binding-places.js';
-import { BindingReadiness } from './binding-readiness.js';
 import { parseBindingSpec } from './binding-spec.js';
+import { BindingStatuses } from './binding-statuses.js';
 import type { BindingSpecDto } from './binding.dto.js';
 import { type Binding, BINDINGS } from './binding.js';
+import { strategyOf } from './uses/uses.js';
 
 type Editor = Member & { readonly before?: Binding };
 
 /** A binding's agents are all in its own namespace, so whoever may edit it may edit every one of them. */
 @Injectable()
-export class BindingKind implements ResourceKind<Binding> {
+@Extends(AGENT_USERS)
+export class BindingKind implements ResourceKind<Binding>, AgentUser {
   readonly name: string = BINDINGS.name;
 
   constructor(
-    private readonly database: Database,
     private readonly store: ResourceStore,
     private readonly places: BindingPlaces,
-    private readonly readiness: BindingReadiness,
+    private readonly statuses: BindingStatuses,
   ) {}
 
   async accept(saving: Saving<Binding>): Promise<Accepted<Binding>> {
@@ -63,18 +67,32 @@ export class BindingKind implements ResourceKind<Binding> {
   }
 
   async present(binding: Binding): Promise<Presented> {
-    const { status: state, problems } = await this.readiness.of(binding);
-    return {
-      status: { state, problems, heldEvents: await this.database.read.countBy('events', { heldBy: binding.id }) },
-    };
+    return (await this.presentAll([binding]))[0]!;
   }
 
-  private async connectorOf(editor: Editor, { connector: name, use }: BindingSpecDto): Promise<number> {
-    const connector: Connector = await this.store.referenced(CONNECTORS, editor, name!, ['connector']);
-    if ((connector.state.carries === 'repositories') === (use === 'repository')) return connector.id;
+  async presentAll(page: readonly Binding[]): Promise<Presented[]> {
+    return (await this.statuses.of(page)).map((status) => ({ status }));
+  }
+
+  async usersOfName(transaction: Transaction, { namespaceId, name }: Agent): Promise<number[]> {
+    const bindings: Binding[] = (await transaction.find(ResourceEntity, {
+      select: { id: true, state: true },
+      where: {
+        namespaceId,
+        kind: this.name,
+        state: Raw((state) => `INSTR(${state}, :name) > 0`, { name: JSON.stringify(name) }),
+      },
+    })) as Binding[];
+    return bindings.filter(({ state }) => state.agents.includes(name)).map(({ id }) => id);
+  }
+
+  private async connectorOf(editor: Editor, spec: BindingSpecDto): Promise<number> {
+    const connector: Connector = await this.store.referenced(CONNECTORS, editor, spec.connector!, ['connector']);
+    const { carries } = strategyOf(spec);
+    if (connector.state.carries === carries) return connector.id;
     throw InvalidInput.at(
       ['connector'],
-      use === 'repository' ? 'must be a connector to a code host' : 'must be a connector to a chat platform',
+      `must be a connector to ${carries === 'chat' ? 'a chat platform' : 'a code host'}`,
     );
   }
 }

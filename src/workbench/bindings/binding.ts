@@ -3,6 +3,7 @@ import type { KindOf } from '../../resources/resource-store.js';
 import type { Resource } from '../../resources/resource.entity.js';
 import type { Chain } from '../rules/chain.js';
 import type { BindingSpecDto } from './binding.dto.js';
+import { chainIn } from './uses/uses.js';
 
 export interface BindingState {
   readonly connectorId?: number;
@@ -15,18 +16,10 @@ export interface BindingState {
 export type Binding = Resource<BindingSpecDto, BindingState>;
 
 /** A binding as it is saved, or an edit of one that is only being tried. */
-export type BindingContent = Pick<Binding, 'namespaceId' | 'name' | 'spec' | 'state'>;
+export type BindingContent = Pick<Binding, 'namespaceId' | 'name' | 'spec' | 'state'> & Partial<Pick<Binding, 'id'>>;
 
 export const BINDINGS: KindOf<Binding> = { name: 'Binding' };
 
-/** Its rules, which were checked on saving. A gate with another trigger, or a repository, may have none. */
 export function chainOf({ spec }: Pick<Binding, 'spec'>): Chain | undefined {
-  return spec.decision === undefined ? undefined : (spec as unknown as Chain);
-}
-
-export function defaultAgentIn(
-  { channelDefaults = {}, defaultAgent }: BindingSpecDto,
-  channel: string,
-): string | undefined {
-  return Object.hasOwn(channelDefaults, channel) ? (channelDefaults[channel] as string) : defaultAgent;
+  return chainIn(spec);
 }

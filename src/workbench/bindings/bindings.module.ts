@@ -3,17 +3,20 @@ import { resourceController } from '../../resources/resource.controller.js';
 import { ResourcesModule } from '../../resources/resources.module.js';
 import { AgentsModule } from '../agents/agents.module.js';
 import { LibraryModule } from '../library/library.module.js';
+import { BindingLoader } from './binding-loader.js';
 import { BindingPlaces } from './binding-places.js';
-import { BindingReadiness } from './binding-readiness.js';
+import { BindingStatuses } from './binding-statuses.js';
 import { BINDING_SCHEMAS } from './binding.dto.js';
 import { BindingKind } from './binding.kind.js';
+import { SimulationController } from './simulation/simulation.controller.js';
 
 @Module({
   imports: [ResourcesModule, LibraryModule, AgentsModule],
   controllers: [
     resourceController({ kind: BindingKind, plural: 'bindings', tag: 'Routing', schemas: BINDING_SCHEMAS }),
+    SimulationController,
   ],
-  providers: [BindingKind, BindingPlaces, BindingReadiness],
-  exports: [BindingKind, BindingPlaces, BindingReadiness],
+  providers: [BindingKind, BindingPlaces, BindingLoader, BindingStatuses],
+  exports: [BindingKind, BindingPlaces, BindingLoader],
 })
 export class BindingsModule {}

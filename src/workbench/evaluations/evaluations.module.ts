@@ -6,16 +6,17 @@ import { DecisionRunsController } from './decision-runs.controller.js';
 import { DecisionRunsService } from './decision-runs.service.js';
 import { Evaluator } from './evaluator.js';
 import { EvaluationDetails } from './history/evaluation-details.js';
+import { EvaluationPruner } from './history/evaluation-pruner.js';
 import { EvaluationRecorder } from './history/evaluation-recorder.js';
 import { HistorySettingsService } from './history/history-settings.service.js';
 import { HistoryController } from './history/history.controller.js';
 import { HistoryService } from './history/history.service.js';
 import { Retention } from './history/retention.js';
-import { SimulationController } from './simulation.controller.js';
+import { SentStates } from './history/sent-states.js';
 
 @Module({
   imports: [DecisionsModule, ResourcesModule, LibraryModule],
-  controllers: [DecisionRunsController, HistoryController, SimulationController],
+  controllers: [DecisionRunsController, HistoryController],
   providers: [
     Evaluator,
     DecisionRunsService,
@@ -23,7 +24,9 @@ import { SimulationController } from './simulation.controller.js';
     EvaluationDetails,
     HistoryService,
     HistorySettingsService,
+    SentStates,
     Retention,
+    EvaluationPruner,
   ],
   exports: [
     Evaluator,
@@ -32,7 +35,6 @@ import { SimulationController } from './simulation.controller.js';
     EvaluationDetails,
     HistoryService,
     HistorySettingsService,
-    Retention,
   ],
 })
 export class EvaluationsModule {}

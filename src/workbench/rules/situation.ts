@@ -1,10 +1,10 @@
-import type { RuntimeTarget, Use } from './chain.js';
+import type { RuntimeTarget } from './chain.js';
 
 export type CannotRun = 'pending_sync' | 'needs_review' | 'daemon_offline' | 'unsupported' | 'access_revoked';
 export type BindingStatus = 'ready' | 'paused' | CannotRun;
 export type Trigger = 'decision' | 'mention' | 'all' | 'off';
 
-export const CANNOT_RUN: readonly CannotRun[] = [
+const CANNOT_RUN: readonly CannotRun[] = [
   'pending_sync',
   'needs_review',
   'daemon_offline',
@@ -36,25 +36,6 @@ export interface Situation {
   readonly down?: readonly string[];
 }
 
-/** The agents that a message is already meant for. */
-export function addressed({ thread, mentions = [] }: Situation): string[] {
-  return [...(thread?.agents ?? []), ...mentions];
-}
-
-/** Who gets an event that no answer decides. */
-export function usualAgents(use: Use, situation: Situation): readonly string[] {
-  switch (use) {
-    case 'channel':
-      return listed(situation.agent);
-    case 'shared_bot':
-      return addressed(situation).length > 0 ? addressed(situation) : listed(situation.defaultAgent);
-    case 'repository':
-      return situation.candidates ?? [];
-    case 'runtime':
-      return [];
-  }
-}
-
-export function listed(name: string | undefined): string[] {
-  return name === undefined ? [] : [name];
+export function cannotRun(status: string): status is CannotRun {
+  return CANNOT_RUN.some((each) => each === status);
 }

@@ -1,51 +1,41 @@
-import { readChain } from './chain-reader.js';
-import { type Chain, conditionsOf, pathOf, referencesOf, ROOT, type Step, stepsOf } from './chain.js';
+import { type Chain, conditionsOf, type Located, pathOf, referencesOf, ROOT, type Step, stepsOf } from './chain.js';
 import { boundProblems, listProblems } from './condition-check.js';
-import { assertNone, type RuleProblem } from './problem.js';
+import type { RuleProblem } from './problem.js';
 
 export const MAX_STEPS: number = 8;
 export const MAX_RULES: number = 32;
 
-/** The chain in a binding's spec, sound in itself. Whether it suits its decisions is for `fitProblems` to say. */
-export function parseChain(spec: unknown): Chain {
-  const chain: Chain = readChain(spec);
-  assertNone(structureProblems(chain));
-  return chain;
-}
+/** What is wrong with the numbers of rules in a chain's lists, each given with its path. */
+export type RuleCounter = (counts: readonly Located<number>[]) => Iterable<RuleProblem>;
 
-export function structureProblems(chain: Chain): RuleProblem[] {
+/** What is wrong with a chain in itself. Whether it suits its decisions is for `fitProblems` to say. */
+export function soundnessProblems(chain: Chain, countProblems: RuleCounter): RuleProblem[] {
   const steps: Map<string, Step> = stepsOf(chain);
   // Sizes come first: they bound the cost of comparing rules and following steps.
-  const oversize: RuleProblem[] = [...sizeProblems(chain, steps)];
-  return oversize.length > 0 ? oversize : [...conditionProblems(chain, steps), ...linkProblems(steps)];
-}
-
-function* sizeProblems({ use }: Chain, steps: Map<string, Step>): Generator<RuleProblem> {
   if (steps.size > MAX_STEPS) {
     const problem: string = `must hold at most ${MAX_STEPS - 1} steps after the first, not ${steps.size - 1}`;
-    yield { code: 'too_many_steps', path: ['steps'], problem };
-    return;
+    return [{ code: 'too_many_steps', path: ['steps'], problem }];
   }
+  const counts: Located<number>[] = [...steps].flatMap(([id, { rules }]): Located<number>[] =>
+    'list' in rules ? [[rules.list.length, [...pathOf(id), 'rules', 'list']]] : [],
+  );
+  const miscounted: RuleProblem[] = [...countProblems(counts)];
+  return miscounted.length > 0 ? miscounted : [...conditionProblems(steps), ...linkProblems(steps)];
+}
 
+export function* tooManyInChain(counts: readonly Located<number>[]): Generator<RuleProblem> {
   let total: number = 0;
-  for (const [id, { rules }] of steps) {
-    if (!('list' in rules)) continue;
-    const path: RuleProblem['path'] = [...pathOf(id), 'rules', 'list'];
-    const count: number = rules.list.length;
-    total += count;
-    if (use === 'runtime' && (count < 1 || count > MAX_RULES)) {
-      yield { code: 'rule_count', path, problem: `must hold 1 to ${MAX_RULES} rules, not ${count}` };
-    } else if (use !== 'runtime' && total > MAX_RULES) {
-      yield { code: 'rule_count', path, problem: `brings the chain to ${total} rules, and the most is ${MAX_RULES}` };
-      return;
-    }
+  for (const [count, path] of counts) {
+    if ((total += count) <= MAX_RULES) continue;
+    yield { code: 'rule_count', path, problem: `brings the chain to ${total} rules, and the most is ${MAX_RULES}` };
+    return;
   }
 }
 
-function* conditionProblems({ use }: Chain, steps: Map<string, Step>): Generator<RuleProblem> {
+function* conditionProblems(steps: Map<string, Step>): Generator<RuleProblem> {
   for (const [id, step] of steps) {
     const outOfBounds: RuleProblem[] = conditionsOf(id, step).flatMap((each) => [...boundProblems(each)]);
-    yield* outOfBounds.length > 0 || use === 'channel' ? outOfBounds : listProblems(conditionsOf(id, step));
+    yield* outOfBounds.length > 0 || 'when' in step.rules ? outOfBounds : listProblems(conditionsOf(id, step));
   }
 }
 

@@ -34,6 +34,7 @@ export type Reason =
   | 'echo'
   | 'from_bot'
   | 'released'
+  | 'dismissed'
   | 'binding_removed';
 
 /** What happens to one event, and why. Plain JSON. */
@@ -52,6 +53,9 @@ export interface Verdict {
   /** The reached step that had no usable answer. */
   readonly failure?: Failure;
 }
+
+/** Whom a verdict chooses: agents, or for a runtime binding a runtime. */
+export type Recipients = Partial<Pick<Verdict, 'agents' | 'runtime'>>;
 
 const EXPLANATIONS: Record<Reason, string> = {
   pending_sync: 'The binding is saved but not yet applied',
@@ -77,13 +81,15 @@ const EXPLANATIONS: Record<Reason, string> = {
   do_not_trigger: 'The rules that matched say to skip',
   no_default_agent: 'No rule matched, and there is no default agent',
   not_a_candidate: 'The rules named only agents that would not take this event',
-  model_down: 'The chosen model cannot run',
+  model_down: "The agent's daemon does not have the chosen model",
   unavailable: 'There was no usable answer',
   no_binding: 'No binding covers this channel or these repository events',
   echo: 'One of our own agents wrote it',
   from_bot: "A bot's message is kept as history only, unless the binding has judgeBots",
   released: 'A member released the message',
-  binding_removed: 'The binding that held the event was removed, so it went to its watchers',
+  dismissed: 'A member dismissed the message while it was held',
+  binding_removed:
+    'The binding that held the event was removed, so it went to those who would get it without a decision',
 };
 
 /** The reason as a sentence, for people. */
@@ -91,16 +97,19 @@ export function explain({ reason, failure }: Pick<Verdict, 'reason' | 'failure'>
   return `${EXPLANATIONS[reason]}${failure === undefined ? '' : ` at step ${failure.step} (${failure.reason})`}.`;
 }
 
-/** An outcome before its agents are deduplicated and its path is attached. */
-export type Ruling = Pick<Verdict, 'outcome' | 'reason' | 'runtime'> & { readonly agents?: readonly string[] };
-
-export function verdictOf({ agents = [], ...ruling }: Ruling, situation: Situation): Verdict {
+export function verdictOf(
+  { down = [] }: Pick<Situation, 'down'>,
+  outcome: Outcome,
+  reason: Reason,
+  { agents = [], runtime }: Recipients = {},
+): Verdict {
   const chosen: string[] = [...new Set(agents)];
-  const down: Set<string> = new Set(situation.down);
   return {
-    ...ruling,
-    agents: chosen.filter((agent) => !down.has(agent)),
-    down: chosen.filter((agent) => down.has(agent)),
+    outcome,
+    reason,
+    ...(runtime && { runtime }),
+    agents: chosen.filter((agent) => !down.includes(agent)),
+    down: chosen.filter((agent) => down.includes(agent)),
     path: [],
     matched: [],
   };

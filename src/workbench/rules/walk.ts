@@ -34,7 +34,10 @@ interface Match extends MatchedRule {
   readonly probability: number;
 }
 
-export function walk(chain: Chain, results: Results): Walk {
+/** Which of a step's matching rules count. */
+export type Following = 'every match' | 'best match';
+
+export function walk(chain: Chain, results: Results, follows: Following): Walk {
   const steps: Map<string, Step> = stepsOf(chain);
   const found: Walk = { path: [], pending: [], matched: [], targets: [], missed: false };
 
@@ -48,7 +51,7 @@ export function walk(chain: Chain, results: Results): Walk {
     const answer: UsableAnswer | Unavailable = usable(result);
     if (answer.type === 'unavailable') found.failure ??= { step: id, reason: answer.reason };
     else if (!answers(answer, id, step)) found.failure ??= { step: id, reason: 'invalid_response' };
-    else follow(step, chain.use === 'runtime' ? winner(match(id, step, answer)) : match(id, step, answer));
+    else follow(step, follows === 'best match' ? winner(match(id, step, answer)) : match(id, step, answer));
   }
 
   function follow({ rules }: Step, matched: Match[]): void {
@@ -68,10 +71,9 @@ export function walk(chain: Chain, results: Results): Walk {
   return found;
 }
 
-/** The steps whose results are still worth waiting for. None means that no later result can change who is chosen. */
-export function awaitedSteps(chain: Chain, results: Results): string[] {
-  const { failure, pending } = walk(chain, results);
-  return failure === undefined ? pending : [];
+/** The agents that the matched rules name. */
+export function namedAgents({ targets }: Walk): string[] {
+  return targets.flatMap((target) => nameIn(target, 'agent') ?? []);
 }
 
 function match(id: string, step: Step, answer: UsableAnswer): Match[] {

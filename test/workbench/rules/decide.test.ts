@@ -1,9 +1,9 @@
-import { decide } from '../../../src/workbench/rules/decide.js';
+import { decide } from '../../../src/workbench/bindings/uses/verdicts.js';
 import { type StepResult, unavailable } from '../../../src/workbench/rules/result.js';
 import type { Situation } from '../../../src/workbench/rules/situation.js';
-import { parseChain } from '../../../src/workbench/rules/structure.js';
+import { parseChain } from '../../../src/workbench/bindings/uses/uses.js';
 import { explain } from '../../../src/workbench/rules/verdict.js';
-import { awaitedSteps } from '../../../src/workbench/rules/walk.js';
+import { awaitedSteps } from '../../../src/workbench/bindings/uses/verdicts.js';
 import { atLeast, choice, onNo, onYes, results, rule, score, spec, step, yes } from './fixtures.js';
 
 const ready: Situation = { status: 'ready', agent: 'gated', defaultAgent: 'desk' };

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { matches } from '../../../src/workbench/rules/condition.js';
-import { decide } from '../../../src/workbench/rules/decide.js';
+import { decide } from '../../../src/workbench/bindings/uses/verdicts.js';
 import { type StepResult, unavailable } from '../../../src/workbench/rules/result.js';
-import { withoutDecision } from '../../../src/workbench/rules/screen.js';
-import { parseChain } from '../../../src/workbench/rules/structure.js';
-import { awaitedSteps } from '../../../src/workbench/rules/walk.js';
+import { withoutDecision } from '../../../src/workbench/bindings/uses/verdicts.js';
+import { parseChain } from '../../../src/workbench/bindings/uses/uses.js';
+import { awaitedSteps } from '../../../src/workbench/bindings/uses/verdicts.js';
 import { atLeast, choice, refusal, results, rule, spec, step } from './fixtures.js';
 
 const SEEDED = { seed: 20, numRuns: 400 };

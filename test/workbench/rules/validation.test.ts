@@ -2,7 +2,7 @@ import type { QuestionShape } from '../../../src/gateway/decisions/question.js';
 import { agentsOf } from '../../../src/workbench/rules/chain.js';
 import { agentProblems, fitProblems, reviewProblems } from '../../../src/workbench/rules/fit.js';
 import { assertNone } from '../../../src/workbench/rules/problem.js';
-import { parseChain } from '../../../src/workbench/rules/structure.js';
+import { parseChain } from '../../../src/workbench/bindings/uses/uses.js';
 import { atLeast, onNo, onYes, refusal, rule, spec, step } from './fixtures.js';
 
 const gate = (when: unknown) => spec('channel', { when });

@@ -100,6 +100,18 @@ export class Schema {
     await this.runner.createIndex(table, new TableIndex({ name, columnNames, isUnique }));
   }
 
+  async dropColumn(table: string, name: string): Promise<void> {
+    if (await this.runner.hasColumn(table, name)) await this.runner.query(`ALTER TABLE ${table} DROP COLUMN ${name}`);
+  }
+
+  async dropIndex(table: string, columnNames: string[]): Promise<void> {
+    const { indices } = (await this.runner.getTable(table))!;
+    // SQLite's driver lists an index's columns in the table's order.
+    const sorted = (names: string[]): string => names.toSorted().join();
+    const index: TableIndex | undefined = indices.find((each) => sorted(each.columnNames) === sorted(columnNames));
+    if (index !== undefined) await this.runner.dropIndex(table, index);
+  }
+
   async dropTables(...names: string[]): Promise<void> {
     for (const name of names) await this.runner.query(`DROP TABLE ${name}`);
   }

@@ -13,7 +13,7 @@ import { holderUnreachable, ReplicaCalls } from './replica-calls.js';
 
 export type Work =
   | { readonly type: 'deliver'; readonly request: Calls['deliver']['request'] }
-  | { readonly type: 'evaluate'; readonly request: Calls['evaluate']['request'] };
+  | { readonly type: 'evaluate'; readonly request: Calls['evaluate']['request']; readonly timeoutMs?: number };
 
 export interface PendingDeliveries {
   isPending(publicId: string): Promise<boolean>;
@@ -22,7 +22,7 @@ export interface PendingDeliveries {
 export const PENDING_DELIVERIES: ExtensionPoint<PendingDeliveries> = new ExtensionPoint();
 
 /** What the holder of a link is asked for. With no work, it is to sync the daemon. */
-interface Errand extends Pick<Daemon, 'id' | 'tokenHash'> {
+interface LinkRequest extends Pick<Daemon, 'id' | 'tokenHash'> {
   readonly work?: Work;
 }
 
@@ -30,7 +30,7 @@ interface Errand extends Pick<Daemon, 'id' | 'tokenHash'> {
 @Injectable()
 export class DaemonLinks {
   /** Undefined for a single server, which holds every link itself. */
-  private readonly replicas: ReplicaCalls<Errand, JsonObject | null> | undefined;
+  private readonly replicas: ReplicaCalls<LinkRequest, JsonObject | null> | undefined;
 
   constructor(
     private readonly extensions: Extensions,
@@ -39,8 +39,7 @@ export class DaemonLinks {
     redis: SharedRedis,
     keys: SecretKeys,
   ) {
-    this.replicas =
-      redis.client && new ReplicaCalls(redis, keys, (errand, signal) => this.runForAnother(errand, signal));
+    this.replicas = redis.client && new ReplicaCalls(redis, keys, (asked, signal) => this.runForAnother(asked, signal));
   }
 
   async presenceOf(daemon: Daemon): Promise<Presence | undefined> {
@@ -59,26 +58,30 @@ export class DaemonLinks {
       .catch(() => undefined);
   }
 
-  private send({ elsewhere }: Presence, errand: Errand, signal?: AbortSignal): Promise<JsonObject | null> {
-    return elsewhere === undefined ? this.run(errand, signal) : this.replicas!.call(elsewhere, errand, signal);
+  private send({ elsewhere }: Presence, asked: LinkRequest, signal?: AbortSignal): Promise<JsonObject | null> {
+    return elsewhere === undefined ? this.run(asked, signal) : this.replicas!.call(elsewhere, asked, signal);
   }
 
   /** A Redis that was frozen passes on calls long given up. Such a delivery would run again, after later ones. */
-  private async runForAnother(errand: Errand, signal: AbortSignal): Promise<JsonObject | null> {
-    const { work } = errand;
+  private async runForAnother(asked: LinkRequest, signal: AbortSignal): Promise<JsonObject | null> {
+    const { work } = asked;
     const isStale: boolean =
       work?.type === 'deliver' &&
       !(await this.extensions.of(PENDING_DELIVERIES)[0]!.isPending(work.request.deliveryId));
-    return isStale ? null : this.run(errand, signal);
+    return isStale ? null : this.run(asked, signal);
   }
 
-  private async run({ work, ...daemon }: Errand, signal?: AbortSignal): Promise<JsonObject | null> {
+  private async run({ work, ...daemon }: LinkRequest, signal?: AbortSignal): Promise<JsonObject | null> {
     if (work === undefined) {
       this.held.sync(daemon.id);
       return {};
     }
     const link: DaemonLink | undefined = this.held.to(daemon);
-    const result: JsonObject | undefined = await link?.call(work.type, work.request, signal).catch((error: unknown) => {
+    const call: Promise<JsonObject> | undefined =
+      work.type === 'deliver'
+        ? link?.call('deliver', work.request, signal)
+        : link?.evaluate(work.request, work.timeoutMs, signal);
+    const result: JsonObject | undefined = await call?.catch((error: unknown) => {
       if (error instanceof LinkClosed) return undefined;
       throw error;
     });

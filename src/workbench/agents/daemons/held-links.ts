@@ -2,6 +2,7 @@ import { Injectable, Logger } from '@nestjs/common';
 import type { WebSocket } from 'ws';
 import { describeFault } from '../../../platform/errors/describe-fault.js';
 import { isDatabaseOutage } from '../../../platform/errors/outage.js';
+import { ExtensionPoint, Extensions } from '../../../platform/extensions.js';
 import { ResourceStore } from '../../../resources/resource-store.js';
 import { AGENTS } from '../agent.js';
 import { DaemonLink, LinkClosed } from './daemon-link.js';
@@ -9,7 +10,12 @@ import { type Daemon, DAEMONS } from './daemon.js';
 import { LinkDirectory } from './link-directory.js';
 import { HEARTBEAT_MS, PROTOCOL, REPLACED, REVOKED } from './protocol.js';
 
-type SyncListener = (agentIds: readonly number[]) => Promise<unknown>;
+export interface SyncListener {
+  /** A daemon has just confirmed these agents. */
+  onSynced(agentIds: readonly number[]): Promise<unknown>;
+}
+
+export const SYNC_LISTENERS: ExtensionPoint<SyncListener> = new ExtensionPoint();
 
 /** The daemons that are connected to this server, and what each has confirmed. */
 @Injectable()
@@ -18,11 +24,11 @@ export class HeldLinks {
   isLeaving: boolean = false;
   private readonly logger: Logger = new Logger('daemons');
   private readonly links: Map<number, { link: DaemonLink; entered: Promise<void> }> = new Map();
-  private readonly listeners: SyncListener[] = [];
 
   constructor(
     private readonly store: ResourceStore,
     private readonly directory: LinkDirectory,
+    private readonly extensions: Extensions,
   ) {}
 
   /** The newest connection wins, since an older one may be dead without anybody knowing yet. */
@@ -62,10 +68,6 @@ export class HeldLinks {
       });
   }
 
-  onSynced(listener: SyncListener): void {
-    this.listeners.push(listener);
-  }
-
   private async refresh(link: DaemonLink): Promise<void> {
     const daemon: Daemon | undefined = await this.store.findById(DAEMONS, link.daemon.id);
     if (daemon?.tokenHash !== link.daemon.tokenHash) return link.socket.close(REVOKED);
@@ -75,12 +77,11 @@ export class HeldLinks {
       link.commands?.size === agents.length && agents.every((agent) => link.commands!.has(agent));
     if (isKnown || link.protocol !== PROTOCOL) return;
 
-    const { unserved } = await link.call('sync', { agents });
-    link.commands = new Map(agents.map((agent) => [agent, Array.isArray(unserved) && !unserved.includes(agent)]));
+    await link.sync(agents);
     await this.directory.confirm(link);
     const ids: number[] = [...(await this.store.findMany(AGENTS, daemon.namespaceId, agents)).values()].map(
       ({ id }) => id,
     );
-    for (const listener of this.listeners) await listener(ids);
+    for (const listener of this.extensions.of(SYNC_LISTENERS)) await listener.onSynced(ids);
   }
 }

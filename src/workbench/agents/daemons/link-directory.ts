@@ -13,7 +13,7 @@ const MAX_PROTOCOL_LENGTH: number = 20;
 
 /**
  * Which replica holds each daemon's link; a single server writes nothing here. It is in the database and not in Redis,
- * because a daemon that merely seemed offline would have its channels' messages turned away for good.
+ * so that a daemon does not seem offline, and stop its bindings, whenever Redis is down.
  */
 @Injectable()
 export class LinkDirectory {

@@ -1,14 +1,17 @@
 import type { Daemon, DaemonStatus } from './daemon.js';
 import { PROTOCOL } from './protocol.js';
 
+/** Whether a daemon has a command for an agent. A list says that it has, and which models that command can run. */
+export type Offer = boolean | readonly string[];
+
 /** What is known of a connected daemon. */
 export interface Presence {
   /** The replica that holds its link, unless this server does. */
   readonly elsewhere?: string;
   readonly protocol: string;
   readonly connectedAt: Date;
-  /** For each agent that the daemon has heard of, whether it has a command for it. Undefined until it has answered. */
-  readonly commands: ReadonlyMap<string, boolean> | undefined;
+  /** For each agent that the daemon has heard of. Undefined until it has answered. */
+  readonly commands: ReadonlyMap<string, Offer> | undefined;
 }
 
 /** Whether the daemon can take work for all of these agents now. */

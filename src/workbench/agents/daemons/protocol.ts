@@ -12,6 +12,10 @@ export const DAEMON_TOKEN_PREFIX: string = 'vd_';
 export const HEARTBEAT_MS: number = 5000;
 export const SILENCE_MS: number = 3 * HEARTBEAT_MS;
 
+/** How many calls to providers a daemon makes at once, unless it says otherwise. */
+export const USUAL_EVALUATIONS: number = 16;
+export const MOST_EVALUATIONS: number = 1000;
+
 /** Close codes after which a daemon must not connect again. */
 export const REVOKED: number = 4401;
 export const REPLACED: number = 4409;
@@ -24,15 +28,24 @@ export interface CommandEnd {
 }
 
 export interface Forwarded {
-  readonly failure?: OutboundFailure | 'full';
+  readonly failure?: OutboundFailure | 'full' | 'timed out';
   readonly status?: number;
+  readonly retryAfter?: string;
   /** In base64. */
   readonly body?: string;
 }
 
+export interface Synced {
+  /** The agents that it has no command for. */
+  readonly unserved: string[];
+  /** For each agent whose command lists them, the models that it can run. */
+  readonly models?: [agent: string, models: string[]][];
+  readonly maxEvaluations?: number;
+}
+
 export interface Calls {
-  /** These agents are now the daemon's. It names those that it has no command for. */
-  readonly sync: { request: { agents: string[] }; result: { unserved: string[] } };
+  /** These agents are now the daemon's. It says what it can do for them. */
+  readonly sync: { request: { agents: string[] }; result: Synced };
   readonly deliver: { request: { deliveryId: string; agent: string; payload: string }; result: CommandEnd };
   /** One call to a provider, key included. The daemon keeps nothing of it. */
   readonly evaluate: { request: Omit<OutboundRequest, 'signal'>; result: Forwarded };

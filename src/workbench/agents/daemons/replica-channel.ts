@@ -3,10 +3,10 @@ import type { SharedRedis } from '../../../platform/redis/shared-redis.js';
 import { SecretBox } from '../../../platform/secrets/secret-box.js';
 import type { SecretKeys } from '../../../platform/secrets/secret-keys.js';
 
-interface Letter<Message> {
+interface Envelope<Message> {
   readonly from: string;
   readonly to: string;
-  /** Rises with each letter of its sender, so that a copy is not acted on again. */
+  /** Rises with each envelope of its sender, so that a copy is not acted on again. */
   readonly serial: number;
   readonly message: Message;
 }
@@ -51,20 +51,20 @@ export class ReplicaChannel<Message> {
   /** Whether the other was listening, and could be heard in return. */
   async send(to: string, message: Message): Promise<boolean> {
     if (!this.isListening) return false;
-    const letter: Letter<Message> = { from: this.redis.replica, to, serial: ++this.serial, message };
-    const sealed: string = this.box.seal(JSON.stringify(letter));
+    const envelope: Envelope<Message> = { from: this.redis.replica, to, serial: ++this.serial, message };
+    const sealed: string = this.box.seal(JSON.stringify(envelope));
     return (await this.redis.client!.publish(this.addressOf(to), sealed).catch(() => 0)) > 0;
   }
 
   private receive(sealed: string): void {
-    let letter: Letter<Message>;
+    let envelope: Envelope<Message>;
     try {
-      letter = JSON.parse(this.box.open(sealed)) as Letter<Message>;
+      envelope = JSON.parse(this.box.open(sealed)) as Envelope<Message>;
     } catch {
       // Whoever sent it does not have the secret key.
       return;
     }
-    const { from, to, serial, message } = letter;
+    const { from, to, serial, message } = envelope;
     if (to !== this.redis.replica || serial <= (this.lastSerials.get(from) ?? 0)) return;
     this.lastSerials.set(from, serial);
     this.listener.onMessage(from, message);

@@ -29,6 +29,8 @@ export interface ContextNotice {
 
 export interface Context extends ContextNotice {
   readonly state: JsonText;
+  /** The earlier messages, as the state holds them. */
+  readonly history: readonly JsonText[];
   readonly bytes: number;
   readonly budget: number;
   /** False when even the current message alone, which is never cut, is over the budget. */
@@ -103,17 +105,18 @@ function assemble(material: Material, { history, omitted, gaps, allowance }: Sel
 
   const notice: ContextNotice = { partial: reasons.size > 0, reasons: [...reasons], omittedMessages: omitted };
   const { facts, currentMessage } = material;
+  const sent: JsonText[] = history.map(({ json }) => json);
   const state: JsonText = JsonText.of({
     ...facts,
     agent,
     subject,
     currentMessage,
-    history: history.map(({ json }) => json),
+    history: sent,
     pullRequest,
     context: notice,
   });
   const bytes: number = bytesOf(state.text);
-  return { ...notice, state, bytes, budget, fits: bytes <= budget };
+  return { ...notice, state, history: sent, bytes, budget, fits: bytes <= budget };
 }
 
 function newestThatFit(history: readonly Written[], room: number): number {

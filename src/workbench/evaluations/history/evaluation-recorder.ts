@@ -15,6 +15,7 @@ import {
   type Source,
 } from './evaluation.entity.js';
 import { HistorySettingsService } from './history-settings.service.js';
+import { SentStates } from './sent-states.js';
 
 export interface NewEvaluation extends Omit<EvaluationDetail, 'context' | 'daemon'> {
   readonly namespaceId: number;
@@ -37,6 +38,7 @@ export class EvaluationRecorder {
   constructor(
     private readonly database: Database,
     private readonly settings: HistorySettingsService,
+    private readonly states: SentStates,
     metrics: Metrics,
   ) {
     this.recorded = metrics.counter('verdict_evaluations_total', 'Evaluations, by outcome and reason', [
@@ -48,9 +50,9 @@ export class EvaluationRecorder {
 
   /** Takes the caller's transaction, so that an evaluation and what follows from it are stored together or not at all. */
   async record(transaction: Transaction, made: NewEvaluation): Promise<Evaluation> {
-    const { namespaceId, asked, verdict, situation, observed } = made;
+    const { namespaceId, asked, verdict, situation, observed, isHeld } = made;
     const { keepsText } = await this.settings.of(namespaceId, transaction);
-    const { state: _state, ...context } = asked?.context ?? { state: undefined };
+    const { state: _state, history: _history, ...context } = asked?.context ?? { state: undefined, history: undefined };
     const evaluation: EvaluationEntity = await insertRow(transaction, EvaluationEntity, {
       namespaceId,
       source: made.source,
@@ -63,8 +65,15 @@ export class EvaluationRecorder {
       latencyMs: asked?.latencyMs ?? 0,
       costNanos: asked === undefined ? 0 : (asked.costNanos ?? null),
       createdAt: new Date(),
-      detail: { verdict, situation, observed, context: 'fits' in context ? context : undefined, daemon: asked?.daemon },
-      input: keepsText ? (asked?.state.text ?? null) : null,
+      detail: {
+        verdict,
+        situation,
+        observed,
+        isHeld,
+        context: 'fits' in context ? context : undefined,
+        daemon: asked?.daemon,
+      },
+      ...(keepsText && asked && (await this.states.store(transaction, namespaceId, asked))),
     });
 
     const steps: EvaluationStepEntity[] = [...(asked?.steps ?? [])].map(([step, answer], position) => ({
@@ -86,7 +95,7 @@ export class EvaluationRecorder {
     this.database.afterCommit(transaction, () =>
       this.recorded.inc({ source: made.source, outcome: made.outcome, reason }),
     );
-    return Object.assign(evaluation, { steps });
+    return Object.assign(evaluation, { steps, input: keepsText ? asked?.state.text : null });
   }
 }
 

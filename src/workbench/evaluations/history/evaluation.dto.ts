@@ -82,6 +82,7 @@ export class EvaluationDto {
   @ApiProperty({ type: [String], description: 'Who was chosen' }) agents!: readonly string[];
   @ApiProperty({ type: [String], required: false, description: 'In observe mode, who got it instead' })
   deliveredTo?: readonly string[];
+  @ApiProperty({ required: false, description: 'For a preview: whether a live event would be held' }) held?: boolean;
   @ApiProperty({ type: Object, required: false }) runtime?: object;
   @ApiProperty({ type: [String], description: 'The steps whose answers counted' }) path!: readonly string[];
   @ApiProperty({ type: [MatchedRuleDto] }) matched!: readonly MatchedRuleDto[];
@@ -103,7 +104,7 @@ export class EvaluationDto {
 
 export function toEvaluationDto(evaluation: Evaluation): EvaluationDto {
   const { id, createdAt, source, eventId, binding, askedBy, title, outcome, reason, latencyMs, costNanos } = evaluation;
-  const { verdict, observed, context, daemon } = evaluation.detail;
+  const { verdict, observed, context, daemon, isHeld } = evaluation.detail;
   const path: readonly string[] = verdict?.path ?? [ROOT];
   const steps: StepDto[] = evaluation.steps.map((step) => toStepDto(step, path));
   return {
@@ -120,6 +121,7 @@ export function toEvaluationDto(evaluation: Evaluation): EvaluationDto {
     explanation: verdict ? explain(verdict) : steps[0]?.message,
     agents: verdict?.agents ?? [],
     deliveredTo: observed?.agents,
+    held: isHeld,
     runtime: verdict?.runtime,
     path,
     matched: verdict?.matched ?? [],

@@ -27,7 +27,9 @@ export interface EvaluationDetail {
   readonly situation?: Situation;
   /** In observe mode, what was done instead of the verdict. */
   readonly observed?: Verdict;
-  readonly context?: Omit<Context, 'state'>;
+  readonly context?: Omit<Context, 'state' | 'history'>;
+  /** For a preview: whether a live event would be held. */
+  readonly isHeld?: boolean;
   readonly daemon?: string;
 }
 
@@ -47,8 +49,20 @@ export class EvaluationEntity {
   @Column('integer', { nullable: true }) costNanos!: number | null;
   @Column('datetime') createdAt!: Date;
   @Column('simple-json') detail!: EvaluationDetail;
-  /** The state, as the JSON text that was sent. Lists leave it unread. */
+  /** The state as it was sent, less its history. `SentStates` puts the two together. Lists leave both unread. */
   @Column('text', { nullable: true, select: false }) input?: string | null;
+  @Column('text', { nullable: true, select: false }) historyIds?: string | null;
+}
+
+/** An earlier message as a model was sent it. It never changes, so all the evaluations that sent it share one row. */
+@Entity('sent_entries')
+export class SentEntryEntity {
+  @PrimaryGeneratedColumn() id!: number;
+  @Column('integer') namespaceId!: number;
+  @Column('varchar') digest!: string;
+  /** No evaluation that needs it is newer than this. */
+  @Column('datetime') neededUntil!: Date;
+  @Column('text') json!: string;
 }
 
 /** What one decision answered. Its name is copied, so that a later edit or delete never relabels the record. */

@@ -9,6 +9,7 @@ import { ResourcesService, type Scope } from '../../../resources/resources.servi
 import { type Decision, DECISIONS } from '../../library/decision.js';
 import type { EvaluationListQuery } from './evaluation.dto.js';
 import { type Evaluation, EvaluationEntity, EvaluationStepEntity } from './evaluation.entity.js';
+import { SentStates } from './sent-states.js';
 
 /** Reads evaluations. One that asked a decision which the member may not see is hidden from them too. */
 @Injectable()
@@ -17,6 +18,7 @@ export class HistoryService {
     private readonly database: Database,
     private readonly resources: ResourcesService,
     private readonly store: ResourceStore,
+    private readonly states: SentStates,
   ) {}
 
   async list(scope: Scope, page: EvaluationListQuery): Promise<CursorPage<Evaluation>> {
@@ -49,9 +51,14 @@ export class HistoryService {
     const query: SelectQueryBuilder<EvaluationEntity> = await this.visibleTo(
       await this.resources.member(scope, 'read'),
     );
-    const found: EvaluationEntity | null = await query.addSelect('e.input').andWhere({ id }).getOne();
-    if (found === null) throw notFound('Evaluation not found');
-    return (await this.withSteps([found]))[0]!;
+    const found: Evaluation | undefined = await this.inFull(query, id);
+    if (found === undefined) throw notFound('Evaluation not found');
+    return found;
+  }
+
+  /** With its input, for the server's own use. It checks no role. */
+  find(id: number): Promise<Evaluation | undefined> {
+    return this.inFull(this.database.read.createQueryBuilder(EvaluationEntity, 'e'), id);
   }
 
   /** A query, as `e`, over the evaluations that the member may read. */
@@ -83,5 +90,12 @@ export class HistoryService {
     });
     for (const step of steps) byId.get(step.evaluationId)!.push(step);
     return evaluations.map((evaluation) => Object.assign(evaluation, { steps: byId.get(evaluation.id)! }));
+  }
+
+  private async inFull(query: SelectQueryBuilder<EvaluationEntity>, id: number): Promise<Evaluation | undefined> {
+    const found: EvaluationEntity | null = await query.addSelect(['e.input', 'e.historyIds']).andWhere({ id }).getOne();
+    if (found === null) return undefined;
+    found.input = await this.states.read(found);
+    return (await this.withSteps([found]))[0];
   }
 }

@@ -1,10 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
 import { type BeforeApplicationShutdown, Injectable, Logger, type OnApplicationBootstrap } from '@nestjs/common';
-import { type FindOptionsWhere, LessThan } from 'typeorm';
+import { In, LessThan } from 'typeorm';
 import { Database, type EntityClass, type Transaction } from '../../../platform/database/database.js';
 import { describeFault } from '../../../platform/errors/describe-fault.js';
+import { ExtensionPoint, Extensions } from '../../../platform/extensions.js';
 import { Settings } from '../../../platform/settings/settings.js';
-import { EvaluationEntity } from './evaluation.entity.js';
 import { HistorySettingsService } from './history-settings.service.js';
 
 const DAY_MS: number = 24 * 60 * 60 * 1000;
@@ -19,13 +19,19 @@ export interface Expired {
 }
 
 /** Deletes at most `limit` expired rows, and says how many it deleted. */
-export type Pruner = (transaction: Transaction, expired: Expired) => Promise<number>;
+export type Prune = (transaction: Transaction, expired: Expired) => Promise<number>;
+
+/** A module's history. Its steps run in their order, each until it has nothing left. */
+export interface Pruner {
+  readonly steps: readonly Prune[];
+}
+
+export const PRUNERS: ExtensionPoint<Pruner> = new ExtensionPoint();
 
 /** Prunes history each hour, in batches small enough that live writes get their turn between them. */
 @Injectable()
 export class Retention implements OnApplicationBootstrap, BeforeApplicationShutdown {
   private readonly logger: Logger = new Logger('retention');
-  private readonly pruners: Pruner[] = [pruneEvaluations];
   private timer: NodeJS.Timeout | undefined;
   private running: Promise<void> | undefined;
   private isStopping: boolean = false;
@@ -34,12 +40,8 @@ export class Retention implements OnApplicationBootstrap, BeforeApplicationShutd
     private readonly database: Database,
     private readonly historySettings: HistorySettingsService,
     private readonly settings: Settings,
+    private readonly extensions: Extensions,
   ) {}
-
-  /** For a later module with history of its own. It runs before those of the modules that it builds on. */
-  register(pruner: Pruner): void {
-    this.pruners.unshift(pruner);
-  }
 
   onApplicationBootstrap(): void {
     if (this.settings.VERDICT_ROLE === 'api') return;
@@ -68,10 +70,10 @@ export class Retention implements OnApplicationBootstrap, BeforeApplicationShutd
   }
 
   private async pruneAll(expired: Expired): Promise<void> {
-    for (const pruner of this.pruners) {
+    for (const prune of this.extensions.of(PRUNERS).flatMap(({ steps }) => steps)) {
       while (
         !this.isStopping &&
-        (await this.database.write((transaction) => pruner(transaction, expired))) >= expired.limit
+        (await this.database.write((transaction) => prune(transaction, expired))) >= expired.limit
       ) {
         // SQLite answers at once, so without this no request would be read until all is done.
         await setImmediate();
@@ -80,40 +82,23 @@ export class Retention implements OnApplicationBootstrap, BeforeApplicationShutd
   }
 }
 
-/** For a `Pruner`: the ids of the expired rows that also match `where`. */
-export async function expiredIds<Row extends { id: number; namespaceId: number }>(
-  transaction: Transaction,
+/** A step that deletes the rows whose `timeColumn` has expired, and for which the SQL `condition` on `expired` holds. */
+export function pruneRows<Row extends { id: number; namespaceId: number }>(
   entity: EntityClass<Row>,
-  { before, namespaceId, limit }: Expired,
-  where: FindOptionsWhere<Row> = {},
-  timeColumn: string = 'createdAt',
-): Promise<number[]> {
-  const rows: { id: number }[] = await transaction
-    .createQueryBuilder(entity, 'expired')
-    .select('expired.id', 'id')
-    .where({ ...where, [timeColumn]: LessThan(before), ...(namespaceId !== undefined && { namespaceId }) })
-    .limit(limit)
-    .getRawMany();
-  return rows.map(({ id }) => id);
-}
-
-async function pruneEvaluations(transaction: Transaction, expired: Expired): Promise<number> {
-  const ids: number[] = await expiredIds(transaction, EvaluationEntity, expired);
-  if (ids.length > 0) await transaction.delete(EvaluationEntity, ids);
-  if (ids.length < expired.limit && expired.namespaceId === undefined)
-    await pruneVersionsOfDeletedDecisions(transaction);
-  return ids.length;
-}
-
-async function pruneVersionsOfDeletedDecisions(transaction: Transaction): Promise<void> {
-  const orphans: { id: number }[] = await transaction.query(`
-    SELECT v.id FROM decision_versions v
-    WHERE NOT EXISTS (SELECT 1 FROM resources r WHERE r.id = v.decision_id)
-      AND NOT EXISTS (SELECT 1 FROM evaluation_steps s WHERE s.decision_id = v.decision_id)
-    LIMIT ${BATCH}`);
-  if (orphans.length > 0)
-    await transaction.delete(
-      'decision_versions',
-      orphans.map(({ id }) => id),
-    );
+  timeColumn: keyof Row & string,
+  condition: string = '1 = 1',
+): Prune {
+  return async (transaction, { before, namespaceId, limit }) => {
+    const isExpired: object = { [timeColumn]: LessThan(before), ...(namespaceId !== undefined && { namespaceId }) };
+    const rows: { id: number }[] = await transaction
+      .createQueryBuilder(entity, 'expired')
+      .select('expired.id', 'id')
+      .where(isExpired)
+      .andWhere(condition)
+      .limit(limit)
+      .getRawMany();
+    // The time is checked again, since a row may have been used since it was read.
+    if (rows.length > 0) await transaction.delete(entity, { ...isExpired, id: In(rows.map(({ id }) => id)) });
+    return rows.length;
+  };
 }

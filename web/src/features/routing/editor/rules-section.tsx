@@ -4,7 +4,7 @@ import { Link } from 'react-router';
 import { type Chain, stepsOf } from '../../../../../src/workbench/rules/chain';
 import { agentProblems, fitProblems, type Shapes } from '../../../../../src/workbench/rules/fit';
 import type { RuleProblem } from '../../../../../src/workbench/rules/problem';
-import { structureProblems } from '../../../../../src/workbench/rules/structure';
+import { structureProblems } from '../../../../../src/workbench/bindings/uses/uses';
 import { StepNumber } from '../../../records/answer-path';
 import { shapeOf } from '../../../resources/answers';
 import { namesOf, type Resource } from '../../../resources/resources';

@@ -1,0 +1,83 @@
+import { hash } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { In } from 'typeorm';
+import { DateUtils } from 'typeorm/util/DateUtils.js';
+import { Database, type Transaction } from '../../../platform/database/database.js';
+import { insertRow, marksFor } from '../../../platform/database/rows.js';
+import { JsonText, stringifyJson } from '../../../platform/json/json-text.js';
+import type { Asked } from '../evaluator.js';
+import { type EvaluationEntity, SentEntryEntity } from './evaluation.entity.js';
+
+/** An entry is kept this much longer than it is needed, so that each use need not write to it. */
+const MARGIN_MS: number = 60 * 60_000;
+
+type StoredState = Pick<EvaluationEntity, 'input' | 'historyIds'>;
+
+interface Known {
+  readonly id: number;
+  readonly digest: string;
+  readonly isDue: number;
+}
+
+/**
+ * Stores the states that models were sent. Each message of a busy channel is in a hundred histories, so it is stored
+ * once and referred to. The SQL is written out because every judged event runs it.
+ */
+@Injectable()
+export class SentStates {
+  constructor(private readonly database: Database) {}
+
+  async store(transaction: Transaction, namespaceId: number, { state, context }: Asked): Promise<StoredState> {
+    if (!context?.history.length) return { input: state.text, historyIds: null };
+    const ids: number[] = await this.idsOf(transaction, namespaceId, context.history);
+    // As differences, which are a digit or two each.
+    return { input: withHistory(state, []), historyIds: ids.map((id, index) => id - (ids[index - 1] ?? 0)).join() };
+  }
+
+  /** The exact text that was sent, if it was kept. */
+  async read({ input, historyIds }: StoredState): Promise<string | null> {
+    if (!input || !historyIds) return input ?? null;
+    let last: number = 0;
+    const ids: number[] = historyIds.split(',').map((difference) => (last += Number(difference)));
+    const entries: SentEntryEntity[] = await this.database.read.findBy(SentEntryEntity, { id: In(ids) });
+    const byId: Map<number, string> = new Map(entries.map(({ id, json }) => [id, json]));
+    // An entry is gone only if its evaluation is being pruned too.
+    if (ids.some((id) => !byId.has(id))) return null;
+    return withHistory(
+      JsonText.parse(input),
+      ids.map((id) => JsonText.parse(byId.get(id)!)),
+    );
+  }
+
+  private async idsOf(transaction: Transaction, namespaceId: number, entries: readonly JsonText[]): Promise<number[]> {
+    const digests: string[] = entries.map(({ text }) => hash('sha256', text, 'base64url').slice(0, 22));
+    const now: Date = new Date();
+    const neededUntil: Date = new Date(now.getTime() + MARGIN_MS);
+    let known: Known[] = await this.find(transaction, namespaceId, digests, now);
+    const due: number[] = known.filter(({ isDue }) => isDue).map(({ id }) => id);
+    if (due.length > 0) {
+      await transaction.update(SentEntryEntity, due, { neededUntil });
+      // Pruning may have taken some of them first.
+      known = await this.find(transaction, namespaceId, digests, now);
+    }
+
+    const ids: Map<string, number> = new Map(known.map(({ digest, id }) => [digest, id]));
+    for (const [index, digest] of digests.entries()) {
+      if (ids.has(digest)) continue;
+      const json: string = entries[index]!.text;
+      ids.set(digest, (await insertRow(transaction, SentEntryEntity, { namespaceId, digest, neededUntil, json })).id);
+    }
+    return digests.map((digest) => ids.get(digest)!);
+  }
+
+  private find(transaction: Transaction, namespaceId: number, digests: string[], now: Date): Promise<Known[]> {
+    return transaction.query(
+      `SELECT id, digest, needed_until < ? AS isDue FROM sent_entries WHERE namespace_id = ? AND digest IN (${marksFor(digests)})`,
+      [DateUtils.mixedDateToUtcDatetimeString(now), namespaceId, ...digests],
+    );
+  }
+}
+
+function withHistory(state: JsonText, history: readonly JsonText[]): string {
+  return stringifyJson(new Map<string, unknown>(state.members()).set('history', history));
+}
