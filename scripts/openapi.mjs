@@ -11,6 +11,12 @@ import { breakingChanges } from './breaking-changes.mjs';
 const FILE = 'openapi.json';
 const RELEASES = 'test/releases';
 
+/** By release, the changes since then that were made on purpose. Each has its upgrade step in CHANGELOG.md. */
+const ANNOUNCED = {
+  // A delivery may be `dismissed`.
+  '0.1.0': [/^add paths \S+\/(deliveries|release)\S* .* responses .* status enum 3$/],
+};
+
 async function currentDocument() {
   const folder = mkdtempSync(join(tmpdir(), 'verdict-openapi-'));
   const env = { VERDICT_DATA_DIR: folder, VERDICT_ADMIN_PASSWORD: 'unused', VERDICT_LOG_LEVEL: 'silent' };
@@ -25,7 +31,10 @@ const text = await currentDocument();
 const versions = readdirSync(RELEASES).filter((name) => /^\d/.test(name));
 const problems = versions.flatMap((version) => {
   const released = JSON.parse(gunzipSync(readFileSync(join(RELEASES, version, `${FILE}.gz`))).toString());
-  return breakingChanges(released, JSON.parse(text)).map((change) => `Since ${version}: ${change}`);
+  const announced = ANNOUNCED[version] ?? [];
+  return breakingChanges(released, JSON.parse(text))
+    .filter((change) => !announced.some((pattern) => pattern.test(change)))
+    .map((change) => `Since ${version}: ${change}`);
 });
 if (process.argv.includes('--check')) {
   if (readFileSync(FILE, 'utf8') !== text) problems.push(`${FILE} is out of date. Run npm run openapi`);

@@ -63,7 +63,11 @@ describe('a channel gate', () => {
 
   it('leaves a message alone that mentions only the account of another connector', async () => {
     const team = await gated();
-    await team.create('Connector', 'second', { platform: 'generic', secret: 'another', botUserId: 'second-bot' });
+    await team.create('Connector', 'second', {
+      platform: 'generic',
+      secret: 'another long secret',
+      botUserId: 'second-bot',
+    });
     expect((await team.say('Help', { mentions: ['second-bot'] })).reason).toBe('addressed_elsewhere');
     expect((await team.say('Help', { mentions: ['second-bot', 'our-bot'] })).reason).toBe('rule_matched');
   });
@@ -395,7 +399,11 @@ describe('runtime selection', () => {
     await verdict.restart();
     await eventually(() => team.say('billing', { id: 'later', threadId: 'root' }));
     expect(team.runtimes()).toEqual([LARGE, LARGE, LARGE]);
-    expect(team.desk.received.map(({ runtimeReason }) => runtimeReason)).toEqual(['rule_matched', 'session_pinned', 'session_pinned']);
+    expect(team.desk.received.map(({ runtimeReason }) => runtimeReason)).toEqual([
+      'rule_matched',
+      'session_pinned',
+      'session_pinned',
+    ]);
     expect([verdict.provider.calls.length, (await team.list('evaluations?binding=runtime')).length]).toEqual([1, 1]);
     expect(lastState()).toMatchObject({ source: 'generic', agent: { name: 'desk' } });
   });

@@ -122,7 +122,9 @@ it('is delivered after the clock has stepped an hour forward during an outage', 
   await team.failedOnce();
   vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 3_600_000, shouldAdvanceTime: true });
   onTestFinished(() => void vi.useRealTimers());
-  await eventually(async () => expect((await team.list('deliveries'))[0]).toMatchObject({ attempts: 2, status: 'pending' }));
+  await eventually(async () =>
+    expect((await team.list('deliveries'))[0]).toMatchObject({ attempts: 2, status: 'pending' }),
+  );
   team.desk.answer(200);
   await succeeded(team.redeliver((await team.list('deliveries'))[0]));
   await team.settled();
@@ -144,7 +146,11 @@ describe('a dead letter', () => {
     const twice = await Promise.all([1, 2].map(() => succeeded(act('redeliver', { all: true }))));
     await team.settled();
     expect([twice[0].count + twice[1].count, team.desk.texts.slice(3)]).toEqual([2, ['One', 'Two']]);
-    expect((await team.list('deliveries')).map(({ status }) => status)).toEqual(['dismissed', 'delivered', 'delivered']);
+    expect((await team.list('deliveries')).map(({ status }) => status)).toEqual([
+      'dismissed',
+      'delivered',
+      'delivered',
+    ]);
 
     await verdict.app.get(Retention).prune(new Date('2999-01-01'));
     expect([await team.list('deliveries'), await team.list('events')]).toEqual([[], []]);
@@ -152,7 +158,9 @@ describe('a dead letter', () => {
 
   it('was not seen, so the next delivery carries its message and its history, once', async () => {
     const team = await gated();
-    team.desk.handle((call, response) => (call.body.data.message.text === 'Lost' ? void response.writeHead(410).end() : {}));
+    team.desk.handle((call, response) =>
+      call.body.data.message.text === 'Lost' ? void response.writeHead(410).end() : {},
+    );
     const { asked, release } = holdAnswer(verdict, 'Lost');
     await team.say('chatter');
     await team.send('Lost', { id: 'root' });

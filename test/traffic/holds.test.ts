@@ -125,7 +125,14 @@ describe('a binding that cannot run', () => {
     expect(tried).toMatchObject({ outcome: 'blocked', reason: 'needs_review', held: true });
 
     const simulate = (more) =>
-      succeeded(team.owner.post('/api/v1/rules/simulate', { use: 'shared_bot', question: { type: 'boolean' }, rules: { list: [] }, ...more }));
+      succeeded(
+        team.owner.post('/api/v1/rules/simulate', {
+          use: 'shared_bot',
+          question: { type: 'boolean' },
+          rules: { list: [] },
+          ...more,
+        }),
+      );
     expect([
       await simulate({ status: 'daemon_offline' }),
       await simulate({ answers: { root: 'unavailable' } }),
@@ -164,10 +171,15 @@ describe('an agent that is deleted', () => {
     const desk = await team.agent('desk');
     await team.drained();
     expect((await statusOf(team, desk)).usedBy).toEqual([{ kind: 'Binding', name: 'gate' }]);
-    expect(await succeeded(team.owner.post(`${team.base}/deliveries/redeliver`, { agent: 'desk' }))).toEqual({ count: 1, hasMore: false });
+    expect(await succeeded(team.owner.post(`${team.base}/deliveries/redeliver`, { agent: 'desk' }))).toEqual({
+      count: 1,
+      hasMore: false,
+    });
     await team.settled();
     expect(desk.texts).toEqual(['chatter in the thread', 'Lost']);
-    expect((await desk.client.post(`/api/v1/deliveries/${desk.received[1].id}/replies`, { text: 'Found' })).status).toBe(202);
+    expect(
+      (await desk.client.post(`/api/v1/deliveries/${desk.received[1].id}/replies`, { text: 'Found' })).status,
+    ).toBe(202);
   });
 
   it('has a gate that asks no decision hold too', async () => {
@@ -186,7 +198,10 @@ describe('no answer, and nobody to fall back on', () => {
     verdict.provider.reply({}, 500);
     await team.sendAll('billing 1', 'billing 2', '@repair billing', 'billing 3');
     expect([team.money.texts, team.repair.texts]).toEqual([[], ['@repair billing']]);
-    expect(await statusOf(team, team.bot)).toMatchObject({ heldEvents: 3, problems: [expect.stringContaining('Decision upstream is unavailable')] });
+    expect(await statusOf(team, team.bot)).toMatchObject({
+      heldEvents: 3,
+      problems: [expect.stringContaining('Decision upstream is unavailable')],
+    });
 
     verdict.provider.handle(readTheMessage);
     await team.drained();
@@ -201,7 +216,9 @@ describe('no answer, and nobody to fall back on', () => {
     expect(await team.held()).toMatchObject([{ message: { text: 'billing outage' }, hold: { waitsFor: 'repair' } }]);
     expect((await team.say('technical again')).reason).toBe('rule_matched');
 
-    verdict.provider.handle((call) => readTheMessage({ body: { ...call.body, state: { currentMessage: { text: 'billing' } } } }));
+    verdict.provider.handle((call) =>
+      readTheMessage({ body: { ...call.body, state: { currentMessage: { text: 'billing' } } } }),
+    );
     await team.drained();
     expect(team.money.texts).toEqual(['billing outage']);
   });
@@ -212,7 +229,9 @@ describe('no answer, and nobody to fall back on', () => {
   ])('leaves a message %s to a person, and it blocks no other', async (_name, text, cause) => {
     const team = await botTeam();
     verdict.provider.handle((call) =>
-      call.body.state.currentMessage.text.includes('refused') ? { answers: { category: { type: 'refusal' } } } : readTheMessage(call),
+      call.body.state.currentMessage.text.includes('refused')
+        ? { answers: { category: { type: 'refusal' } } }
+        : readTheMessage(call),
     );
     const { eventId } = await succeeded(team.send(text, { id: 'root' }));
     expect((await team.say('technical', { threadId: 'root' })).reason).toBe('rule_matched');
@@ -228,7 +247,10 @@ describe('no answer, and nobody to fall back on', () => {
   });
 
   it('holds nothing in observe mode, and says that only mentions get through', async () => {
-    const team = await botTeam({ mode: 'observe', rules: { list: [rule({ billing: 0.3 }, { agent: 'money' })], otherwise: 'default' } });
+    const team = await botTeam({
+      mode: 'observe',
+      rules: { list: [rule({ billing: 0.3 }, { agent: 'money' })], otherwise: 'default' },
+    });
     expect(await team.say('outage')).toMatchObject({ outcome: 'fallback', deliveredTo: [] });
     expect(team.bot.status.warnings).toEqual([
       'otherwise: default has no effect in the channel help, which has no default agent',
@@ -278,7 +300,9 @@ it('counts retention from settling, so that an agent can answer what was held fo
   await team.repair();
   await team.drained();
   await prune(1);
-  expect((await team.desk.client.post(`/api/v1/deliveries/${team.desk.received[0].id}/replies`, { text: 'Hi' })).status).toBe(202);
+  expect(
+    (await team.desk.client.post(`/api/v1/deliveries/${team.desk.received[0].id}/replies`, { text: 'Hi' })).status,
+  ).toBe(202);
 });
 
 it('shows an event as failed after three tries to store its result, and lets its thread move on', async () => {
@@ -292,7 +316,9 @@ it('shows an event as failed after three tries to store its result, and lets its
   await team.say('Next', { threadId: 'root' });
   await prune();
   expect([team.desk.texts, verdict.provider.calls.length]).toEqual([['Next'], 4]);
-  expect(await team.list('events')).toMatchObject([{ status: 'failed', error: expect.stringContaining('three times'), hold: { reason: 'fault', waitsFor: 'person' } }]);
+  expect(await team.list('events')).toMatchObject([
+    { status: 'failed', error: expect.stringContaining('three times'), hold: { reason: 'fault', waitsFor: 'person' } },
+  ]);
 
   await sql('DROP TRIGGER poison');
   expect((await team.act('release', { waitsFor: 'person' })).body.count).toBe(1);
@@ -305,7 +331,10 @@ it('releases a message from a channel that was bound only later, and shows which
   const unbound = await team.say('Help', { channel: 'C0NEW', channelName: 'New' });
   const release = () => team.owner.post(`${team.base}/evaluations/${unbound.id}/release`, {});
   expect((await team.list('events'))[0].conversation).toEqual({ id: 'C0NEW', name: 'New' });
-  expect(await release()).toMatchObject({ status: 409, body: { detail: expect.stringContaining('the channel C0NEW') } });
+  expect(await release()).toMatchObject({
+    status: 409,
+    body: { detail: expect.stringContaining('the channel C0NEW') },
+  });
 
   await edit(team.owner, team.gate, { channels: ['help', 'C0NEW'] });
   expect((await release()).status).toBe(202);
@@ -318,7 +347,8 @@ it('lets a deleted team take what it held with it, in time', async () => {
   await succeeded(team.owner.delete(team.desk.path));
   const { eventId } = await succeeded(team.send('Help'));
   await team.settled();
-  for (const { path } of [team.gate, team.needsReply, team.connector, team.model]) await succeeded(team.owner.delete(path));
+  for (const { path } of [team.gate, team.needsReply, team.connector, team.model])
+    await succeeded(team.owner.delete(path));
   await succeeded(team.owner.delete(`/api/groups/${team.namespace}`));
   await prune();
   expect(await verdict.app.get(Database).query('SELECT id FROM events WHERE id = ?', [eventId])).toEqual([]);

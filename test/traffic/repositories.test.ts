@@ -109,7 +109,11 @@ it("takes all of an owner's repositories with a *, but for those that a binding 
     await team.route(team.open('billing', { name: 'acme/other', id: 8 })),
     await team.route(team.open('billing')),
     await team.route(team.open('billing', { name: 'else/shop', id: 9 })),
-  ]).toEqual([[['repair'], 'no_decision'], [['money'], 'rule_matched'], [[], 'no_binding']]);
+  ]).toEqual([
+    [['repair'], 'no_decision'],
+    [['money'], 'rule_matched'],
+    [[], 'no_binding'],
+  ]);
 
   const { status } = await team.create('Binding', 'partial', { ...place, repository: 'acme/shop-*' });
   expect(status.warnings).toEqual([expect.stringContaining('No repository matches acme/shop-*')]);

@@ -43,7 +43,8 @@ export class EventDto {
   @ApiProperty({ type: EventMessageDto, required: false, description: 'The message, as history holds it' })
   message?: object;
   @ApiProperty({ required: false }) conversation?: ConversationDto;
-  @ApiProperty({ required: false, description: 'The first of `holds`' }) hold?: HoldDto;
+  /** The first of `holds`. */
+  @ApiProperty({ required: false }) hold?: HoldDto;
   @ApiProperty({ type: [HoldDto], required: false, description: 'One for each binding that holds it' })
   holds?: HoldDto[];
   @ApiProperty({ required: false, description: 'Why a reply has not been posted, or an event could not be judged' })

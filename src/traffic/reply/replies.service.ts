@@ -92,7 +92,7 @@ export class RepliesService implements ReplyKeeper {
   private async insert(
     transaction: Transaction,
     delivery: DeliveryEntity,
-    { namespaceId, connectorId, connector, conversationKey, threadKey, content: to }: EventEntity,
+    { namespaceId, connectorId, connector, conversation, conversationKey, threadKey, content: to }: EventEntity,
     { identity, text, partOf }: Part,
   ): Promise<EventEntity> {
     const createdAt: Date = new Date();
@@ -120,7 +120,7 @@ export class RepliesService implements ReplyKeeper {
       replyTo: delivery.id,
       replyKey: identity,
       edits: 0,
-      conversation: answered.conversation,
+      conversation,
       createdAt,
       detail: {},
       entry: cutEntry(entryOf(content)),
