@@ -122,6 +122,11 @@ export class ResourceStore {
     return resources.map(({ id }) => uses.get(id)!);
   }
 
+  async idsUsedBy({ id }: Resource): Promise<number[]> {
+    const sql: string = 'SELECT to_id AS id FROM resource_references WHERE from_id = ? ORDER BY to_id';
+    return (await this.database.query<{ id: number }>(sql, [id])).map((used) => used.id);
+  }
+
   /** Decrypts one secret, for the moment of its use. The path starts inside the spec, or is a `generatedSecret`. */
   secret({ secrets }: Resource, path: SecretPath): string | undefined {
     const sealed: string | undefined = sealedAt(secrets, path);

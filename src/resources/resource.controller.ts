@@ -1,4 +1,5 @@
 import { Delete, Get, HttpStatus, Inject, Param, Post, Put, type Type } from '@nestjs/common';
+import { type DiscoverableDecorator, DiscoveryService } from '@nestjs/core';
 import { Authenticated } from '../identity/auth/auth.guard.js';
 import { savingResource } from '../platform/errors/invalid-input.js';
 import { ApiController, Operation } from '../platform/http/api-controller.js';
@@ -29,6 +30,9 @@ export interface ResourceRoutes<Stored extends Resource> {
   readonly schemas: ResourceSchemas;
 }
 
+/** Marks a controller whose `kind` can be applied too. */
+export const ServesKind: DiscoverableDecorator<void> = DiscoveryService.createDecorator();
+
 /** The five routes of one kind of resource. */
 export function resourceController<Stored extends Resource>({
   kind: kindClass,
@@ -38,10 +42,11 @@ export function resourceController<Stored extends Resource>({
 }: ResourceRoutes<Stored>): Type {
   @ApiController(`${NAMESPACED}/${plural}`, tag)
   @Authenticated()
+  @ServesKind()
   class ResourceController {
     constructor(
       private readonly resources: ResourcesService,
-      @Inject(kindClass) private readonly kind: ResourceKind<Stored>,
+      @Inject(kindClass) readonly kind: ResourceKind<Stored>,
     ) {}
 
     @Get()

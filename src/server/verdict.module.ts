@@ -6,6 +6,7 @@ import { AccountsModule } from '../identity/accounts/accounts.module.js';
 import { LabModule } from '../lab/lab.module.js';
 import { PlatformModule } from '../platform/platform.module.js';
 import type { Environment } from '../platform/settings/settings.js';
+import { ApplyModule } from '../resources/apply/apply.module.js';
 import { TrafficModule } from '../traffic/traffic.module.js';
 import { ConnectorsModule } from '../workbench/connectors/connectors.module.js';
 import { McpModule } from '../workbench/mcp/mcp.module.js';
@@ -35,6 +36,7 @@ const EVERYTHING: readonly Type[] = [
   LabModule,
   ConnectorsModule,
   McpModule,
+  ApplyModule,
   MonitoringModule,
 ];
 

@@ -81,3 +81,19 @@ it('is for Owners to set, one for each provider', async () => {
   expect((await maintainer.put(key.path, second)).status).toBe(404);
   expect((await owner.post(`${base}/provider-keys`, second)).status).toBe(409);
 });
+
+it.each([
+  [{ apiKey: '${OPENAI_KEY}' }, 'spec.apiKey holds a placeholder'],
+  [{ apiKey: '${{ secrets.KEY }}' }, 'spec.apiKey holds a placeholder'],
+  [{ apiKey: '$OPENAI_KEY' }, 'spec.apiKey holds a placeholder'],
+  [{ headers: { 'x-key': '${PROJECT}' } }, 'spec.headers.x-key holds a placeholder'],
+  [{ headers: { 'x-key': 'Bearer $TOKEN' } }, 'spec.headers.x-key holds a placeholder'],
+  [{ headers: { 'x-key': '${user.name' } }, 'spec.headers.x-key holds a placeholder'],
+  [{ headers: { 'x-a': '${user.name}', 'x-b': '${env.x-a}' } }, 'spec.headers.x-b holds a placeholder'],
+  [{ endpoint: 'https://proxy.example/${PROJECT}/v1' }, 'spec.endpoint must be written out'],
+  [{ provider: 'https://${HOST}' }, 'spec.provider must be written out'],
+])('refuses %j, which nothing would fill', async (spec, problem) => {
+  const key = manifest('ProviderKey', 'ours', { provider: 'openai', apiKey: TEAM_KEY, ...spec });
+  const { status, body } = await verdict.admin.post('/api/v1/namespaces/default/provider-keys', key);
+  expect([status, body.detail]).toEqual([400, expect.stringContaining(problem)]);
+});

@@ -1,10 +1,10 @@
-import { JsonText } from '../../platform/json/json-text.js';
+import type { JsonText } from '../../platform/json/json-text.js';
 import { ApiClient } from './api-client.js';
 import { CommandError, EXIT, usageError } from './exit.js';
 import { OLD_MODEL, OLD_URL } from './old-variables.js';
 import { type OutputOptions, report } from './output.js';
 import { agree, ask } from './prompt.js';
-import { findPublicRow, PUBLIC_MODELS, publicModelStore } from './resources/stores.js';
+import { findPublicRow, PUBLIC_MODELS } from './resources/stores.js';
 
 export interface MigrateOptions extends OutputOptions {
   readonly name?: string;
@@ -50,7 +50,7 @@ export async function migrateEnv(options: MigrateOptions): Promise<void> {
     metadata: { name, namespace: 'default' },
     spec,
   };
-  await publicModelStore(api).create(name, JsonText.of(model), false);
+  await api.post(PUBLIC_MODELS, { name, json: model });
   const embeddedHidden: boolean = await offerToHideEmbedded(api, options);
 
   report(options, { name, protocol, allowedUsers, embeddedHidden }, () =>

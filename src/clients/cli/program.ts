@@ -11,6 +11,7 @@ import type { MigrateOptions } from './migrate-env.js';
 import type { BackupOptions } from './operator/backup.js';
 import type { OutputOptions } from './output.js';
 import type { ApplyOptions } from './resources/apply.js';
+import type { DeleteOptions } from './resources/delete.js';
 import type { GetOptions } from './resources/get.js';
 import type { ServeOptions } from './serve.js';
 import type { StartersOptions } from './starters.js';
@@ -105,11 +106,13 @@ function addClientCommands(program: Command): void {
 }
 
 function addResourceCommands(program: Command): void {
-  command(program, 'apply', 'create or update the resources in YAML or JSON files')
+  command(program, 'apply', 'create or update the resources in YAML or JSON files: all of them, or none')
     .requiredOption('-f, --file <path>', 'a file, a folder of them, or - for stdin; repeat it', collect)
     .option('-n, --namespace <team>', 'for resources that name no team (default: your own)')
     .option('--public', 'publish the Models for everyone (admins only)')
     .option('--dry-run', 'check everything and change nothing')
+    .option('--force', 'go ahead despite a conflict that allows it, such as a fitted threshold')
+    .option('--secrets-file <path>', 'add new tokens to this file instead of printing them; needed when CI is set')
     .action(async (options: ApplyOptions) => (await import('./resources/apply.js')).apply(options));
 
   command(program, 'get [kind] [name]', 'print resources as YAML that apply reads')
@@ -128,7 +131,9 @@ function addResourceCommands(program: Command): void {
   command(program, 'delete <kind> <name>', 'delete one resource')
     .option('-n, --namespace <team>', 'the team', 'default')
     .option('--public', 'a public Model (admins only)')
-    .action(async (kind: string, name: string, options: GetOptions) =>
+    .option('--dry-run', 'only say what would stop working')
+    .option('-y, --yes', 'do not ask, even if something stops working')
+    .action(async (kind: string, name: string, options: DeleteOptions) =>
       (await import('./resources/delete.js')).remove(kind, name, options),
     );
 }

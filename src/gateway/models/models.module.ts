@@ -9,6 +9,7 @@ import { ConnectionTestService } from './connection-test/connection-test.service
 import { EndpointController } from './endpoint.controller.js';
 import { ModelListingController } from './listing/model-listing.controller.js';
 import { ModelListingService } from './listing/model-listing.service.js';
+import { ModelApplier } from './model-applier.js';
 import { ModelValidator } from './model-validator.js';
 import { ModelsController } from './models.controller.js';
 import { ModelsService } from './models.service.js';
@@ -28,6 +29,7 @@ import { PublicModelsService } from './public/public-models.service.js';
   providers: [
     ModelValidator,
     ModelsService,
+    ModelApplier,
     PublicModelsService,
     EmbeddedPublication,
     ModelListingService,

@@ -7,7 +7,7 @@ import type { TeamView } from '../teams/teams.service.js';
 
 // A part of only dots would be read as a path step by whatever builds the team's address.
 const NAME_PART: string = String.raw`(?!\.+(/|$))[^\s\p{Cc}/\\:;,<>?*|"']+`;
-const TEAM_NAME: TextFormat = {
+export const TEAM_NAME: TextFormat = {
   pattern: new RegExp(`^(?!default(/|$))${NAME_PART}(/${NAME_PART}){0,4}$`, 'iu'),
   problem: `must be up to 5 parts joined by /, with no space or \\ : ; , < > ? * | " ', and not be 'default'`,
 };

@@ -49,7 +49,7 @@ export class GroupsController {
   @Post()
   @Operation('Create a team, as its Owner', GroupDto, HttpStatus.CREATED)
   async create(@CurrentUser() user: User, @JsonBody('ignore') body: CreateGroupDto): Promise<GroupDto> {
-    const { name, display_name: displayName = null, description = '', visibility = 'private', level = 'group' } = body;
+    const { name, display_name: displayName, description, visibility, level } = body;
     return toGroupDto(await this.teams.create(user, name, { displayName, description, visibility, level }));
   }
 

@@ -16,7 +16,7 @@ import type { User } from './user.entity.js';
 
 const MAX_OWNED_TEAMS: number = 1000;
 
-export type TeamDetails = Pick<TeamEntity, 'displayName' | 'description' | 'visibility' | 'level'>;
+type TeamDetails = Pick<TeamEntity, 'displayName' | 'description' | 'visibility' | 'level'>;
 
 export interface TeamView {
   readonly team: TeamEntity;
@@ -52,7 +52,13 @@ export class TeamsService {
     return this.view(team, role);
   }
 
-  async create(user: User, name: string, details: TeamDetails): Promise<TeamView> {
+  exists(name: string): Promise<boolean> {
+    return this.database.read.existsBy(TeamEntity, { name });
+  }
+
+  async create(user: User, name: string, given: Partial<TeamDetails>): Promise<TeamView> {
+    const { displayName = null, description = '', visibility = 'private', level = 'group' } = given;
+    const details: TeamDetails = { displayName, description, visibility, level };
     try {
       const team: TeamEntity = await this.database.write((transaction) =>
         this.insert(transaction, user, name, details),

@@ -43,6 +43,14 @@ export class SecretKeeper {
     }
     return { destination, sealed };
   }
+
+  /** Whether they hold the same values. One that cannot be decrypted equals only itself, so entering it again counts. */
+  areSame(one: StoredSecrets, other: StoredSecrets): boolean {
+    const valueOf = (sealed: string | undefined): string | undefined => sealed && (this.box.tryOpen(sealed) ?? sealed);
+    return Object.keys({ ...one.sealed, ...other.sealed }).every(
+      (path) => valueOf(one.sealed[path]) === valueOf(other.sealed[path]),
+    );
+  }
 }
 
 /** Without this, whoever may edit a document could send its secret to an address of their own. */

@@ -13,6 +13,8 @@ import { DecisionAdoption } from './decision-adoption.js';
 import { DECISION_SCHEMAS } from './decision.dto.js';
 import { DecisionKind } from './decision.kind.js';
 import { ModelChoice } from './model-choice.js';
+import { ModelUsesController } from './model-uses.controller.js';
+import { ModelUses } from './model-uses.js';
 import { StartersController } from './starters/starters.controller.js';
 import { TiedDecisions } from './tied-decisions.js';
 import { VersionsController } from './versions/versions.controller.js';
@@ -24,6 +26,7 @@ import { VersionsService } from './versions/versions.service.js';
     resourceController({ kind: DecisionKind, plural: 'decisions', tag: 'Decisions', schemas: DECISION_SCHEMAS }),
     VersionsController,
     StartersController,
+    ModelUsesController,
     resourceController({
       kind: ProviderKeyKind,
       plural: 'provider-keys',
@@ -39,6 +42,7 @@ import { VersionsService } from './versions/versions.service.js';
     VersionsService,
     ProviderKeyKind,
     TiedDecisions,
+    ModelUses,
   ],
   exports: [DecisionKind, DecisionAdoption, DecisionAccess, ModelChoice, VersionsService],
 })

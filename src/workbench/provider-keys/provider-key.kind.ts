@@ -12,6 +12,7 @@ import { parseDto } from '../../platform/validation/parse-dto.js';
 import type { Accepted, Presented, ResourceKind, Saving } from '../../resources/resource-kind.js';
 import { ResourceStore } from '../../resources/resource-store.js';
 import type { Resource } from '../../resources/resource.entity.js';
+import { refuseLiteralPlaceholders } from './literal-placeholders.js';
 import { ProviderKeySpecDto } from './provider-key.dto.js';
 
 const KNOWN_ORIGINS: ReadonlyMap<string, string> = new Map([
@@ -41,13 +42,14 @@ export class ProviderKeyKind implements ResourceKind<ProviderKey> {
 
   async accept({ spec: json, namespace, name }: Saving<ProviderKey>): Promise<Accepted<ProviderKey>> {
     const spec: ProviderKeySpecDto = parseDto(ProviderKeySpecDto, json.value);
+    const headers: string[] = checkCustomHeaders(spec.headers, ['headers']);
+    refuseLiteralPlaceholders(spec);
     const origin: string = originOf(spec.provider);
     const endpoints: ProviderKeyState['endpoints'] =
       spec.endpoint === undefined ? undefined : this.endpointsAt(spec.endpoint);
     const destination: string = endpoints === undefined ? origin : Object.values(endpoints)[0]!;
     if (spec.apiKey.trim() !== MASK)
       this.credentials.checkKey(spec.apiKey, { isPublic: false, endpoint: destination }, ['apiKey']);
-    const headers: string[] = checkCustomHeaders(spec.headers, ['headers']);
 
     const other: ProviderKey | undefined = keyAt(await this.allIn(namespace.id), origin);
     if (other !== undefined && other.name !== name)

@@ -1,9 +1,13 @@
-import { readFileSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseAllDocuments } from 'yaml';
 import { readDocuments, toYaml } from '../../../src/clients/cli/documents.js';
-import { ROOT, runCli, scratchFile } from '../../support/processes.js';
+import { Client, succeeded } from '../../support/client.js';
+import { CLI, ROOT, runCli, scratchFile, scratchFolder } from '../../support/processes.js';
 import { PROVIDER_KEY, useVerdict, YES_NO } from '../../support/verdict.js';
+import { manifest } from '../../support/workbench.js';
 
 const verdict = useVerdict();
 const MODEL = readFileSync(join(ROOT, 'examples/model.yaml'), 'utf8');
@@ -69,20 +73,152 @@ it('stores a key that is all that changed', async () => {
   const user = await verdict.user();
   const document = JSON.stringify(verdict.modelDocument());
   await apply(user, document);
-  await apply(user, document.replace(PROVIDER_KEY, 'sk-new'));
+  expect((await apply(user, document.replace(PROVIDER_KEY, 'sk-new'))).stdout).toMatch(/ configured\n$/);
   await user.execute((await user.catalog())[0].id, { risk: YES_NO });
   expect(verdict.provider.lastCall.headers.authorization).toBe('Bearer sk-new');
 });
 
-it('goes on past a refused resource, names its line and field, and exits with 1', async () => {
+it('applies nothing if one resource is refused, names its line and field, and exits with 1', async () => {
   const user = await verdict.user();
-  const broken = `${MODEL}---\nkind: Agent\nmetadata: { name: helper }\nspec: { decisions: [nothing] }\n`;
-  expect(await apply(user, broken, '--dry-run')).toEqual({
-    code: 1,
-    stdout: 'Model jev created (dry run)\n',
-    stderr: expect.stringContaining(
-      'stdin:18: Invalid Agent resource: spec.decisions[0] must name an existing Decision',
-    ),
+  const broken = `kind: Agent\nmetadata: { name: helper }\nspec: { decisions: [nothing] }\n---\n${MODEL}`;
+  const message = 'stdin:1: Invalid Agent resource: spec.decisions[0] must name an existing Decision of this namespace';
+  const refusal = { code: 1, stdout: '', stderr: `Agent helper failed: ${message}\nNothing was applied.\n` };
+  expect(await apply(user, broken, '--dry-run')).toEqual(refusal);
+  expect(await apply(user, broken)).toEqual(refusal);
+  expect(JSON.parse((await apply(user, broken, '--json')).stdout).items).toMatchObject([{ result: 'failed', message }]);
+  expect(await user.catalog()).toEqual([]);
+});
+
+it('prints warnings', async () => {
+  const { code, stderr } = await apply(verdict.admin, 'kind: Team\nmetadata: { name: labelled, labels: { a: b } }');
+  expect([code, stderr]).toEqual([0, 'Warning: Team labelled: metadata.labels is not kept for a Team\n']);
+});
+
+describe('with CI set', () => {
+  const inCi = (as, input, ...flags) => runCli(['apply', '-f', '-', ...flags], { as, input, env: { CI: 'true' } });
+  const agent = (name) => `kind: Agent\nmetadata: { name: ${name} }\n`;
+  const agentsOf = async (user) => (await user.get('/api/v1/namespaces/default/agents')).body.total;
+
+  it('makes no token that has nowhere to go', async () => {
+    const user = await verdict.user();
+    const replies = await Promise.all(
+      [[], ['--dry-run'], ['--secrets-file', join(scratchFolder(), 'no/such/folder')]].map((flags) =>
+        inCi(user, `${MODEL}---\n${agent('one')}`, ...flags),
+      ),
+    );
+    for (const reply of replies)
+      expect(reply).toEqual({ code: 2, stdout: '', stderr: expect.stringContaining('--secrets-file') });
+    expect([await agentsOf(user), await user.catalog()]).toEqual([0, []]);
+  });
+
+  it('adds tokens to a private file, prints none, and needs no file once they exist', async () => {
+    const [user, file] = [await verdict.user(), join(scratchFolder(), 'secrets.jsonl')];
+    await inCi(user, agent('one'), '--secrets-file', file, '--dry-run');
+    expect(existsSync(file)).toBe(false);
+    const runs = [
+      await inCi(user, agent('one'), '--secrets-file', file),
+      await inCi(user, agent('two'), '--secrets-file', file, '--json'),
+    ];
+    expect(runs.map(({ code }) => code)).toEqual([0, 0]);
+    expect(JSON.stringify(runs)).not.toMatch(/va_|whsec_/);
+
+    const kept = readFileSync(file, 'utf8')
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    expect([kept.map(({ name }) => name), statSync(file).mode & 0o777]).toEqual([['one', 'two'], 0o600]);
+    expect((await new Client(verdict.url, kept[0].secrets.token).get('/mcp')).status).toBe(405);
+    expect(await inCi(user, agent('one'))).toMatchObject({ code: 0, stdout: 'Agent one unchanged\n' });
+  });
+});
+
+describe('variables', () => {
+  const withEnv = (as, documents, env) => runCli(['apply', '-f', '-'], { as, env, input: JSON.stringify(documents) });
+
+  it("are filled in a provider key's and a connector's secrets, and a caller's placeholders are left", async () => {
+    const user = await verdict.user();
+    const model = await verdict.publishModel();
+    onTestFinished(() => succeeded(verdict.admin.delete(model.path)));
+    const headers = { 'x-project': 'id-${PROJECT}', 'x-user': '${user.name}' };
+    const documents = [
+      manifest('ProviderKey', 'ours', { provider: verdict.provider.url, apiKey: '${KEY}', headers }),
+      manifest('Connector', 'chat', { platform: 'generic', secret: '${CHAT_SECRET}' }),
+      manifest('Decision', 'risk', { model: model.id, question: { ...YES_NO, instructions: '${KEY}?' } }),
+    ];
+    const env = { KEY: 'sk-"$&', PROJECT: '7', CHAT_SECRET: `whsec_${Buffer.alloc(24, 7).toString('base64')}` };
+    expect(await withEnv(user, documents, env)).toMatchObject({ code: 0, stderr: '' });
+
+    await user.post('/api/v1/namespaces/default/decisions/risk/evaluate', { state: 'x' });
+    expect(verdict.provider.lastCall).toMatchObject({
+      headers: { authorization: 'Bearer sk-"$&', 'x-project': 'id-7', 'x-user': user.name },
+      body: { questions: { risk: { instructions: '${KEY}?' } } },
+    });
+    documents[1].spec.secret = env.CHAT_SECRET;
+    expect((await withEnv(user, [documents[1]], {})).stdout).toBe('Connector chat unchanged\n');
+  });
+
+  it.each([{}, { CHAT_SECRET: '' }])('are named when missing from %j', async (env) => {
+    const connector = manifest('Connector', 'chat', { platform: 'generic', secret: '${CHAT_SECRET}' });
+    expect(await withEnv(verdict.admin, [connector], env)).toEqual({
+      code: 2,
+      stdout: '',
+      stderr: 'stdin:1 item 1: spec.secret needs the variable CHAT_SECRET, which is not set or is empty\n',
+    });
+  });
+
+  it('are never filled in a Model, or after a second $', async () => {
+    const documents = [
+      verdict.modelDocument({ env: { api_key: '${KEY}' } }),
+      manifest('ProviderKey', 'ours', { provider: 'openai', apiKey: '$${KEY}' }),
+    ];
+    const { code, stderr } = await withEnv(await verdict.user(), documents, { KEY: 'sk-local' });
+    expect([code, stderr.match(/holds a placeholder that nothing would fill/g)?.length]).toEqual([1, 2]);
+  });
+});
+
+describe('delete', () => {
+  async function teamInUse() {
+    const [user, team] = [await verdict.user(), verdict.uniqueName('team')];
+    await apply(user, setUp(team));
+    const hasAgent = async () => (await user.get(`/api/v1/namespaces/${team}/agents/helper`)).status === 200;
+    return { user, team, hasAgent };
+  }
+  const WARNING = 'These use Agent helper, and stop working without it:\n  Binding gate\n';
+
+  it('says what stops, and with no terminal goes ahead', async () => {
+    const { user, team, hasAgent } = await teamInUse();
+    const remove = (...args) => runCli(['delete', ...args, '-n', team], { as: user });
+    expect(await remove('agent', 'helper', '--dry-run')).toEqual({
+      code: 0,
+      stdout: 'Agent helper deleted (dry run)\n',
+      stderr: WARNING,
+    });
+    expect((await remove('model', 'jev', '--dry-run')).stderr).toContain('  Decision risk\n');
+    expect((await remove('team', team, '--dry-run')).stderr).toContain('cannot be deleted while it has');
+    expect([await hasAgent(), (await user.catalog()).some(({ namespace }) => namespace === team)]).toEqual([
+      true,
+      true,
+    ]);
+
+    expect(await remove('agent', 'helper')).toEqual({ code: 0, stdout: 'Agent helper deleted\n', stderr: WARNING });
+    expect(await hasAgent()).toBe(false);
+  });
+
+  it('asks on a terminal', async () => {
+    const { user, team, hasAgent } = await teamInUse();
+    const asTerminal = 'data:text/javascript,process.stdin.isTTY = true';
+    const answering = async (answer) => {
+      const child = spawn(process.execPath, ['--import', asTerminal, CLI, 'delete', 'agent', 'helper', '-n', team], {
+        env: { VERDICT_URL: user.url, VERDICT_TOKEN: user.token },
+      });
+      child.stderr.on(
+        'data',
+        (text) => String(text).includes('Delete it?') && child.stdin.writable && child.stdin.end(answer),
+      );
+      return (await once(child, 'close'))[0];
+    };
+    expect([await answering('n\n'), await hasAgent()]).toEqual([1, true]);
+    expect([await answering('y\n'), await hasAgent()]).toEqual([0, false]);
   });
 });
 
@@ -109,7 +245,11 @@ it('publishes, lists and deletes public models', async () => {
 
   const { stdout } = await runCli(['get', 'models', '--public'], { as: verdict.admin });
   expect((await apply(verdict.admin, stdout, '--public')).stdout).toBe('Model jev unchanged\n');
-  await runCli(['delete', 'model', 'jev', '--public'], { as: verdict.admin });
+  await succeeded(
+    user.post('/api/v1/namespaces/default/decisions', manifest('Decision', 'risk', { model: 'jev', question: YES_NO })),
+  );
+  const { stderr } = await runCli(['delete', 'model', 'jev', '--public'], { as: verdict.admin });
+  expect(stderr).toBe(`These use Model jev, and stop working without it:\n  Decision ${user.name}/risk\n`);
   expect(await user.catalog()).toEqual([]);
 });
 

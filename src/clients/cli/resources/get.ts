@@ -1,9 +1,10 @@
 import { JsonText, objectOrEmpty } from '../../../platform/json/json-text.js';
+import { type Kind, KINDS } from '../../../resources/kinds.js';
 import { ApiClient } from '../api-client.js';
 import { toYaml } from '../documents.js';
 import { CommandError, EXIT } from '../exit.js';
 import { type OutputOptions, report, warn } from '../output.js';
-import { type Kind, kindNamed, KINDS, storeFor } from './kinds.js';
+import { kindNamed, storeFor } from './kinds.js';
 
 export interface GetOptions extends OutputOptions {
   readonly namespace: string;

@@ -1,24 +1,7 @@
+import { type Kind, KINDS } from '../../../resources/kinds.js';
 import type { ApiClient } from '../api-client.js';
 import { usageError } from '../exit.js';
 import { namespacedStore, publicModelStore, type Store, teamStore } from './stores.js';
-
-export interface Kind {
-  readonly name: string;
-  readonly plural: string;
-}
-
-/** Each may refer only to those before it, so this is the order in which they are applied. */
-export const KINDS: readonly Kind[] = [
-  { name: 'Team', plural: 'teams' },
-  { name: 'Model', plural: 'models' },
-  { name: 'ProviderKey', plural: 'provider-keys' },
-  { name: 'Decision', plural: 'decisions' },
-  { name: 'Dataset', plural: 'datasets' },
-  { name: 'Daemon', plural: 'daemons' },
-  { name: 'Agent', plural: 'agents' },
-  { name: 'Connector', plural: 'connectors' },
-  { name: 'Binding', plural: 'bindings' },
-];
 
 /** Takes the singular or the plural, in any letter case. `subject` starts the message if there is no such kind. */
 export function kindNamed(text: unknown, subject: string = 'The kind'): Kind {

@@ -1,9 +1,10 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { JsonText, objectOrEmpty } from '../../../platform/json/json-text.js';
+import type { Kind } from '../../../resources/kinds.js';
 import { readDocuments, type SourceDocument } from '../documents.js';
 import { usageError } from '../exit.js';
-import { type Kind, kindNamed, KINDS } from './kinds.js';
+import { kindNamed } from './kinds.js';
 
 export interface Manifest extends SourceDocument {
   readonly kind: Kind;
@@ -11,7 +12,7 @@ export interface Manifest extends SourceDocument {
   readonly namespace: string;
 }
 
-/** Every resource in these files and folders, in an order in which each finds what it refers to. */
+/** Every resource in these files and folders, each with its kind and namespace written out. */
 export async function readManifests(paths: readonly string[], namespace: string | undefined): Promise<Manifest[]> {
   const manifests: Map<string, Manifest> = new Map();
   for (const file of (await Promise.all(paths.map(filesAt))).flat()) {
@@ -24,7 +25,7 @@ export async function readManifests(paths: readonly string[], namespace: string 
     }
   }
   if (manifests.size === 0) throw usageError(`There are no resources in ${paths.join(', ')}`);
-  return [...manifests.values()].toSorted((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
+  return [...manifests.values()];
 }
 
 async function filesAt(path: string): Promise<string[]> {
@@ -57,5 +58,6 @@ function toManifest({ origin, json }: SourceDocument, wanted: string | undefined
     throw usageError(`${origin}: metadata.namespace is '${namespace}', but --namespace is '${wanted}'`);
   }
   const fields: Map<string, unknown> = new Map(json.members());
+  if (namespace !== 'default') fields.set('metadata', { ...objectOrEmpty(metadata), namespace });
   return { origin, kind, name, namespace, json: JsonText.of(fields.set('kind', kind.name)) };
 }

@@ -1,12 +1,13 @@
 import { JsonText, objectOrEmpty } from '../../../platform/json/json-text.js';
+import type { UseDto } from '../../../resources/resource.dto.js';
 import { type ApiClient, namespacePath } from '../api-client.js';
 
 /** Where the resources of one kind are kept, whichever routes serve them. */
 export interface Store {
   list(): Promise<JsonText[]>;
   find(name: string): Promise<JsonText | undefined>;
-  create(name: string, resource: JsonText, dryRun: boolean): Promise<JsonText>;
-  replace(name: string, resource: JsonText, dryRun: boolean): Promise<JsonText>;
+  /** What would stop working if it were deleted. It throws if the server would refuse. */
+  checkDelete(name: string): Promise<UseDto[]>;
   delete(name: string): Promise<unknown>;
 }
 
@@ -16,8 +17,12 @@ export function namespacedStore(api: ApiClient, namespace: string, plural: strin
   return {
     list: async () => (await api.send('GET', all)).member('items')!.items(),
     find: (name) => api.find(one(name)),
-    create: (_name, resource, dryRun) => api.send('POST', `${all}?dryRun=${dryRun}`, resource),
-    replace: (name, resource, dryRun) => api.send('PUT', `${one(name)}?dryRun=${dryRun}`, resource),
+    checkDelete: async (name) => {
+      const reply: JsonText = await (plural === 'models'
+        ? api.send('GET', `${one(name)}/used-by`)
+        : api.send('DELETE', `${one(name)}?dryRun=true`));
+      return reply.member('usedBy')!.value as UseDto[];
+    },
     delete: (name) => api.send('DELETE', one(name)),
   };
 }
@@ -41,15 +46,12 @@ export function publicModelStore(api: ApiClient): Store {
   return {
     list: async () => (await allPages(api, `${PUBLIC_MODELS}?`, 1000)).map(toModel),
     find: (name) => findPublicRow(api, name).then((row) => row && toModel(row)),
-    create: async (name, json, dryRun) =>
-      toModel(await api.send('POST', `${PUBLIC_MODELS}?dryRun=${dryRun}`, { name, json })),
-    replace: async (name, json, dryRun) =>
-      toModel(await api.send('PUT', `${await pathOf(name)}?dryRun=${dryRun}`, { json })),
+    checkDelete: async (name) => (await api.get<{ usedBy: UseDto[] }>(`${await pathOf(name)}/used-by`)).usedBy,
     delete: async (name) => api.send('DELETE', await pathOf(name)),
   };
 }
 
-/** Teams as resources, so that one file can hold a team and all that is in it. Members are not part of it. */
+/** Teams, as the documents that apply reads. */
 export function teamStore(api: ApiClient): Store {
   const one = (name: string): string => `/api/groups/${encodeURIComponent(name)}`;
   const toTeam = (group: JsonText): JsonText => {
@@ -62,23 +64,10 @@ export function teamStore(api: ApiClient): Store {
       spec: { description: description || undefined },
     });
   };
-  const save = async (
-    method: string,
-    path: string,
-    name: string,
-    team: JsonText,
-    dryRun: boolean,
-  ): Promise<JsonText> => {
-    const { metadata, spec } = objectOrEmpty(team.value);
-    const { displayName = '' } = objectOrEmpty(metadata);
-    const group: object = { name, display_name: displayName, description: objectOrEmpty(spec).description ?? '' };
-    return toTeam(dryRun ? JsonText.of(group) : await api.send(method, path, group));
-  };
   return {
     list: async () => (await allPages(api, '/api/groups?', 100)).map(toTeam),
     find: (name) => api.find(one(name)).then((group) => group && toTeam(group)),
-    create: (name, team, dryRun) => save('POST', '/api/groups', name, team, dryRun),
-    replace: (name, team, dryRun) => save('PUT', one(name), name, team, dryRun),
+    checkDelete: (name) => api.send('DELETE', `${one(name)}?dryRun=true`).then(() => []),
     delete: (name) => api.send('DELETE', one(name)),
   };
 }

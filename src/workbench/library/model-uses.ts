@@ -1,0 +1,56 @@
+import { Injectable } from '@nestjs/common';
+import { CatalogService } from '../../gateway/catalog/catalog.service.js';
+import { type Model, ModelEntity, nameKeyOf } from '../../gateway/catalog/model.entity.js';
+import { PUBLIC_NAMESPACE_ID } from '../../identity/teams/namespace.entity.js';
+import { TeamEntity } from '../../identity/teams/team.entity.js';
+import { UserEntity } from '../../identity/teams/user.entity.js';
+import { Database } from '../../platform/database/database.js';
+import { notFound } from '../../platform/errors/api-error.js';
+import type { UseDto } from '../../resources/resource.dto.js';
+import { ResourceEntity } from '../../resources/resource.entity.js';
+import { ResourcesService, type Scope } from '../../resources/resources.service.js';
+import { DECISIONS } from './decision.js';
+
+const MAX_PUBLIC_USES: number = 100;
+
+/** The decisions on one model. They point to it by name, so no stored reference lists them. */
+@Injectable()
+export class ModelUses {
+  constructor(
+    private readonly database: Database,
+    private readonly resources: ResourcesService,
+    private readonly catalog: CatalogService,
+  ) {}
+
+  async inNamespace(scope: Scope, name: string): Promise<UseDto[]> {
+    const { namespace } = await this.resources.member(scope, 'read');
+    const model: Model | undefined = await this.catalog.inNamespace(namespace.id, name);
+    if (model === undefined) throw notFound('Model not found');
+    return (await this.resources.list(DECISIONS, scope))
+      .filter(
+        ({ resource: { state } }) =>
+          state.model.namespaceId === namespace.id && nameKeyOf(state.model.name) === model.nameKey,
+      )
+      .map(({ resource }) => ({ kind: resource.kind, name: resource.name }));
+  }
+
+  /** Each name starts with that of its team or user. */
+  async ofPublic(id: number): Promise<UseDto[]> {
+    const { read } = this.database;
+    const model: Model | null = await read.findOneBy(ModelEntity, { id, namespaceId: PUBLIC_NAMESPACE_ID });
+    if (model === null) throw notFound('Public model not found');
+    const rows: { holder: string; name: string }[] = await read
+      .createQueryBuilder(ResourceEntity, 'r')
+      .leftJoin(TeamEntity, 't', 't.id = r.namespaceId')
+      .leftJoin(UserEntity, 'u', 'u.namespaceId = r.namespaceId')
+      .select(['COALESCE(t.name, u.userName) AS holder', 'r.name AS name'])
+      .where({ kind: DECISIONS.name })
+      .andWhere("r.state ->> '$.model.type' = 'public' AND LOWER(r.state ->> '$.model.name') = LOWER(:name)", {
+        name: model.name,
+      })
+      .orderBy('r.id')
+      .limit(MAX_PUBLIC_USES)
+      .getRawMany();
+    return rows.map(({ holder, name }) => ({ kind: DECISIONS.name, name: `${holder}/${name}` }));
+  }
+}
