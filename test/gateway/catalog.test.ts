@@ -73,21 +73,17 @@ describe('the catalog', () => {
     expect(verdict.provider.calls.map(({ body }) => body.model)).toEqual(['own', 'shared']);
   });
 
-  it("lets a personal model hide a team's of its name, and the first team hide the second", async () => {
+  it("lists and executes every model of one name, a user's own and each team's", async () => {
     const user = await verdict.user();
-    const second = await verdict.addModel(user, { name: 'same', namespace: await verdict.team(user, [], 'b-team') });
-    const first = await verdict.addModel(user, { name: 'same', namespace: await verdict.team(user, [], 'a-team') });
-    const own = await verdict.addModel(user, { name: 'same' });
-    const offered = async () => ({
-      listed: (await user.catalog()).map(({ id }) => id),
-      statuses: await Promise.all(
-        [own, first, second].map(async ({ id }) => (await user.execute(id, { q: YES_NO })).status),
-      ),
-    });
+    const add = async (model_id, namespace?) => verdict.addModel(user, { name: 'same', namespace, env: { model_id } });
+    const second = await add('b', await verdict.team(user, [], 'b-team'));
+    const first = await add('a', await verdict.team(user, [], 'a-team'));
+    const own = await add('own');
 
-    expect(await offered()).toEqual({ listed: [own.id], statuses: [200, 404, 404] });
-    await succeeded(user.put(own.path, withSpec(own.document, { isWeworkAvailable: false })));
-    expect(await offered()).toEqual({ listed: [first.id], statuses: [404, 200, 404] });
+    expect((await user.catalog()).map(({ id }) => id)).toEqual([own.id, first.id, second.id]);
+    expect((await user.get('/api/models/unified?scope=all')).body.data).toHaveLength(3);
+    for (const { id } of [own, first, second]) await succeeded(user.execute(id, { q: YES_NO }));
+    expect(verdict.provider.calls.map(({ body }) => body.model)).toEqual(['own', 'a', 'b']);
   });
 
   it('agrees with the unified list and with execution for a user whose only access is a team', async () => {

@@ -18,7 +18,11 @@ describe('publishing', () => {
         name: 'outer',
         namespace: 'default',
         display_name: 'Triage',
-        json: withEnv(document, { api_key: '***' }, { isVisible: true }),
+        json: {
+          ...withEnv(document, { api_key: '***' }, { isVisible: true }),
+          metadata: { ...document.metadata, resourceVersion: '1' },
+          status: { warnings: [expect.stringContaining('metadata.name has no effect: the model is named "outer"')] },
+        },
         is_active: true,
         is_visible: true,
         is_advanced: false,

@@ -37,6 +37,9 @@ describe.each(versions)('release %s', (version) => {
 
     const admin = new Client(verdict.url, release.apiKey);
     const replies = JSON.parse(gunzipSync(read('replies.json.gz')).toString());
+    // 0.1.0 defaulted to the first model by name.
+    const catalog = replies['/api/models/decisions?'];
+    catalog.defaultModel = catalog.models.find(({ type }) => type === 'user').id;
     expect(await readAll(admin, Object.keys(replies))).toMatchObject(replies);
 
     await succeeded(admin.execute(release.model, { risk: YES_NO }));

@@ -19,31 +19,33 @@ export function belongsInCatalog({ endpoint, document }: Model): boolean {
   return endpoint !== null && document.spec.isWeworkAvailable === true;
 }
 
-/**
- * The wanted models that a user is offered, by name with the embedded one last. A personal model hides a team's of
- * the same name, and so does one in a team whose name comes first. Nothing hides a public model.
- */
+export function isEmbedded({ endpoint }: Model): boolean {
+  return endpoint === EMBEDDED_ENDPOINT;
+}
+
+/** The wanted models that a user is offered, by name with the embedded one last. None hides another. */
 export function offeredTo<Row extends Model>(
   user: User,
   reachable: readonly Row[],
   wanted: (model: Row) => boolean,
 ): Row[] {
-  const taken: Set<string> = new Set();
-  const isFirstOfItsName = ({ name }: Row): boolean => !taken.has(name) && Boolean(taken.add(name));
-  return reachable
-    .filter((model) => isOpenTo(user, model) && wanted(model))
-    .toSorted((a, b) => PRECEDENCE[a.type] - PRECEDENCE[b.type] || byCodePoint(a.namespace, b.namespace))
-    .filter((model) => model.type === 'public' || isFirstOfItsName(model))
-    .toSorted((a, b) => Number(isEmbedded(a)) - Number(isEmbedded(b)) || byCodePoint(a.name, b.name));
+  return reachable.filter((model) => isOpenTo(user, model) && wanted(model)).sort(inListOrder);
 }
 
-export function isEmbedded({ endpoint }: Model): boolean {
-  return endpoint === EMBEDDED_ENDPOINT;
+export function inListOrder(a: Model, b: Model): number {
+  return (
+    Number(isEmbedded(a)) - Number(isEmbedded(b)) ||
+    byCodePoint(a.name, b.name) ||
+    LISTED_SOURCES.indexOf(a.type) - LISTED_SOURCES.indexOf(b.type) ||
+    byCodePoint(a.namespace, b.namespace)
+  );
 }
 
-const PRECEDENCE: Readonly<Record<Model['type'], number>> = { user: 0, group: 1, public: 2 };
+const LISTED_SOURCES: readonly Model['type'][] = ['user', 'group', 'public'];
 
-/** `<` compares UTF-16 units, which puts an emoji before some Chinese punctuation. UTF-8 bytes sort as code points. */
+/** `<` compares UTF-16 units, which puts an emoji before some Chinese punctuation. */
 export function byCodePoint(a: string, b: string): number {
-  return Buffer.compare(Buffer.from(a), Buffer.from(b));
+  let index: number = 0;
+  while (index < a.length && a.charCodeAt(index) === b.charCodeAt(index)) index++;
+  return (a.codePointAt(index) ?? -1) - (b.codePointAt(index) ?? -1);
 }

@@ -1,5 +1,6 @@
 import { ApiProperty } from '@nestjs/swagger';
 import type { NamespaceKind } from '../../identity/teams/namespace.entity.js';
+import { inListOrder } from './access-policy.js';
 import { displayNameOf, envText, PROTOCOL_NAMES, type ProtocolName } from './model-document.js';
 import type { Model } from './model.entity.js';
 
@@ -14,12 +15,20 @@ export class CatalogEntryDto {
 
 export class CatalogDto {
   @ApiProperty({ type: Number, enum: [1] }) protocolVersion!: 1;
-  @ApiProperty({ description: 'The first id, or empty if there is none' }) defaultModel!: string;
+  @ApiProperty({
+    description:
+      'Your own, else a public one, else that of the team that you joined first, else the embedded one. Empty if there is none',
+  })
+  defaultModel!: string;
   @ApiProperty({ type: [CatalogEntryDto] }) models!: CatalogEntryDto[];
 }
 
-export function toCatalogDto(models: readonly Model[]): CatalogDto {
-  return { protocolVersion: 1, defaultModel: models[0]?.catalogId ?? '', models: models.map(toCatalogEntryDto) };
+export function toCatalogDto(defaultFirst: readonly Model[]): CatalogDto {
+  return {
+    protocolVersion: 1,
+    defaultModel: defaultFirst[0]?.catalogId ?? '',
+    models: defaultFirst.toSorted(inListOrder).map(toCatalogEntryDto),
+  };
 }
 
 function toCatalogEntryDto(model: Model): CatalogEntryDto {

@@ -6,7 +6,7 @@ import { belongsInCatalog, isEmbedded, offeredTo } from './access-policy.js';
 import { type Model, type ModelEntity, nameKeyOf } from './model.entity.js';
 import { ReachableModels } from './reachable-models.js';
 
-export class ModelNotFound extends ApiError {
+class ModelNotFound extends ApiError {
   constructor() {
     super(404, 'model_not_found', 'Decision model is not available');
   }
@@ -20,17 +20,24 @@ export class CatalogService {
     private readonly settings: Settings,
   ) {}
 
-  /** The decision models that the user may execute right now. */
+  /**
+   * The decision models that the user may execute right now, the best default first: their own, then public ones, then
+   * each team's from the one that they joined earliest, then the embedded one. Anybody can add a user to a team, so a
+   * team must not come before what the user or an admin chose.
+   */
   async list(user: User): Promise<ModelEntity[]> {
-    return offeredTo(user, await this.reachable(user), belongsInCatalog);
+    const reachable: ModelEntity[] = await this.reachable(user);
+    const joined: Map<number, number> = new Map(reachable.map(({ namespaceId }, place) => [namespaceId, place]));
+    const rankOf = (model: Model): number =>
+      isEmbedded(model)
+        ? reachable.length
+        : { user: -2, public: -1, group: joined.get(model.namespaceId)! }[model.type];
+    return offeredTo(user, reachable, belongsInCatalog).sort((a, b) => rankOf(a) - rankOf(b));
   }
 
-  /** One entry of that list, in one indexed read: only models of the same name can hide it. */
+  /** One entry of that list, in one indexed read. */
   async get(user: User, catalogId: string): Promise<Model> {
-    const namesakes: Model[] = this.switchedOn(await this.models.namedLike(user, catalogId));
-    const model: Model | undefined = offeredTo(user, namesakes, belongsInCatalog).find(
-      (each) => each.catalogId === catalogId,
-    );
+    const [model] = offeredTo(user, await this.reachableWithId(user, catalogId), belongsInCatalog);
     if (model === undefined) throw new ModelNotFound();
     return model;
   }
@@ -38,6 +45,16 @@ export class CatalogService {
   /** Every model in the user's own namespace, their teams' and the public one, before the policy is applied. */
   async reachable(user: User): Promise<ModelEntity[]> {
     return this.switchedOn(await this.models.all(user));
+  }
+
+  /** The one of `reachable` that has this catalog id, if any does. */
+  async reachableWithId(user: User, catalogId: string): Promise<Model[]> {
+    return this.switchedOn(await this.models.withCatalogId(user, catalogId));
+  }
+
+  /** Those of `reachable` that have this name or this provider id. */
+  async reachableCalled(user: User, reference: string): Promise<Model[]> {
+    return this.switchedOn(await this.models.withNameOrProviderId(user, reference));
   }
 
   /** Those of `reachable` that have this name key. */

@@ -17,17 +17,21 @@ export class ModelEntity {
   @Column('integer') ownerUserId!: number;
   @Column('varchar') name!: string;
   @Column('varchar') nameKey!: string;
+  /** Its `model_id`, by which it can be called too. */
+  @Column('varchar', { nullable: true }) providerModelId!: string | null;
   /** Where executions go. Only a decision model has one. */
   @Column('varchar', { nullable: true }) endpoint!: string | null;
   /** With its secrets masked, so it is safe to show. */
   @Column('simple-json') document!: ModelDocument;
   @Column('simple-json') secrets!: StoredSecrets;
   @Column('boolean') isActive!: boolean;
+  /** Rises with each save. Clients know it as `resourceVersion`. */
+  @Column('integer') revision!: number;
   @Column('datetime') createdAt!: Date;
   @Column('datetime') updatedAt!: Date;
 }
 
-export type Model = Omit<ModelEntity, 'createdAt' | 'updatedAt'>;
+export type Model = Omit<ModelEntity, 'providerModelId' | 'revision' | 'createdAt' | 'updatedAt'>;
 
 /** Model names compare without regard to letter case. */
 export function nameKeyOf(name: string): string {

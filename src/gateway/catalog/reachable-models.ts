@@ -1,113 +1,75 @@
 import { Injectable } from '@nestjs/common';
+import { In } from 'typeorm';
 import { PUBLIC_NAMESPACE_ID } from '../../identity/teams/namespace.entity.js';
-import { TEAMS_OF_USERS } from '../../identity/teams/namespaces.service.js';
 import type { User } from '../../identity/teams/user.entity.js';
-import { batched } from '../../platform/database/batched.js';
 import { Database } from '../../platform/database/database.js';
-import { findRows, marksFor } from '../../platform/database/rows.js';
+import { findRows } from '../../platform/database/rows.js';
 import type { StoredSecrets } from '../../platform/secrets/stored-secrets.js';
 import type { ModelDocument } from './model-document.js';
-import { type Model, ModelEntity } from './model.entity.js';
+import { type Model, ModelEntity, nameKeyOf } from './model.entity.js';
 
-const MODEL_COLUMNS: string = `m.id, m.catalog_id AS catalogId, m.type, m.namespace, m.owner_user_id AS ownerUserId,
-  m.name, m.name_key AS nameKey, m.endpoint, m.document, m.secrets, m.is_active AS isActive`;
+/** The namespaces of one user: their own, the public one, and each team that they are in or above, by when they joined. */
+const REACHABLE: string = `
+  WITH reachable (namespace_id, membership_id) AS (
+    SELECT ?, 0
+    UNION ALL SELECT ${PUBLIC_NAMESPACE_ID}, 0
+    UNION ALL SELECT team_ancestors.team_id, team_members.id
+      FROM team_members JOIN team_ancestors ON team_ancestors.ancestor_id = team_members.team_id
+      WHERE team_members.user_id = ?
+  )`;
 
-/** A namespace, and if it is a team's, one member through whom it was found. */
-interface Reach {
-  readonly namespaceId: number;
-  readonly memberId: number | null;
-}
+const MODELS: string = `
+  SELECT id, namespace_id AS namespaceId, catalog_id AS catalogId, type, namespace, owner_user_id AS ownerUserId,
+    name, name_key AS nameKey, endpoint, document, secrets, is_active AS isActive
+  FROM reachable JOIN models USING (namespace_id)`;
 
-interface ReachedModel extends Reach {
-  readonly model: Model;
-}
+const NAMESPACE_IDS: string = `${REACHABLE} SELECT namespace_id AS id FROM reachable ORDER BY membership_id, namespace_id`;
+const BY_CATALOG_ID: string = `${REACHABLE} ${MODELS} WHERE catalog_id = ?`;
+const BY_NAME: string = `${REACHABLE} ${MODELS} WHERE name_key = ?`;
+/** With OR in place of the union, MySQL would read every model of each namespace. */
+const BY_NAME_OR_PROVIDER_ID: string = `${BY_NAME} UNION ALL ${MODELS} WHERE provider_model_id = ?`;
 
-interface ModelRow extends Reach, Omit<Model, 'namespaceId' | 'document' | 'secrets' | 'isActive'> {
+interface ModelRow extends Omit<Model, 'document' | 'secrets' | 'isActive'> {
   readonly document: string;
   readonly secrets: string;
   readonly isActive: number;
 }
 
-interface Wish {
-  readonly user: User;
-  readonly catalogId: string;
-}
-
-/** Reads the models in a user's own namespace, their teams' and the public one, afresh each time. */
+/** Reads the models in a user's namespaces, afresh each time. Every call makes one of these reads, so they are plain SQL. */
 @Injectable()
 export class ReachableModels {
-  private readonly namesakesOf: (wish: Wish) => Promise<ReachedModel[]> = batched(
-    (wishes) => this.readNamesakes(wishes),
-    (reach, { user }) => isReachOf(user, reach),
-  );
-
   constructor(private readonly database: Database) {}
 
+  /** Those of a team that the user joined earlier come first. */
   async all(user: User): Promise<ModelEntity[]> {
-    const ids: number[] = (await this.read([user])).map(({ namespaceId }) => namespaceId);
-    return findRows(this.database.read, ModelEntity, `namespace_id IN (${marksFor(ids)})`, ids);
+    const reached: { id: number }[] = await this.database.query(NAMESPACE_IDS, [user.namespaceId, user.id]);
+    const ids: number[] = [...new Set(reached.map(({ id }) => id))];
+    const places: Map<number, number> = new Map(ids.map((id, place) => [id, place]));
+    const models: ModelEntity[] = await this.database.read.findBy(ModelEntity, { namespaceId: In(ids) });
+    return models.sort((a, b) => places.get(a.namespaceId)! - places.get(b.namespaceId)!);
   }
 
-  async named(user: User, nameKey: string): Promise<Model[]> {
-    return distinctModels(await this.readModels([user], '', '?', [nameKey]));
+  withCatalogId(user: User, catalogId: string): Promise<Model[]> {
+    return this.read(BY_CATALOG_ID, user, catalogId);
+  }
+
+  named(user: User, nameKey: string): Promise<Model[]> {
+    return this.read(BY_NAME, user, nameKey);
+  }
+
+  withNameOrProviderId(user: User, reference: string): Promise<Model[]> {
+    return this.read(BY_NAME_OR_PROVIDER_ID, user, nameKeyOf(reference), reference);
   }
 
   inNamespace(namespaceId: number, nameKey: string): Promise<Model[]> {
     return findRows(this.database.read, ModelEntity, 'namespace_id = ? AND name_key = ?', [namespaceId, nameKey]);
   }
 
-  /** At least those that share a name with this model. */
-  async namedLike(user: User, catalogId: string): Promise<Model[]> {
-    return distinctModels(await this.namesakesOf({ user, catalogId }));
+  private async read(sql: string, user: User, ...wanted: string[]): Promise<Model[]> {
+    const rows: ModelRow[] = await this.database.query(sql, [user.namespaceId, user.id, ...wanted]);
+    // A member of a team and of the team above it reaches the lower one twice.
+    return [...new Map(rows.map((row) => [row.id, row])).values()].map(toModel);
   }
-
-  private readNamesakes(wishes: readonly Wish[]): Promise<ReachedModel[]> {
-    const users: User[] = [...new Map(wishes.map(({ user }) => [user.id, user])).values()];
-    const catalogIds: string[] = [...new Set(wishes.map(({ catalogId }) => catalogId))];
-    const wanted: string = `CROSS JOIN models wanted ON wanted.catalog_id IN (${marksFor(catalogIds)})`;
-    return this.readModels(users, wanted, 'wanted.name_key', catalogIds);
-  }
-
-  /** CROSS JOIN keeps SQLite to this order, in which every step is a lookup in a unique index. */
-  private async readModels(
-    users: User[],
-    join: string,
-    nameKey: string,
-    parameters: string[],
-  ): Promise<ReachedModel[]> {
-    const joins: string = `${join} CROSS JOIN models m ON m.namespace_id = reachable.id AND m.name_key = ${nameKey}`;
-    const rows: ModelRow[] = await this.read(users, `, ${MODEL_COLUMNS}`, joins, parameters);
-    const models: Map<number, Model> = new Map();
-    return rows.map((row) => {
-      if (!models.has(row.id)) models.set(row.id, toModel(row));
-      return { namespaceId: row.namespaceId, memberId: row.memberId, model: models.get(row.id)! };
-    });
-  }
-
-  private read<Row extends Reach>(
-    users: User[],
-    columns: string = '',
-    joins: string = '',
-    parameters: string[] = [],
-  ): Promise<Row[]> {
-    const marks: string = marksFor(users);
-    return this.database.query(
-      `SELECT reachable.id AS namespaceId, reachable.member_id AS memberId ${columns} FROM (
-         SELECT NULL AS member_id, id FROM namespaces WHERE id IN (${PUBLIC_NAMESPACE_ID}, ${marks})
-         UNION ALL ${TEAMS_OF_USERS} WHERE m.user_id IN (${marks})
-       ) reachable ${joins}`,
-      [...users.map(({ namespaceId }) => namespaceId), ...users.map(({ id }) => id), ...parameters],
-    );
-  }
-}
-
-function isReachOf(user: User, { namespaceId, memberId }: Reach): boolean {
-  return namespaceId === PUBLIC_NAMESPACE_ID || namespaceId === user.namespaceId || memberId === user.id;
-}
-
-/** A member of a team and of the team above it reaches the lower one twice. */
-function distinctModels(reached: readonly ReachedModel[]): Model[] {
-  return [...new Set(reached.map(({ model }) => model))];
 }
 
 function toModel(row: ModelRow): Model {

@@ -4,8 +4,11 @@ import type { Reader, Transaction } from '../../platform/database/database.js';
 import { insertRow, updateRow } from '../../platform/database/rows.js';
 import { badRequest } from '../../platform/errors/api-error.js';
 import { catalogIdOf } from '../catalog/catalog-id.js';
+import { envText } from '../catalog/model-document.js';
 import { type Model, ModelEntity, nameKeyOf } from '../catalog/model.entity.js';
 import type { ModelContent } from './model-validator.js';
+import { withWarnings } from './model-warnings.js';
+import type { SavedModel } from './model.dto.js';
 
 const MAX_MODELS_IN_NAMESPACE: number = 10_000;
 
@@ -35,39 +38,53 @@ export async function insertModel(
   place: ModelPlace,
   name: string,
   content: ModelContent,
-): Promise<ModelEntity> {
+): Promise<SavedModel> {
   if ((await transaction.countBy(ModelEntity, { namespaceId: place.namespaceId })) >= MAX_MODELS_IN_NAMESPACE) {
     throw badRequest(`A namespace may hold at most ${MAX_MODELS_IN_NAMESPACE} models`);
   }
   await audit(transaction, actor, 'created', subjectOf({ ...place, name }));
   const now: Date = new Date();
-  return insertRow(transaction, ModelEntity, {
+  const model: ModelEntity = await insertRow(transaction, ModelEntity, {
     ...place,
     ...identityOf(place, name),
     ...content,
+    providerModelId: providerModelIdOf(content),
     isActive: true,
+    revision: 1,
     createdAt: now,
     updatedAt: now,
   });
+  return withWarnings(transaction, model);
 }
 
 export async function updateModel(
   transaction: Transaction,
   actor: Actor,
   before: ModelEntity,
-  changes: Partial<Model>,
-): Promise<ModelEntity> {
-  const after: ModelEntity = await updateRow(transaction, ModelEntity, before, { ...changes, updatedAt: new Date() });
+  changes: ModelContent & Partial<Model>,
+): Promise<SavedModel> {
+  const after: ModelEntity = await updateRow(transaction, ModelEntity, before, {
+    ...changes,
+    providerModelId: providerModelIdOf(changes),
+    revision: before.revision + 1,
+    updatedAt: new Date(),
+  });
   await audit(transaction, actor, 'updated', subjectOf(after), {
     changed: changedFields(auditedFieldsOf(before), auditedFieldsOf(after)),
     was: after.name === before.name ? undefined : before.name,
   });
-  return after;
+  return withWarnings(transaction, after);
 }
 
 export async function deleteModel(transaction: Transaction, actor: Actor, model: Model): Promise<void> {
   await transaction.delete(ModelEntity, model.id);
   await audit(transaction, actor, 'deleted', subjectOf(model));
+}
+
+/** Null for one that no request could name. */
+function providerModelIdOf({ document }: ModelContent): string | null {
+  const modelId: string = envText(document, 'model_id') ?? '';
+  return /^[^\0\p{Surrogate}]{1,128}$/u.test(modelId) ? modelId : null;
 }
 
 function subjectOf({ namespaceId, name }: Pick<Model, 'namespaceId' | 'name'>): Subject {

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
+import { conflict } from '../../platform/errors/api-error.js';
 import { InvalidInput, within } from '../../platform/errors/invalid-input.js';
-import { isJsonObject, type JsonObject } from '../../platform/json/json-text.js';
+import { isJsonObject, type JsonObject, objectOrEmpty } from '../../platform/json/json-text.js';
 import { MASK, SecretKeeper, type SecretPath } from '../../platform/secrets/stored-secrets.js';
 import { Text } from '../../platform/validation/fields.js';
 import { parseDto } from '../../platform/validation/parse-dto.js';
@@ -16,7 +17,7 @@ import {
   PROTOCOL_NAMES,
   type ProtocolName,
 } from '../catalog/model-document.js';
-import { EMBEDDED_ENDPOINT, type Model } from '../catalog/model.entity.js';
+import { EMBEDDED_ENDPOINT, type Model, type ModelEntity } from '../catalog/model.entity.js';
 import { RateLimit } from '../catalog/rate-limit.js';
 import { CredentialsService } from '../credentials/credentials.service.js';
 import { checkCustomHeaders } from '../credentials/custom-headers.js';
@@ -46,8 +47,12 @@ export class ModelValidator {
     private readonly keeper: SecretKeeper,
   ) {}
 
-  accept(json: unknown, { isPublic, before }: { isPublic: boolean; before?: Model }): ModelContent {
+  accept(json: unknown, { isPublic, before }: { isPublic: boolean; before?: ModelEntity }): ModelContent {
     const document: ModelDocument = parseDocument(json);
+    refuseStale(document.metadata?.resourceVersion, before);
+    delete document.metadata?.resourceVersion;
+    delete objectOrEmpty(document.status).warnings;
+
     const endpoint: string | null =
       modelTypeOf(document) === 'decision' ? this.decisionEndpoint(document, isPublic) : null;
     const destination: string = endpoint ?? addressOfOtherModel(document);
@@ -97,9 +102,23 @@ function parseDocument(json: unknown): ModelDocument {
   return structuredClone(json) as ModelDocument;
 }
 
+/** A copy that was read before a change would undo it, and put back a user who was taken off the whitelist. */
+function refuseStale(given: unknown, before: ModelEntity | undefined): void {
+  if (given === undefined || given === null) return;
+  if (typeof given !== 'string' && typeof given !== 'number') {
+    throw InvalidInput.at(['metadata', 'resourceVersion'], 'must be the text that the server gave');
+  }
+  if (before !== undefined && String(given) !== String(before.revision)) {
+    throw conflict(
+      `Model '${before.name}' has changed since it was read: its resourceVersion is now ${before.revision}`,
+    );
+  }
+}
+
 /** Unlike elsewhere in a Model, an unknown field is refused: a mistyped `output` would make it free. */
 function checkPrice(document: ModelDocument): void {
-  if (modelTypeOf(document) !== 'decision') throw InvalidInput.at(['spec', 'price'], 'is for decision models only');
+  if (!['decision', 'llm'].includes(modelTypeOf(document)))
+    throw InvalidInput.at(['spec', 'price'], 'is for decision and chat models only');
   within(['spec', 'price'], () => parseDto(Price, document.spec.price));
 }
 

@@ -1,5 +1,5 @@
 import { ApiProperty } from '@nestjs/swagger';
-import type { JsonObject } from '../../platform/json/json-text.js';
+import { type JsonObject, objectOrEmpty } from '../../platform/json/json-text.js';
 import {
   CheckedLater,
   Flag,
@@ -12,24 +12,29 @@ import {
 } from '../../platform/validation/fields.js';
 import { Price } from '../billing/price.js';
 import { MODEL_TYPES, type ModelDocument, modelTypeOf } from '../catalog/model-document.js';
-import type { Model } from '../catalog/model.entity.js';
+import type { ModelEntity } from '../catalog/model.entity.js';
 import { RateLimit } from '../catalog/rate-limit.js';
 
 export const MODEL_API_VERSION: string = 'agent.wecode.io/v1';
 
 /** Clients expect these to be present, as null when they are not set. */
-const UNSET_SPEC: Readonly<Record<string, null>> = Object.fromEntries(
+export const CLIENT_SPEC_FIELDS: readonly string[] =
   `protocol apiFormat isCustomConfig isAdvanced isWeworkAvailable modelGroup modelSubGroup costIndex modelCapabilities
-   ttsConfig sttConfig embeddingConfig rerankConfig videoConfig imageConfig`
-    .split(/\s+/)
-    .map((field) => [field, null]),
-);
+   ttsConfig sttConfig embeddingConfig rerankConfig videoConfig imageConfig`.split(/\s+/);
+const UNSET_SPEC: Readonly<Record<string, null>> = Object.fromEntries(CLIENT_SPEC_FIELDS.map((field) => [field, null]));
+
+export interface SavedModel extends ModelEntity {
+  /** Only from the save that they are about. */
+  readonly warnings?: readonly string[];
+}
 
 export class ModelMetadataDto {
   @Text({ max: 100, format: NAME_IN_PATH, optional: true }) name?: string;
   @Text({ min: 0, max: 100, optional: true }) namespace?: string;
   @Text({ min: 0, max: 200, optional: true }) displayName?: string;
   @FreeForm({ optional: true }) labels?: JsonObject;
+  @CheckedLater({ type: String }, { optional: true, description: 'If it is sent, a stale write fails with 409' })
+  resourceVersion?: unknown;
 }
 
 export class ModelSpecDto {
@@ -61,7 +66,8 @@ export class ModelDto {
   @OneOf(['Model'], { optional: true }) kind?: string;
   @Nested(ModelMetadataDto, { optional: true }) metadata?: ModelMetadataDto;
   @Nested(ModelSpecDto) spec!: ModelSpecDto;
-  @FreeForm({ optional: true }) status?: JsonObject;
+  @FreeForm({ optional: true, description: 'The reply to a save adds `warnings`, a list of what has no effect' })
+  status?: JsonObject;
 }
 
 export class ModelListDto {
@@ -70,12 +76,22 @@ export class ModelListDto {
   @ApiProperty({ type: [ModelDto] }) items!: ModelDocument[];
 }
 
-export function toModelResource({ document, name, namespace }: Model): ModelDocument {
-  return {
+export function toModelResource(model: SavedModel): ModelDocument {
+  const { document, name, namespace } = model;
+  return withServerFields(model, {
     apiVersion: document.apiVersion ?? MODEL_API_VERSION,
     kind: 'Model',
     metadata: { displayName: null, labels: null, ...document.metadata, name, namespace },
     spec: { ...UNSET_SPEC, ...document.spec, modelType: modelTypeOf(document) },
     status: document.status ?? { state: 'Available' },
+  });
+}
+
+/** Adds what the server says of a model, and never stores in its document. */
+export function withServerFields({ revision, warnings = [] }: SavedModel, document: ModelDocument): ModelDocument {
+  return {
+    ...document,
+    metadata: { ...document.metadata, resourceVersion: String(revision) },
+    status: warnings.length === 0 ? document.status : { ...objectOrEmpty(document.status), warnings },
   };
 }

@@ -11,6 +11,7 @@ import type { SaveOptions } from '../../platform/validation/save-options.js';
 import { ModelEntity } from '../catalog/model.entity.js';
 import { deleteModel, findModel, insertModel, type ModelPlace, updateModel } from './model-rows.js';
 import { type ModelContent, ModelValidator } from './model-validator.js';
+import type { SavedModel } from './model.dto.js';
 
 /** Personal and team models. */
 @Injectable()
@@ -38,7 +39,7 @@ export class ModelsService implements TeamContent {
     return existing(this.database.read, await this.namespaces.require(user, namespaceName, 'read'), name);
   }
 
-  create(user: User, namespaceName: string, json: unknown, options: SaveOptions): Promise<ModelEntity> {
+  create(user: User, namespaceName: string, json: unknown, options: SaveOptions): Promise<SavedModel> {
     return this.namespaces.change(
       user,
       namespaceName,
@@ -61,7 +62,7 @@ export class ModelsService implements TeamContent {
     );
   }
 
-  replace(user: User, namespaceName: string, name: string, json: unknown, options: SaveOptions): Promise<ModelEntity> {
+  replace(user: User, namespaceName: string, name: string, json: unknown, options: SaveOptions): Promise<SavedModel> {
     return this.namespaces.change(
       user,
       namespaceName,

@@ -3,8 +3,8 @@ import type { User } from '../../identity/teams/user.entity.js';
 import { belongsInCatalog, offeredTo } from '../catalog/access-policy.js';
 import { CatalogService } from '../catalog/catalog.service.js';
 import { envText, modelTypeOf } from '../catalog/model-document.js';
+import { isCatalogId, referredModel } from '../catalog/model-reference.js';
 import type { Model, ModelEntity } from '../catalog/model.entity.js';
-import { isCatalogId, referredModel } from './model-reference.js';
 
 export interface ModelsByUse {
   readonly decision: readonly ModelEntity[];
@@ -16,14 +16,12 @@ export interface ModelsByUse {
 export class CallableModels {
   constructor(private readonly catalog: CatalogService) {}
 
-  async decisionModel(caller: User, reference: string): Promise<Model> {
-    // An id needs one indexed read, where a name needs the whole catalog.
-    if (isCatalogId(reference)) return this.catalog.get(caller, reference);
-    return referredModel(await this.catalog.list(caller), reference);
+  decisionModel(caller: User, reference: string): Promise<Model> {
+    return this.find(caller, reference, belongsInCatalog);
   }
 
-  async chatModel(caller: User, reference: string): Promise<Model> {
-    return referredModel(offeredTo(caller, await this.catalog.reachable(caller), speaksChatCompletions), reference);
+  chatModel(caller: User, reference: string): Promise<Model> {
+    return this.find(caller, reference, speaksChatCompletions);
   }
 
   async list(caller: User): Promise<ModelsByUse> {
@@ -32,6 +30,13 @@ export class CallableModels {
       decision: offeredTo(caller, reachable, belongsInCatalog),
       chat: offeredTo(caller, reachable, speaksChatCompletions),
     };
+  }
+
+  private async find(caller: User, reference: string, wanted: (model: Model) => boolean): Promise<Model> {
+    const found: Model[] = isCatalogId(reference)
+      ? await this.catalog.reachableWithId(caller, reference)
+      : await this.catalog.reachableCalled(caller, reference);
+    return referredModel(offeredTo(caller, found, wanted), reference);
   }
 }
 

@@ -1,8 +1,8 @@
 import { ApiProperty } from '@nestjs/swagger';
 import { displayNameOf, envText, modelTypeOf } from '../catalog/model-document.js';
+import { referencesTo, sourceOf } from '../catalog/model-reference.js';
 import type { ModelEntity } from '../catalog/model.entity.js';
 import type { ModelsByUse } from './callable-models.js';
-import { referenceTo, sourceOf } from './model-reference.js';
 
 const WHAT_TO_SEND: string = "What to send as `model`: the model's name, or its catalog id if the name is ambiguous";
 
@@ -30,16 +30,20 @@ export class SdkModelListDto {
 }
 
 export function toSdkModelListDto({ decision, chat }: ModelsByUse): SdkModelListDto {
+  const [decisionNames, chatNames] = [referencesTo(decision), referencesTo(chat)];
   return {
     object: 'list',
-    data: [decision, chat].flatMap((models) => models.map((model) => toOpenAiModel(model, models))),
-    models: decision.map((model) => toTypeSafeModel(model, decision)),
+    data: [
+      ...decision.map((model, index) => toOpenAiModel(model, decisionNames[index]!)),
+      ...chat.map((model, index) => toOpenAiModel(model, chatNames[index]!)),
+    ],
+    models: decision.map((model, index) => toTypeSafeModel(model, decisionNames[index]!)),
   };
 }
 
-function toOpenAiModel(model: ModelEntity, among: readonly ModelEntity[]): OpenAiModelDto {
+function toOpenAiModel(model: ModelEntity, reference: string): OpenAiModelDto {
   return {
-    id: referenceTo(model, among),
+    id: reference,
     object: 'model',
     created: Math.floor(model.createdAt.getTime() / 1000),
     owned_by: sourceOf(model),
@@ -48,9 +52,9 @@ function toOpenAiModel(model: ModelEntity, among: readonly ModelEntity[]): OpenA
   };
 }
 
-function toTypeSafeModel(model: ModelEntity, among: readonly ModelEntity[]): TypeSafeModelDto {
+function toTypeSafeModel(model: ModelEntity, reference: string): TypeSafeModelDto {
   return {
-    name: referenceTo(model, among),
+    name: reference,
     description: `${displayNameOf(model)} (${envText(model.document, 'model_id')}, ${sourceOf(model)})`,
     release_date: model.createdAt.toISOString().slice(0, 10),
   };

@@ -3,7 +3,6 @@ import { ApiBearerAuth } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import { forbidden } from '../../platform/errors/api-error.js';
 import { requestParameter } from '../../platform/http/parameters.js';
-import { inStep } from '../../platform/in-step.js';
 import type { User } from '../teams/user.entity.js';
 import { AuthenticationService } from './authentication.service.js';
 
@@ -17,7 +16,6 @@ export class AuthGuard implements CanActivate {
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
     const request: AuthenticatedRequest = context.getArgByIndex(0);
-    await inStep();
     request.verdictUser = await this.authentication.authenticate(request.raw.headers);
     return true;
   }

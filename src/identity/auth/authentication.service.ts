@@ -1,8 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { Injectable } from '@nestjs/common';
-import { batched } from '../../platform/database/batched.js';
 import { Database } from '../../platform/database/database.js';
-import { marksFor } from '../../platform/database/rows.js';
 import { unauthenticated } from '../../platform/errors/api-error.js';
 import type { User } from '../teams/user.entity.js';
 import { API_KEY_PREFIX } from './api-key.entity.js';
@@ -14,23 +12,15 @@ interface Account extends User {
   readonly isActive: boolean | number;
 }
 
-interface KeyHolder extends Account {
-  readonly keyHash: string;
-}
-
+// Every request makes one of these reads, so they are plain SQL.
 const ACCOUNT: string =
   'u.id, u.namespace_id AS namespaceId, u.user_name AS userName, u.email, u.role, u.is_active AS isActive';
-const KEY_HOLDERS: string = `SELECT ${ACCOUNT}, k.key_hash AS keyHash FROM api_keys k JOIN users u ON u.id = k.user_id`;
+const BY_KEY: string = `SELECT ${ACCOUNT} FROM api_keys k JOIN users u ON u.id = k.user_id WHERE k.key_hash = ?`;
 const BY_LOGIN: string = `SELECT ${ACCOUNT} FROM users u WHERE u.user_name = ? AND u.id = ? AND u.login_epoch = ?`;
 
 /** Who is calling. The user is read afresh each time, so a revocation holds on the very next request. */
 @Injectable()
 export class AuthenticationService {
-  private readonly holdersOf: (keyHash: string) => Promise<KeyHolder[]> = batched(
-    (hashes) => this.database.query<KeyHolder>(`${KEY_HOLDERS} WHERE k.key_hash IN (${marksFor(hashes)})`, [...hashes]),
-    (holder, keyHash) => holder.keyHash === keyHash,
-  );
-
   constructor(
     private readonly database: Database,
     private readonly loginTokens: LoginTokens,
@@ -47,7 +37,8 @@ export class AuthenticationService {
 
   private async holderOf(token: string | undefined): Promise<Account | undefined> {
     if (token === undefined) return undefined;
-    if (token.startsWith(API_KEY_PREFIX)) return (await this.holdersOf(hashOpaqueToken(token)))[0];
+    if (token.startsWith(API_KEY_PREFIX))
+      return (await this.database.query<Account>(BY_KEY, [hashOpaqueToken(token)]))[0];
     const claims: LoginClaims | undefined = this.loginTokens.verify(token);
     return claims && (await this.database.query<Account>(BY_LOGIN, [claims.sub, claims.user_id, claims.epoch]))[0];
   }

@@ -1,6 +1,6 @@
+import { setImmediate } from 'node:timers/promises';
 import { Mutex } from 'async-mutex';
 import type { EntityManager } from 'typeorm';
-import { inStep } from '../in-step.js';
 
 type Work<Result> = (transaction: EntityManager) => Promise<Result>;
 
@@ -36,7 +36,8 @@ export class SqliteWriter {
   private gather(): Group {
     const works: Work<unknown>[] = [];
     const outcomes: Group['outcomes'] = this.turns.runExclusive(async () => {
-      await inStep();
+      // Whatever this turn of the event loop reads from its sockets joins the group.
+      await setImmediate();
       this.gathering = undefined;
       return this.transact(async () => {
         const settled: PromiseSettledResult<unknown>[] = [];

@@ -5,6 +5,7 @@ import { forbidden, notFound } from '../../../platform/errors/api-error.js';
 import { isOpenTo, isWhitelisted, offeredTo } from '../../catalog/access-policy.js';
 import { CatalogService } from '../../catalog/catalog.service.js';
 import { modelTypeOf } from '../../catalog/model-document.js';
+import { ambiguous } from '../../catalog/model-reference.js';
 import { type Model, type ModelEntity, nameKeyOf } from '../../catalog/model.entity.js';
 import type { UnifiedListQuery } from './model-listing.dto.js';
 
@@ -27,7 +28,9 @@ export class ModelListingService {
     const namesakes: ModelEntity[] = (await this.catalog.reachable(user))
       .filter(({ nameKey, type }) => nameKey === nameKeyOf(name) && type === (source ?? type))
       .toSorted((a, b) => LOOKUP_ORDER.indexOf(a.type) - LOOKUP_ORDER.indexOf(b.type));
-    const model: ModelEntity | undefined = namesakes.find((each) => each.type === 'user' || isOpenTo(user, each));
+    const open: ModelEntity[] = namesakes.filter((each) => each.type === 'user' || isOpenTo(user, each));
+    const [model] = open;
+    if (model?.type === 'group' && open.length > 1) throw ambiguous(open);
     if (model !== undefined) return model;
     if (namesakes.some((each) => each.type === 'public' && !isWhitelisted(user, each))) {
       throw forbidden("You are not on this model's whitelist");

@@ -5,8 +5,7 @@ import type { JsonObject } from '../../../platform/json/json-text.js';
 import { Flag, FreeForm, NAME_IN_PATH, OneOf, Text } from '../../../platform/validation/fields.js';
 import { PageQuery } from '../../../platform/validation/paging.js';
 import { displayNameOf, type ModelDocument } from '../../catalog/model-document.js';
-import type { ModelEntity } from '../../catalog/model.entity.js';
-import { ModelDto } from '../model.dto.js';
+import { ModelDto, type SavedModel, withServerFields } from '../model.dto.js';
 
 export class PublicModelListQuery extends PageQuery {
   @Text({ max: 200, optional: true, description: 'Part of a name or a display name' }) search?: string;
@@ -43,14 +42,14 @@ export class PublicModelDto {
   @ApiProperty() updated_at!: string;
 }
 
-export function toPublicModelDto(model: ModelEntity): PublicModelDto {
+export function toPublicModelDto(model: SavedModel): PublicModelDto {
   const { id, name, namespace, document } = model;
   return {
     id,
     name,
     namespace,
     display_name: displayNameOf(model) === name ? null : displayNameOf(model),
-    json: document,
+    json: withServerFields(model, document),
     is_active: model.isActive,
     is_visible: document.spec.isVisible !== false,
     is_advanced: document.spec.isAdvanced === true,

@@ -12,6 +12,7 @@ import { displayNameOf, type ModelDocument } from '../../catalog/model-document.
 import { type Model, ModelEntity } from '../../catalog/model.entity.js';
 import { deleteModel, findModel, identityOf, insertModel, PUBLIC_PLACE, updateModel } from '../model-rows.js';
 import { type ModelContent, ModelValidator } from '../model-validator.js';
+import type { SavedModel } from '../model.dto.js';
 import type { PublicModelListQuery, PublishModelDto, UpdatePublicModelDto } from './public-model.dto.js';
 
 @Injectable()
@@ -35,7 +36,7 @@ export class PublicModelsService {
     return pageOf(found, query);
   }
 
-  publish(admin: User, request: PublishModelDto, options: SaveOptions): Promise<ModelEntity> {
+  publish(admin: User, request: PublishModelDto, options: SaveOptions): Promise<SavedModel> {
     return this.change(async (transaction) => {
       const content: ModelContent = this.accept(request.json);
       await refuseTakenName(transaction, request.name);
@@ -46,7 +47,7 @@ export class PublicModelsService {
     }, options);
   }
 
-  update(admin: User, id: number, request: UpdatePublicModelDto, options: SaveOptions): Promise<ModelEntity> {
+  update(admin: User, id: number, request: UpdatePublicModelDto, options: SaveOptions): Promise<SavedModel> {
     return this.change(async (transaction) => {
       const before: ModelEntity = await existing(transaction, id);
       const { document, secrets, endpoint } = request.json === undefined ? before : this.accept(request.json, before);
@@ -68,7 +69,7 @@ export class PublicModelsService {
     });
   }
 
-  private accept(json: unknown, before?: Model): ModelContent {
+  private accept(json: unknown, before?: ModelEntity): ModelContent {
     return within(['json'], () => this.validator.accept(json, { isPublic: true, before }));
   }
 
