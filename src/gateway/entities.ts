@@ -1,5 +1,5 @@
 import type { EntityClass } from '../platform/database/data-source-options.js';
-import { BalanceEntity, LedgerEntryEntity, ReservationEntity } from './billing/ledger.entity.js';
+import { BalanceEntity, LedgerEntryEntity, ReservationEntity, TopUpKeyEntity } from './billing/ledger.entity.js';
 import { UsageTotalEntity } from './billing/usage-total.entity.js';
 import { ModelEntity } from './catalog/model.entity.js';
 import { MilestoneEntity } from './models/public/embedded-publication.js';
@@ -11,4 +11,5 @@ export const GATEWAY_ENTITIES: readonly EntityClass[] = [
   BalanceEntity,
   ReservationEntity,
   LedgerEntryEntity,
+  TopUpKeyEntity,
 ];

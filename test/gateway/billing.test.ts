@@ -1,30 +1,21 @@
 import fc from 'fast-check';
-import { Meter } from '../../src/gateway/billing/meter.js';
+import { BooksStore } from '../../src/gateway/billing/books-store.js';
 import { costOf, highestCost, likelyCost } from '../../src/gateway/billing/price.js';
-import { succeeded } from '../support/client.js';
+import { Reservations } from '../../src/gateway/billing/reservations.js';
+import { Client, succeeded } from '../support/client.js';
+import { onMysql } from '../support/database.js';
 import { connectAgent } from '../support/mcp.js';
-import { answerEverything } from '../support/mock-provider.js';
+import { answerEverything, MockProvider } from '../support/mock-provider.js';
+import { eventually } from '../support/traffic.js';
 import { useVerdict, YES_NO } from '../support/verdict.js';
 import { workbench } from '../support/workbench.js';
+import { accountOf, OWN, topUpsOn } from './accounts.js';
+import { askStored, stepOn } from './stored-fixtures.js';
 
 const verdict = useVerdict();
-const OWN = '/api/v1/namespaces/default';
-const topUp = (body) => verdict.admin.post('/api/admin/balances/top-ups', body);
+const { topUp, funded } = topUpsOn(verdict);
 const priced = (price = { input: 0.042 }) => verdict.publishModel({ spec: { price } });
 const withUsage = (usage) => verdict.provider.handle((call) => ({ ...answerEverything(call), usage }));
-
-async function funded(amount) {
-  const user = await verdict.user();
-  await succeeded(topUp({ user: user.name, amount }));
-  return user;
-}
-
-async function accountOf(client, base = OWN) {
-  const { balanceNanos, reserved } = await succeeded(client.get(`${base}/balance`));
-  const { items } = await succeeded(client.get(`${base}/ledger?limit=200`));
-  expect(items.reduce((sum, { amountNanos }) => sum + amountNanos, 0)).toBe(balanceNanos);
-  return { balanceNanos, reserved, entries: items.map(({ kind, amountNanos }) => [kind, amountNanos]), items };
-}
 
 /** Makes the provider hold every call until the returned function is called. */
 function holdProvider() {
@@ -138,9 +129,9 @@ describe('a direct call', () => {
     const call = user.execute(model.id, { risk: YES_NO });
     await vi.waitFor(() => expect(verdict.provider.calls).toHaveLength(1), 10_000);
 
-    await verdict.app.get(Meter).settleLost(new Date());
+    await verdict.app.get(Reservations).settleLost(new Date());
     expect((await accountOf(user)).entries).toEqual([['top_up', 1e9]]);
-    await verdict.app.get(Meter).settleLost(new Date(Date.now() + 60_000));
+    await verdict.app.get(Reservations).settleLost(new Date(Date.now() + 60_000));
     release();
     await call;
     expect(await accountOf(user)).toMatchObject({
@@ -221,7 +212,116 @@ it('refuses on every route, preview and tool before any upstream call once a bal
   expect(decision.status).toMatchObject({ state: 'ready', payment: 'balance', provider: 'insufficient_credits' });
 });
 
+describe('a request that the provider was sent', () => {
+  const ESTIMATE = ['estimated_charge', -12_642];
+  const usageOf = async (user) => (await user.get(`${OWN}/usage`)).body.items;
+
+  it.each([
+    ['broken JSON', (_call, response) => void response.end('{"answers"'), [ESTIMATE]],
+    ['a dropped connection', (_call, response) => void response.destroy(), [ESTIMATE]],
+    [
+      'an error in a 200, with usage',
+      () => ({ error: { code: 502 }, usage: { input_tokens: 100 } }),
+      [['charge', -4200]],
+    ],
+    ['an error in a 200', () => ({ error: { code: 429 } }), []],
+    ['an error status', (_call, response) => void response.writeHead(400).end(), []],
+  ])('and that ends in %s is counted, and charged %j', async (_name, handler, charges) => {
+    const [user, model] = [await funded(1), await priced()];
+    verdict.provider.handle(handler);
+    expect((await user.execute(model.id, { risk: YES_NO })).status).toBeGreaterThan(400);
+    expect(await accountOf(user)).toMatchObject({ reserved: 0, entries: [...charges, ['top_up', 1e9]] });
+    expect(await usageOf(user)).toMatchObject([{ executions: 1, failures: 1 }]);
+  });
+
+  it('is charged an estimate when its caller hangs up', async () => {
+    const [user, model] = [await funded(1), await priced()];
+    const caller = new AbortController();
+    verdict.provider.handle(() => caller.abort());
+    const body = { model: model.id, state: 'The lift is stuck', questions: { risk: YES_NO } };
+    await expect(user.post('/api/models/decisions', body, { signal: caller.signal })).rejects.toThrow('aborted');
+    await eventually(async () => expect((await accountOf(user)).entries).toEqual([ESTIMATE, ['top_up', 1e9]]));
+  });
+
+  it("is charged an estimate when it times out or a chain no longer needs it, and is part of the evaluation's cost", async () => {
+    const user = await funded(1);
+    const silent = await MockProvider.start();
+    onTestFinished(() => silent.stop());
+    silent.handle(() => {});
+    const slow = await verdict.publishModel({ spec: { price: { input: 0.042 } }, env: { base_url: silent.url } });
+    const [root, next] = [await stepOn(verdict.app, user, await priced()), await stepOn(verdict.app, user, slow)];
+
+    expect((await askStored(verdict.app, { next }, { timeoutMs: 1000 })).costNanos).toBe(12_600);
+    verdict.provider.handle((call) =>
+      vi.waitUntil(() => silent.calls.length === 2, 10_000).then(() => answerEverything(call)),
+    );
+    const isDecided = (results) => results.has('root');
+    expect((await askStored(verdict.app, { root, next }, { isDecided })).costNanos).toBe(4200 + 12_600);
+    expect((await accountOf(user)).balanceNanos).toBe(1e9 - 4200 - 2 * 12_600);
+  });
+
+  it('differs from one that found nobody listening, which is free', async () => {
+    const [user, gone] = [await funded(1), await MockProvider.start()];
+    const model = await verdict.publishModel({ spec: { price: { input: 1 } }, env: { base_url: gone.url } });
+    await gone.stop();
+    expect((await user.execute(model.id, { risk: YES_NO })).status).toBe(502);
+    expect(await accountOf(user)).toMatchObject({ reserved: 0, entries: [['top_up', 1e9]] });
+  });
+});
+
+describe('many calls at once', () => {
+  it('spend one balance exactly, from two servers, with a ledger row for each', async () => {
+    // Each reserves 702 tokens, so it covers 100, and each costs 100.
+    const [user, model] = [await funded(0.0702), await priced({ input: 1 })];
+    const clients = [user, onMysql ? new Client((await verdict.replica()).url, user.token) : user];
+    const release = holdProvider();
+    const replies = [];
+    const calls = Array.from({ length: 260 }, async (_each, index) =>
+      replies.push(await clients[index % 2].execute(model.id, { risk: YES_NO })),
+    );
+    await vi.waitFor(() => expect([replies.length, verdict.provider.calls.length]).toEqual([160, 100]), 25_000);
+    release();
+    await Promise.all(calls);
+
+    expect(replies.map(({ status }) => status)).toEqual([...Array(160).fill(402), ...Array(100).fill(200)]);
+    const { items, ...account } = await accountOf(user);
+    expect(account).toMatchObject({ balanceNanos: 70_200_000 - 100 * 100_000, reserved: 0 });
+    expect(new Set(items.slice(0, -1).map(({ requestId }) => requestId))).toEqual(
+      new Set(replies.slice(160).map(({ body }) => body.request_id)),
+    );
+    expect((await user.get(`${OWN}/usage`)).body.items).toMatchObject([{ executions: 100, charged: 0.01 }]);
+  });
+
+  it('share their commits, whoever pays', async () => {
+    const model = await priced();
+    const users = [await funded(1), await funded(1), await verdict.user()];
+    const steps = await Promise.all(users.map((user) => stepOn(verdict.app, user, model)));
+    const book = vi.spyOn(verdict.app.get(BooksStore), 'book');
+    onTestFinished(() => book.mockRestore());
+    const asked = await Promise.all([...steps, ...steps].map((root) => askStored(verdict.app, { root })));
+
+    expect(book.mock.calls[0][1].reservations).toHaveLength(6);
+    expect(asked.map(({ costNanos }) => costNanos)).toEqual([4200, 4200, 0, 4200, 4200, 0]);
+    const accounts = await Promise.all(users.map((user) => accountOf(user)));
+    expect(accounts.map(({ balanceNanos }) => balanceNanos)).toEqual([1e9 - 8400, 1e9 - 8400, 0]);
+  });
+});
+
 describe('top-ups', () => {
+  it('count once for an Idempotency-Key, which fits no other top-up', async () => {
+    const [user, other] = [await verdict.user(), await verdict.user()];
+    const send = (body, key = 'invoice 7') =>
+      verdict.admin.post('/api/admin/balances/top-ups', body, { headers: { 'idempotency-key': key } });
+    const replies = await Promise.all([1, 2, 3].map(() => send({ user: user.name, amount: 5 })));
+    expect(replies.map(({ status, body }) => [status, body.balance])).toEqual(Array(3).fill([201, 5]));
+    expect((await send({ user: user.name, amount: 6 })).status).toBe(409);
+    expect((await send({ user: other.name, amount: 5 })).status).toBe(409);
+
+    expect((await send({ user: user.name, amount: -6 }, 'invoice 8')).status).toBe(422);
+    await succeeded(send({ user: user.name, amount: 5 }, 'invoice 8'));
+    expect((await accountOf(user)).entries).toEqual(Array(2).fill(['top_up', 5e9]));
+  });
+
   it('are for admins, add up when they come at once, and can take money back', async () => {
     const user = await verdict.user();
     expect((await user.post('/api/admin/balances/top-ups', { user: user.name, amount: 1 })).status).toBe(403);

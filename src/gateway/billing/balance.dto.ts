@@ -37,12 +37,12 @@ export class LedgerEntryDto {
 }
 
 export function toBalanceDto({ team, user, availableNanos, reservedNanos }: Balance): BalanceDto {
-  const balanceNanos: number = availableNanos + Number(reservedNanos);
+  const balanceNanos: number = availableNanos + reservedNanos;
   return {
     team: team ?? undefined,
     user: user ?? undefined,
     balance: toDollars(balanceNanos),
-    reserved: toDollars(Number(reservedNanos)),
+    reserved: toDollars(reservedNanos),
     balanceNanos,
   };
 }

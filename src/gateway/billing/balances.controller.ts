@@ -1,13 +1,21 @@
 import { Get, HttpStatus, Param, Post } from '@nestjs/common';
+import { ApiHeader } from '@nestjs/swagger';
 import { AdminOnly, Authenticated, CurrentUser } from '../../identity/auth/auth.guard.js';
 import { NamespacesService } from '../../identity/teams/namespaces.service.js';
 import type { User } from '../../identity/teams/user.entity.js';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
-import { JsonBody, QueryOf } from '../../platform/http/parameters.js';
+import { JsonBody, QueryOf, requestParameter } from '../../platform/http/parameters.js';
 import { type CursorPage, CursorPageDto, CursorQuery } from '../../platform/validation/cursor.js';
 import { type Page, PageDto, PageQuery } from '../../platform/validation/paging.js';
 import { BalanceDto, LedgerEntryDto, toBalanceDto, toLedgerEntryDto, TopUpDto } from './balance.dto.js';
 import { BalancesService } from './balances.service.js';
+
+function IdempotencyKey(): ParameterDecorator {
+  return requestParameter(
+    ({ raw }) => raw.headers['idempotency-key'] || undefined,
+    ApiHeader({ name: 'Idempotency-Key', required: false, description: 'A top-up sent again with it adds nothing' }),
+  );
+}
 
 @ApiController('api/v1/namespaces/:namespace', 'Billing')
 @Authenticated()
@@ -51,7 +59,11 @@ export class AdminBalancesController {
 
   @Post('top-ups')
   @Operation("Add to a team's or a user's balance", BalanceDto, HttpStatus.CREATED)
-  async topUp(@CurrentUser() admin: User, @JsonBody() body: TopUpDto): Promise<BalanceDto> {
-    return toBalanceDto(await this.balances.topUp(admin, body));
+  async topUp(
+    @CurrentUser() admin: User,
+    @JsonBody() body: TopUpDto,
+    @IdempotencyKey() key: string | undefined,
+  ): Promise<BalanceDto> {
+    return toBalanceDto(await this.balances.topUp(admin, body, key));
   }
 }

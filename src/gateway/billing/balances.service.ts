@@ -1,35 +1,30 @@
+import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { MoreThan } from 'typeorm';
+import { MoreThan, type SelectQueryBuilder } from 'typeorm';
 import { lockNamespace } from '../../identity/teams/namespace.entity.js';
 import { TEAM_CONTENTS, type TeamContent } from '../../identity/teams/team-contents.js';
 import { TeamEntity } from '../../identity/teams/team.entity.js';
-import type { User } from '../../identity/teams/user.entity.js';
+import { type User, UserEntity } from '../../identity/teams/user.entity.js';
 import { UsersService } from '../../identity/teams/users.service.js';
 import { audit, type Subject } from '../../platform/audit/audit.js';
-import { Database, type Reader } from '../../platform/database/database.js';
+import { Database, isDuplicateKey, type Reader, type Transaction } from '../../platform/database/database.js';
+import { type ApiError, conflict } from '../../platform/errors/api-error.js';
 import { InvalidInput } from '../../platform/errors/invalid-input.js';
 import { Extends } from '../../platform/extensions.js';
 import { type CursorPage, cursorPageOf, type CursorQuery } from '../../platform/validation/cursor.js';
 import type { Page, PageQuery } from '../../platform/validation/paging.js';
 import type { TopUpDto } from './balance.dto.js';
-import { BalanceEntity, LedgerEntryEntity } from './ledger.entity.js';
+import { BalanceEntity, LedgerEntryEntity, ReservationEntity, TopUpKeyEntity } from './ledger.entity.js';
 import { toDollars, toNanos } from './price.js';
 
 /** Far enough under 2^53 that every sum stays exact. */
 const MAX_BALANCE_NANOS: number = toNanos(5_000_000);
 
-const BALANCES: string = `
-  SELECT b.available_nanos AS availableNanos, t.name AS team, u.user_name AS user,
-    (SELECT COALESCE(SUM(r.held_nanos), 0) FROM reservations r WHERE r.namespace_id = b.namespace_id) AS reservedNanos
-  FROM balances b LEFT JOIN teams t ON t.id = b.namespace_id LEFT JOIN users u ON u.namespace_id = b.namespace_id`;
-const HAS_HOLDER: string = 'WHERE t.id IS NOT NULL OR u.id IS NOT NULL';
-
 export interface Balance {
   readonly team?: string | null;
   readonly user?: string | null;
   readonly availableNanos: number;
-  /** MySQL gives a sum as text. */
-  readonly reservedNanos: number | string;
+  readonly reservedNanos: number;
 }
 
 @Injectable()
@@ -47,16 +42,15 @@ export class BalancesService implements TeamContent {
   }
 
   async of(namespaceId: number, reader: Reader = this.database.read): Promise<Balance> {
-    const [balance] = await reader.query<Balance[]>(`${BALANCES} WHERE b.namespace_id = ?`, [namespaceId]);
+    const balance: Balance | undefined = await balances(reader).where({ namespaceId }).getRawOne();
     return balance ?? { availableNanos: 0, reservedNanos: 0 };
   }
 
   async list({ offset, limit }: PageQuery): Promise<Page<Balance>> {
-    const [counted] = await this.database.query<{ total: number }>(
-      `SELECT COUNT(*) AS total FROM (${BALANCES} ${HAS_HOLDER}) b`,
-    );
-    const sql: string = `${BALANCES} ${HAS_HOLDER} ORDER BY b.namespace_id LIMIT ? OFFSET ?`;
-    return { total: counted!.total, items: await this.database.query(sql, [limit, offset]) };
+    const held: SelectQueryBuilder<BalanceEntity> = balances(this.database.read)
+      .where('team.id IS NOT NULL OR holder.id IS NOT NULL')
+      .orderBy('balance.namespaceId');
+    return { total: await held.getCount(), items: await held.offset(offset).limit(limit).getRawMany() };
   }
 
   async ledger(namespaceId: number, query: CursorQuery): Promise<CursorPage<LedgerEntryEntity>> {
@@ -68,13 +62,17 @@ export class BalancesService implements TeamContent {
     return cursorPageOf(entries, query);
   }
 
-  async topUp(admin: User, { amount, note, ...holder }: TopUpDto): Promise<Balance> {
+  /** With an `idempotencyKey`, sending it again adds nothing. */
+  async topUp(admin: User, { amount, note, ...holder }: TopUpDto, idempotencyKey?: string): Promise<Balance> {
     const namespaceId: number = await this.namespaceOf(holder);
     const amountNanos: number = toNanos(amount);
     if (amountNanos === 0) throw InvalidInput.at(['amount'], 'must be at least a billionth of a dollar');
 
     return this.database.write(async (transaction) => {
       await lockNamespace(transaction, namespaceId);
+      if (idempotencyKey !== undefined && (await isRepeat(transaction, idempotencyKey, namespaceId, amountNanos))) {
+        return this.of(namespaceId, transaction);
+      }
       const { affected } = await transaction.increment(BalanceEntity, { namespaceId }, 'availableNanos', amountNanos);
       if (affected === 0) await transaction.insert(BalanceEntity, { namespaceId, availableNanos: amountNanos });
       const balance: Balance = await this.of(namespaceId, transaction);
@@ -107,4 +105,40 @@ export class BalancesService implements TeamContent {
     if (id === undefined) throw InvalidInput.at([user === undefined ? 'team' : 'user'], 'does not exist');
     return id;
   }
+}
+
+/** One statement, so that money which is being reserved or given back is counted once. */
+function balances(reader: Reader): SelectQueryBuilder<BalanceEntity> {
+  return reader
+    .createQueryBuilder(BalanceEntity, 'balance')
+    .leftJoin(TeamEntity, 'team', 'team.id = balance.namespaceId')
+    .leftJoin(UserEntity, 'holder', 'holder.namespaceId = balance.namespaceId')
+    .select('balance.availableNanos', 'availableNanos')
+    .addSelect('team.name', 'team')
+    .addSelect('holder.userName', 'user')
+    .addSelect(
+      (held) =>
+        held
+          .select('CAST(COALESCE(SUM(held.heldNanos), 0) AS SIGNED)')
+          .from(ReservationEntity, 'held')
+          .where('held.namespaceId = balance.namespace_id'),
+      'reservedNanos',
+    );
+}
+
+/** Keeps the key if it is new. */
+async function isRepeat(
+  transaction: Transaction,
+  key: string,
+  namespaceId: number,
+  amountNanos: number,
+): Promise<boolean> {
+  const keyHash: string = hash('sha256', key);
+  const reused = (): ApiError => conflict('This Idempotency-Key was used for a top-up of another balance or amount');
+  const earlier: TopUpKeyEntity | null = await transaction.findOneBy(TopUpKeyEntity, { keyHash });
+  if (earlier?.namespaceId === namespaceId && earlier.amountNanos === amountNanos) return true;
+  await transaction.insert(TopUpKeyEntity, { keyHash, namespaceId, amountNanos }).catch((error: unknown) => {
+    throw isDuplicateKey(error) ? reused() : error;
+  });
+  return false;
 }

@@ -3,14 +3,18 @@ import { AuthModule } from '../../identity/auth/auth.module.js';
 import { TeamsModule } from '../../identity/teams/teams.module.js';
 import { AdminBalancesController, BalanceController } from './balances.controller.js';
 import { BalancesService } from './balances.service.js';
+import { BooksStore } from './books-store.js';
+import { Books } from './books.js';
 import { Meter } from './meter.js';
+import { Reservations } from './reservations.js';
+import { UsageTotalsStore } from './usage-totals-store.js';
 import { UsageTotalsService } from './usage-totals.service.js';
 import { UsageController } from './usage.controller.js';
 
 @Module({
   imports: [TeamsModule, AuthModule],
   controllers: [UsageController, BalanceController, AdminBalancesController],
-  providers: [UsageTotalsService, BalancesService, Meter],
-  exports: [UsageTotalsService, BalancesService, Meter],
+  providers: [UsageTotalsStore, UsageTotalsService, BalancesService, BooksStore, Books, Reservations, Meter],
+  exports: [BalancesService, Meter],
 })
 export class BillingModule {}

@@ -13,7 +13,7 @@ export class BalanceEntity {
 /** Money set aside for a call that is under way. */
 @Entity('reservations')
 export class ReservationEntity {
-  @PrimaryGeneratedColumn() id!: number;
+  @PrimaryColumn('integer') id!: number;
   @Column('integer') namespaceId!: number;
   @Column('integer') userId!: number;
   @Column('varchar') catalogId!: string;
@@ -23,6 +23,14 @@ export class ReservationEntity {
   /** What is charged if the true cost never becomes known. */
   @Column('integer') estimateNanos!: number;
   @Column('datetime') expiresAt!: Date;
+}
+
+/** A top-up that was sent with an `Idempotency-Key`. */
+@Entity('top_up_keys')
+export class TopUpKeyEntity {
+  @PrimaryColumn('varchar') keyHash!: string;
+  @Column('integer') namespaceId!: number;
+  @Column('integer') amountNanos!: number;
 }
 
 /** Never changed or deleted. A mistake is put right by a further entry. */

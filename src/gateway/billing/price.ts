@@ -3,6 +3,8 @@ import type { Model } from '../catalog/model.entity.js';
 import type { Usage } from './usage.js';
 
 const NANOS_IN_DOLLAR: number = 1e9;
+/** On average. */
+export const BYTES_IN_TOKEN: number = 4;
 const MAX_PRICE: number = 1000;
 
 /** In dollars for a million tokens. */
@@ -52,8 +54,8 @@ export interface Forecast {
 
 export function forecastOf({ bytes, questions }: RequestSize): Forecast {
   return {
-    // Four bytes a token, and what providers add for the request and each question.
-    likely: { input_tokens: Math.ceil(bytes / 4) + 250 + 25 * questions, output_tokens: 25 * questions },
+    // Providers add some for the request and each question.
+    likely: { input_tokens: Math.ceil(bytes / BYTES_IN_TOKEN) + 250 + 25 * questions, output_tokens: 25 * questions },
     // No token is shorter than a byte, and an answer repeats no more than its question's options.
     highest: { input_tokens: bytes + 400 + 200 * questions, output_tokens: bytes + 100 * questions },
   };

@@ -8,14 +8,14 @@ import { JsonText } from '../../platform/json/json-text.js';
 import { parseDto } from '../../platform/validation/parse-dto.js';
 import { CallableModels } from '../provider-apis/callable-models.js';
 import { SdkErrorFilter } from '../provider-apis/sdk-error.filter.js';
+import { chatMessageOf } from './chat-stream.js';
 import { ChatBody, ChatCompletionDto, ChatRequestDto } from './chat.dto.js';
 import { type ChatOrder, ChatService, EVENT_STREAM } from './chat.service.js';
 
-/** Chat fails in the same ways as a decision, and says so under its own name. */
 @Catch()
 class ChatErrorFilter extends SdkErrorFilter {
-  protected override messageOf({ message }: ApiError): string {
-    return message.replace(/^Decision /, 'Chat ');
+  protected override messageOf(error: ApiError): string {
+    return chatMessageOf(error);
   }
 }
 

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { AuthModule } from '../../identity/auth/auth.module.js';
+import { BillingModule } from '../billing/billing.module.js';
 import { CredentialsModule } from '../credentials/credentials.module.js';
 import { DecisionsModule } from '../decisions/decisions.module.js';
 import { ProviderApisModule } from '../provider-apis/provider-apis.module.js';
@@ -7,7 +8,7 @@ import { ChatController } from './chat.controller.js';
 import { ChatService } from './chat.service.js';
 
 @Module({
-  imports: [AuthModule, CredentialsModule, DecisionsModule, ProviderApisModule],
+  imports: [AuthModule, BillingModule, CredentialsModule, DecisionsModule, ProviderApisModule],
   controllers: [ChatController],
   providers: [ChatService],
 })

@@ -1,29 +1,29 @@
 import { addAbortSignal, Readable } from 'node:stream';
-import { Injectable, Logger } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import type { User } from '../../identity/teams/user.entity.js';
-import { withDeadline } from '../../platform/deadline.js';
 import { MEBIBYTE, readPayload } from '../../platform/http/payload.js';
-import { type JsonText, stringifyJson } from '../../platform/json/json-text.js';
+import { type JsonObject, type JsonText, objectOrEmpty, stringifyJson } from '../../platform/json/json-text.js';
 import { OutboundClient, type OutboundRequest } from '../../platform/outbound/outbound-client.js';
-import { OutboundError } from '../../platform/outbound/outbound-error.js';
 import { Settings } from '../../platform/settings/settings.js';
+import { type CallEnd, Meter, type Settle } from '../billing/meter.js';
+import { priceOf } from '../billing/price.js';
+import { parseUsage } from '../billing/usage.js';
 import { credentialOf, envText } from '../catalog/model-document.js';
 import type { Model } from '../catalog/model.entity.js';
-import { CredentialsService, type SealedCredential } from '../credentials/credentials.service.js';
+import { CredentialsService } from '../credentials/credentials.service.js';
 import { Admission } from '../decisions/admission/admission.js';
 import type { Leave } from '../decisions/admission/capacity.js';
-import { ExecutionError } from '../decisions/execution-error.js';
-import { ProviderClient } from '../decisions/provider-client.js';
-import { connectionFailureOf } from '../decisions/provider-failure.js';
+import { ExecutionError, withModelDeadline } from '../decisions/execution-error.js';
+import { type CallName, ProviderClient } from '../decisions/provider-client.js';
+import { billingOf } from '../decisions/provider-failure.js';
+import { chatForecastOf, writtenTokensIn } from './chat-forecast.js';
+import { ChatStream } from './chat-stream.js';
 import { MAX_CHAT_BYTES } from './chat.dto.js';
 
 export const EVENT_STREAM: string = 'text/event-stream';
 
 /** As long as OpenAI's SDK waits. A stream must only begin by then. */
 const REPLY_TIMEOUT_MS: number = 600_000;
-const BROKEN_STREAM: string = `\n\ndata: ${JSON.stringify({
-  error: { message: 'Chat upstream broke off its answer', type: 'server_error', code: 'upstream_rejected' },
-})}\n\n`;
 
 export interface ChatOrder {
   readonly caller: User;
@@ -33,88 +33,119 @@ export interface ChatOrder {
   readonly signal: AbortSignal;
 }
 
-/** One attempt at one chat model, with the caller's credential for it. Only `model` is rewritten. */
+/** A call that the provider has begun to answer. It keeps its place and its reservation until it is ended. */
+interface BegunCall<Reply> {
+  readonly reply: Reply;
+  /** Only the first end counts. */
+  readonly end: (how: CallEnd) => Promise<unknown>;
+}
+
+/** One attempt at one chat model, with the caller's credential for it, counted and charged as an execution is. */
 @Injectable()
 export class ChatService {
-  private readonly logger: Logger = new Logger('chat');
-
   constructor(
     private readonly credentials: CredentialsService,
     private readonly outbound: OutboundClient,
     private readonly providers: ProviderClient,
     private readonly admission: Admission,
+    private readonly meter: Meter,
     private readonly settings: Settings,
   ) {}
 
   async complete(order: ChatOrder): Promise<JsonText> {
-    const leave: Leave = await this.admit(order);
-    return this.wholeReply(order).finally(leave);
+    const { reply, end } = await this.begin(order, 'application/json', fieldsOf(order), (request, name) =>
+      this.providers.read(this.outbound.send(request, MAX_CHAT_BYTES), 'choices', name),
+    );
+    const completion: JsonObject = objectOrEmpty(reply.value);
+    const likelyOutputTokens: number = Math.ceil(writtenTokensIn(completion));
+    await end({ isPayable: true, failed: false, usage: parseUsage(completion.usage), likelyOutputTokens });
+    return reply;
   }
 
-  /** A stream keeps its place until it ends. */
   async stream(order: ChatOrder): Promise<Readable> {
-    const leave: Leave = await this.admit(order);
+    const fields: Map<string, unknown> = fieldsOf(order);
+    const options: JsonObject = objectOrEmpty(order.body.member('stream_options')?.value);
+    // A provider reports a stream's usage only if it is asked to.
+    const addsUsage: boolean = priceOf(order.model) !== undefined && options.include_usage !== true;
+    if (addsUsage) fields.set('stream_options', { ...options, include_usage: true });
+
+    const { reply, end } = await this.begin(order, EVENT_STREAM, fields, (request, name) => this.open(request, name));
+    const stream: ChatStream = new ChatStream(addAbortSignal(order.signal, reply), addsUsage);
+    async function* relayAndPay(): AsyncGenerator<string> {
+      yield* stream.relay();
+      await end(stream.end);
+    }
+    return Readable.from(relayAndPay(), { objectMode: false }).once('close', () => void end(stream.end));
+  }
+
+  private async begin<Reply>(
+    order: ChatOrder,
+    accept: string,
+    fields: Map<string, unknown>,
+    send: (request: OutboundRequest, name: CallName) => Promise<Reply>,
+  ): Promise<BegunCall<Reply>> {
+    const { caller, model, requestId, signal: hangup } = order;
+    const end: BegunCall<Reply>['end'] = await this.admit(order);
+    let wasSent: boolean = false;
     try {
-      return (await this.events(order)).once('close', leave);
+      const own: Record<string, string> = await withModelDeadline(
+        this.settings.VERDICT_DECISION_TIMEOUT_MS,
+        hangup,
+        (signal) => this.credentials.headersFor(credentialOf(model), caller, signal),
+      );
+      const request: Omit<OutboundRequest, 'signal'> = {
+        method: 'POST',
+        url: completionsUrl(model.secrets.destination),
+        headers: { ...own, 'content-type': 'application/json', accept, 'x-request-id': requestId },
+        body: stringifyJson(fields),
+        onSent: () => (wasSent = true),
+      };
+      const reply: Reply = await withModelDeadline(REPLY_TIMEOUT_MS, hangup, (signal) =>
+        send({ ...request, signal }, { endpoint: request.url, requestId }),
+      );
+      return { reply, end };
     } catch (error: unknown) {
-      leave();
+      await end(billingOf(error, wasSent));
       throw error;
     }
   }
 
-  private admit({ caller, model, body }: ChatOrder): Promise<Leave> {
-    return this.admission.admit(caller, model, model.secrets.destination, body.text.length);
-  }
-
-  private wholeReply(order: ChatOrder): Promise<JsonText> {
-    return this.call(order, 'application/json', (request) =>
-      this.providers.read(this.outbound.send(request, MAX_CHAT_BYTES), 'choices', {
-        endpoint: request.url,
-        requestId: order.requestId,
-      }),
-    );
-  }
-
-  private events(order: ChatOrder): Promise<Readable> {
-    return this.call(order, EVENT_STREAM, async (request) => {
-      const { status, headers, body } = await this.outbound.open(request);
-      if (status < 300 && headers['content-type']?.includes(EVENT_STREAM)) {
-        return Readable.from(relayed(addAbortSignal(order.signal, body)), { objectMode: false });
-      }
-      const complaint: Buffer = await readPayload(body, headers, MEBIBYTE).catch(() => Buffer.alloc(0));
-      body.destroy();
-      const call = { endpoint: request.url, requestId: order.requestId };
-      await this.providers.read(Promise.resolve({ status, headers, body: complaint }), 'choices', call);
-      throw new ExecutionError('invalidReply');
-    });
-  }
-
-  private async call<Reply>(
-    { caller, model, body, requestId, signal: outer }: ChatOrder,
-    accept: string,
-    send: (request: OutboundRequest) => Promise<Reply>,
-  ): Promise<Reply> {
-    const onTimeout = (): Error => new ExecutionError('timeout');
-    const credential: SealedCredential = credentialOf(model);
-    const own: Record<string, string> = await withDeadline(
-      { ms: this.settings.VERDICT_DECISION_TIMEOUT_MS, outer, onTimeout },
-      (signal) => this.credentials.headersFor(credential, caller, signal),
-    );
-    const fields: Map<string, unknown> = new Map(body.members());
-    const request: Omit<OutboundRequest, 'signal'> = {
-      method: 'POST',
-      url: completionsUrl(credential.endpoint),
-      headers: { ...own, 'content-type': 'application/json', accept, 'x-request-id': requestId },
-      body: stringifyJson(fields.set('model', envText(model.document, 'model_id'))),
-    };
+  private async admit({ caller, model, body, requestId }: ChatOrder): Promise<BegunCall<unknown>['end']> {
+    const leave: Leave = await this.admission.admit(caller, model, model.secrets.destination, body.text.length);
+    let settle: Settle;
     try {
-      return await withDeadline({ ms: REPLY_TIMEOUT_MS, outer, onTimeout }, (signal) => send({ ...request, signal }));
+      settle = await this.meter.open({
+        namespaceId: caller.namespaceId,
+        userId: caller.id,
+        model,
+        requestId,
+        hasOwnKey: false,
+        forecast: () => chatForecastOf(body),
+      });
     } catch (error: unknown) {
-      if (!(error instanceof OutboundError)) throw error;
-      this.logger.warn({ msg: error.message, requestId });
-      throw connectionFailureOf(error);
+      leave();
+      throw error;
     }
+    let ending: Promise<unknown> | undefined;
+    return (how) => (ending ??= settle(how).finally(leave));
   }
+
+  private async open(request: OutboundRequest, name: CallName): Promise<Readable> {
+    const { status, headers, body } = await this.outbound
+      .open(request)
+      .catch((error: unknown) => this.providers.throwCause(error, name));
+    if (status < 300 && headers['content-type']?.includes(EVENT_STREAM)) return body;
+
+    const complaint: Buffer = await readPayload(body, headers, MEBIBYTE).catch(() => Buffer.alloc(0));
+    body.destroy();
+    this.providers.answerIn({ status, headers, body: complaint }, 'choices', name);
+    throw new ExecutionError('invalidReply');
+  }
+}
+
+/** As the caller wrote them, with the provider's own id for the model. */
+function fieldsOf({ body, model }: ChatOrder): Map<string, unknown> {
+  return new Map<string, unknown>(body.members()).set('model', envText(model.document, 'model_id'));
 }
 
 /** For a service's root, its base or the endpoint itself. What is no address is left for the address policy to refuse. */
@@ -124,13 +155,4 @@ function completionsUrl(baseUrl: string): string {
   const path: string = url.pathname.replace(/\/$/, '') || '/v1';
   url.pathname = path.endsWith('/chat/completions') ? path : `${path}/chat/completions`;
   return url.href;
-}
-
-/** The status is long gone when a stream breaks, so an error event tells the caller that the answer is not whole. */
-async function* relayed(events: Readable): AsyncGenerator<Buffer | string> {
-  try {
-    yield* events as AsyncIterable<Buffer>;
-  } catch {
-    yield BROKEN_STREAM;
-  }
 }

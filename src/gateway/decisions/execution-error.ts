@@ -1,3 +1,4 @@
+import { withDeadline } from '../../platform/deadline.js';
 import { ApiError } from '../../platform/errors/api-error.js';
 
 export type Failure = keyof typeof FAILURES;
@@ -77,4 +78,13 @@ export class ExecutionError extends ApiError {
     const retryable: boolean = mayPass && failure !== 'invalidReply';
     super(status, code, detail === undefined ? message : `${message}. ${detail}`, { retryable, retryAfterSeconds });
   }
+}
+
+/** Gives a model so much time, after which it has timed out. */
+export function withModelDeadline<Result>(
+  ms: number,
+  outer: AbortSignal | undefined,
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  return withDeadline({ ms, outer, onTimeout: () => new ExecutionError('timeout') }, work);
 }

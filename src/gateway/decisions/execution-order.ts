@@ -31,3 +31,8 @@ export interface ExecutionOrder {
 export function waiterOf({ stored, caller, namespaceId = caller.namespaceId }: ExecutionOrder): Waiter {
   return { priority: stored?.priority ?? 'caller', namespaceId };
 }
+
+/** The order's signal, for work that has no deadline of its own. */
+export function signalOf({ signal }: ExecutionOrder): AbortSignal {
+  return signal ?? new AbortController().signal;
+}

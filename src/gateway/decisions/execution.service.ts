@@ -1,5 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { stringifyJson } from '../../platform/json/json-text.js';
+import { BalancesService } from '../billing/balances.service.js';
 import { InsufficientBalance, Meter, type Settle } from '../billing/meter.js';
 import { forecastOf, priceOf, type RequestSize } from '../billing/price.js';
 import { Admission } from './admission/admission.js';
@@ -56,6 +57,7 @@ export class ExecutionService {
     @Inject(EXECUTION_STRATEGIES) private readonly strategies: readonly ExecutionStrategy[],
     private readonly admission: Admission,
     private readonly meter: Meter,
+    private readonly balances: BalancesService,
     private readonly metrics: ExecutionMetrics,
   ) {}
 
@@ -100,7 +102,7 @@ export class ExecutionService {
       return ended;
     }
     this.metrics.ended(outcomeOf(ended.error));
-    return order.stored ? { ...ended, error: laterIfPassing(ended.error) } : ended;
+    return order.stored ? { ...ended, error: await this.laterIfPassing(order, ended.error) } : ended;
   }
 
   /** It throws only if the model was never asked. */
@@ -141,12 +143,15 @@ export class ExecutionService {
     if (order.receivedAt !== undefined) this.metrics.worked(endedAt - order.receivedAt - waitedMs);
     return { answers, answeredBy, usage, notes, costNanos, latencyMs: Math.round(endedAt - startedAt) };
   }
-}
 
-/** What stored work comes back for: a provider that has said when to, or money that other calls have only set aside. */
-function laterIfPassing(error: unknown): unknown {
-  if (error instanceof InsufficientBalance && error.isOnlyReserved)
-    return new AskLater(error.message, RESERVED_WAIT_MS);
-  if (!(error instanceof ProviderRejection) || error.retryAfterSeconds === undefined) return error;
-  return new AskLater(error.message, error.retryAfterSeconds * 1000);
+  /** Stored work comes back for a provider that has said when to, and for money that other calls have only set aside. */
+  private async laterIfPassing(order: ExecutionOrder, error: unknown): Promise<unknown> {
+    if (error instanceof ProviderRejection && error.retryAfterSeconds !== undefined) {
+      return new AskLater(error.message, error.retryAfterSeconds * 1000);
+    }
+    if (!(error instanceof InsufficientBalance)) return error;
+    const { availableNanos, reservedNanos } = await this.balances.of(waiterOf(order).namespaceId);
+    const isOnlyReserved: boolean = availableNanos + reservedNanos >= error.neededNanos;
+    return isOnlyReserved ? new AskLater('Other calls have set the balance aside', RESERVED_WAIT_MS) : error;
+  }
 }

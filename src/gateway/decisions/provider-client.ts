@@ -44,7 +44,7 @@ export interface ProviderCall {
   readonly relayTimeoutMs?: number;
 }
 
-type CallName = Pick<ProviderCall, 'endpoint' | 'requestId'>;
+export type CallName = Pick<ProviderCall, 'endpoint' | 'requestId'>;
 
 /** One request to one provider, in its own protocol. */
 @Injectable()
@@ -93,7 +93,10 @@ export class ProviderClient {
 
   /** The JSON of a reply that has an answer. Any other end of a call is logged, and thrown with its cause. */
   async read(replying: Promise<OutboundReply>, answerField: 'answers' | 'choices', call: CallName): Promise<JsonText> {
-    const reply: OutboundReply = await replying.catch((error: unknown) => this.throwCause(error, call));
+    return this.answerIn(await replying.catch((error: unknown) => this.throwCause(error, call)), answerField, call);
+  }
+
+  answerIn(reply: OutboundReply, answerField: 'answers' | 'choices', call: CallName): JsonText {
     const json: JsonText | undefined = reply.status < 300 ? parseReply(reply.body) : undefined;
     if (json !== undefined && !holdsError(json.value, answerField)) return json;
     const rejection: ExecutionError = rejectionOf(reply);

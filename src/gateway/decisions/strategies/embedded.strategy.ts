@@ -4,9 +4,10 @@ import { Settings } from '../../../platform/settings/settings.js';
 import { EMBEDDED_ENDPOINT, type Model } from '../../catalog/model.entity.js';
 import { Capacity, type Leave } from '../admission/capacity.js';
 import { EmbeddedModel } from '../embedded/embedded-model.js';
-import { type ExecutionOrder, waiterOf } from '../execution-order.js';
+import { withModelDeadline } from '../execution-error.js';
+import { type ExecutionOrder, signalOf, waiterOf } from '../execution-order.js';
 import type { ModelReply } from '../model-reply.js';
-import { type ExecutionStrategy, type ModelCall, signalOf, withModelDeadline } from './execution-strategy.js';
+import type { ExecutionStrategy, ModelCall } from './execution-strategy.js';
 
 /** For all callers together. One user can take half of them. */
 const PLACES_FOR_CALLERS: number = 256;

@@ -1,7 +1,5 @@
-import { withDeadline } from '../../../platform/deadline.js';
 import type { Model } from '../../catalog/model.entity.js';
 import type { Leave } from '../admission/capacity.js';
-import { ExecutionError } from '../execution-error.js';
 import type { ExecutionOrder } from '../execution-order.js';
 import type { ModelReply } from '../model-reply.js';
 
@@ -20,18 +18,4 @@ export interface ModelCall {
   enter(): Leave | Promise<Leave>;
   /** Makes the one attempt, within its deadline. From `onSent` on, the model has the request and must be paid. */
   ask(onSent: () => void): Promise<ModelReply>;
-}
-
-/** Gives a model so much time. */
-export function withModelDeadline<Result>(
-  ms: number,
-  outer: AbortSignal | undefined,
-  work: (signal: AbortSignal) => Promise<Result>,
-): Promise<Result> {
-  return withDeadline({ ms, outer, onTimeout: () => new ExecutionError('timeout') }, work);
-}
-
-/** The order's signal, for work that has no deadline of its own. */
-export function signalOf({ signal }: ExecutionOrder): AbortSignal {
-  return signal ?? new AbortController().signal;
 }

@@ -5,11 +5,12 @@ import { EMBEDDED_ENDPOINT, type Model } from '../../catalog/model.entity.js';
 import { CredentialsService, type SealedCredential } from '../../credentials/credentials.service.js';
 import { Admission } from '../admission/admission.js';
 import { type ProviderAccount, ProviderPauses } from '../admission/provider-pauses.js';
-import { type ExecutionOrder, waiterOf } from '../execution-order.js';
+import { withModelDeadline } from '../execution-error.js';
+import { type ExecutionOrder, signalOf, waiterOf } from '../execution-order.js';
 import type { ModelReply } from '../model-reply.js';
 import { ProviderClient, type Relay } from '../provider-client.js';
 import { ProviderRejection } from '../provider-failure.js';
-import { type ExecutionStrategy, type ModelCall, signalOf, withModelDeadline } from './execution-strategy.js';
+import type { ExecutionStrategy, ModelCall } from './execution-strategy.js';
 
 type Headers = Readonly<Record<string, string>>;
 

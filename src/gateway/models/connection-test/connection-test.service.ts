@@ -11,13 +11,12 @@ import { checkCustomHeaders, type Header, sendableHeaders } from '../../credenti
 import { callerValue, hasPlaceholder, modelConfigValues } from '../../credentials/placeholders.js';
 import { Admission } from '../../decisions/admission/admission.js';
 import type { Leave } from '../../decisions/admission/capacity.js';
-import { ExecutionError } from '../../decisions/execution-error.js';
+import { ExecutionError, withModelDeadline } from '../../decisions/execution-error.js';
 import { MODEL_ID_FORMAT } from '../../decisions/execution.dto.js';
 import { type ModelReply, validAnswers } from '../../decisions/model-reply.js';
 import { Protocols } from '../../decisions/protocols/protocols.js';
 import { type ProviderCall, ProviderClient } from '../../decisions/provider-client.js';
 import type { DecisionRequest } from '../../decisions/question.js';
-import { withModelDeadline } from '../../decisions/strategies/execution-strategy.js';
 import type { ConnectionResultDto, ConnectionTestDto } from './connection-test.dto.js';
 
 const PROBE: DecisionRequest = {
