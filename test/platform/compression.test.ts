@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { useVerdict, YES_NO } from '../support/verdict.js';
@@ -57,13 +58,42 @@ it.each([
   ['plain text called zstd', 'zstd', BODY, 400, 'body is not valid zstd'],
   ['gzip past the limit', 'gzip', gzipSync(Buffer.alloc(MEBIBYTE + 1)), 413, 'exceeds the limit'],
   ['an unknown encoding', 'lz4', BODY, 415, 'gzip, deflate, br, zstd'],
-])('refuses %s, in bounded memory', async (_name, encoding, bytes, status, message) => {
-  const before = process.memoryUsage().external;
+])('refuses %s', async (_name, encoding, bytes, status, message) => {
   const reply = await send(encoding, bytes);
 
   expect(reply).toMatchObject({ status, body: { error: { message: expect.stringContaining(message) } } });
-  expect(process.memoryUsage().external - before).toBeLessThan(32 * MEBIBYTE);
   expect(verdict.provider.calls).toEqual([]);
+});
+
+describe('a bomb', () => {
+  const GZIP_BOMB = Buffer.concat(Array(256).fill(gzipSync(Buffer.alloc(MEBIBYTE))));
+
+  /** How far decoding raises the peak memory of a process that does nothing else, so that no collection can hide it. */
+  function peakGrowth(decode, bytes) {
+    const script = `
+      import { readFileSync } from 'node:fs';
+      import { gunzipSync } from 'node:zlib';
+      import { decodePayload } from './dist/platform/http/payload.js';
+      const bytes = readFileSync(0);
+      const as = (encoding) => decodePayload(bytes, { 'content-encoding': encoding }, ${MEBIBYTE});
+      const before = process.resourceUsage().maxRSS;
+      const end = await (async () => ${decode})().then(() => 'decoded', (error) => error.kind);
+      console.log(JSON.stringify({ end, grew: (process.resourceUsage().maxRSS - before) * 1024 }));`;
+    // Through a shell, since a process that is forked straight from this one starts with this one's peak.
+    const command = ['-c', '"$0" --input-type=module -e "$1"; exit', process.execPath, script];
+    return JSON.parse(execFileSync('sh', command, { input: bytes, encoding: 'utf8' }));
+  }
+
+  it.each([
+    ['of 8 GiB in zstd', "as('zstd')", frame(8192 * MEBIBYTE), 'too large', false],
+    ['that declares less than it holds', "as('zstd')", frame(1024 * MEBIBYTE, 5000), 'too large', false],
+    ['that declares 1 GiB', "as('zstd')", frame(5000, 1024 * MEBIBYTE), 'too large', false],
+    ['of 256 MiB in gzip', "as('gzip')", GZIP_BOMB, 'too large', false],
+    ['with no limit, to show that the measure would see it', 'gunzipSync(bytes)', GZIP_BOMB, 'decoded', true],
+  ])('%s', (_name, decode, bytes, expectedEnd, takesMemory) => {
+    const { end, grew } = peakGrowth(decode, bytes);
+    expect([end, grew > 64 * MEBIBYTE]).toEqual([expectedEnd, takesMemory]);
+  });
 });
 
 it('survives any damage to a frame', async () => {

@@ -1,5 +1,7 @@
+import { AskLater } from '../../../src/gateway/decisions/admission/stored-work.js';
 import { createServer } from '../../../src/server/create-server.js';
 import { SharedRedis } from '../../../src/platform/redis/shared-redis.js';
+import { askStored, stepOn } from '../../gateway/stored-fixtures.js';
 import { Client } from '../../support/client.js';
 import { eventually } from '../../support/traffic.js';
 import { canCluster, TestValkey } from '../../support/valkey.js';
@@ -36,6 +38,34 @@ describe.runIf(canCluster)('two replicas', () => {
     const logIn = (replica, password) => replicas[replica].post('/api/auth/login', { user_name: name, password });
     for (let guess = 0; guess < 10; guess++) expect((await logIn(guess % 2, 'a guess')).status).toBe(400);
     expect([(await logIn(0, PASSWORD)).status, (await logIn(1, PASSWORD)).status]).toEqual([429, 429]);
+  });
+
+  it('send no stored work to a provider that has told either of them to wait', async () => {
+    const model = await verdict.addModel(verdict.admin, { env: { api_key: 'a key that is paused' } });
+    verdict.provider.reply({}, 429, { 'retry-after': '30' });
+    await replicas[0].execute(model.id, { a: YES_NO });
+    verdict.provider.reset();
+
+    const root = await stepOn(second, verdict.admin, model);
+    await expect(askStored(second, { root })).rejects.toBeInstanceOf(AskLater);
+    expect(verdict.provider.calls).toEqual([]);
+    expect((await replicas[1].execute(model.id, { a: YES_NO })).status).toBe(200);
+  });
+
+  it("keep half of a model's minute from their experiments together", async () => {
+    const model = await verdict.addModel(verdict.admin, { spec: { rateLimit: { perMinute: 4 } } });
+    const root = await stepOn(second, verdict.admin, model);
+    const statuses = [];
+    for (const priority of ['experiment', 'experiment', 'experiment', 'event', 'event', 'event']) {
+      const asking = askStored([verdict.app, second][statuses.length % 2], { root }, { priority });
+      statuses.push(
+        await asking.then(
+          () => 'answered',
+          (error) => error.constructor.name,
+        ),
+      );
+    }
+    expect(statuses).toEqual(['answered', 'answered', 'AskLater', 'answered', 'answered', 'AskLater']);
   });
 
   it('share a limit, each keep it alone while Valkey is down, and share it again after', async () => {
