@@ -119,7 +119,8 @@ export class ResourcesService implements TeamContent {
     const { metadata, spec } = parseEnvelope(kind.name, body);
     const { name } = metadata;
     if (name === undefined) throw InvalidInput.at(['metadata', 'name'], 'is required');
-    if (await this.store.find(kind, member.namespace.id, name)) throw conflict(`${kind.name} '${name}' already exists`);
+    if (await this.store.find(kind, member.namespace.id, name))
+      throw conflict(`${kind.name} '${name}' already exists`, 'name_taken');
     if ((await this.store.count(kind, member.namespace.id)) >= MAX_RESOURCES_OF_A_KIND) {
       throw badRequest(`A namespace may hold at most ${MAX_RESOURCES_OF_A_KIND} resources of the kind ${kind.name}`);
     }
@@ -181,7 +182,10 @@ export class ResourcesService implements TeamContent {
       const usedBy: UseDto[] = await this.store.usesOf(resource);
       if (kind.isKeptWhileUsed && usedBy.length > 0) {
         const users: string = usedBy.map((use) => `${use.kind} '${use.name}'`).join(', ');
-        throw new ApiError(409, 'conflict', `${kind.name} '${name}' is used by ${users}`, { details: { usedBy } });
+        throw new ApiError(409, 'conflict', `${kind.name} '${name}' is used by ${users}`, {
+          subcode: 'in_use',
+          details: { usedBy },
+        });
       }
       await kind.beforeDelete?.(transaction, resource, member);
       await transaction.delete(ResourceEntity, resource.id);
@@ -218,5 +222,8 @@ export class ResourcesService implements TeamContent {
 /** Refuses a write whose author read an earlier `resourceVersion`. One that names none goes ahead. */
 export function refuseStale({ kind, name, revision }: Resource, resourceVersion: string | undefined): void {
   if (resourceVersion === undefined || resourceVersion === String(revision)) return;
-  throw conflict(`${kind} '${name}' has changed since it was read: its resourceVersion is now ${revision}`);
+  throw conflict(
+    `${kind} '${name}' has changed since it was read: its resourceVersion is now ${revision}`,
+    'stale_version',
+  );
 }

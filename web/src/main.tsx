@@ -12,10 +12,13 @@ import { queryClient } from './api/queries';
 import { LanguageProvider } from './language/language';
 import { router } from './shell/router';
 import { colourVariables, theme } from './shell/theme';
+import { ignoreRepeatedGestures } from './ui/gestures';
 
 const nonce: string = document.querySelector<HTMLMetaElement>('meta[property=csp-nonce]')?.nonce ?? '';
 // The one place where the dialogs' scroll lock looks for the nonce of its style element.
 Object.assign(globalThis, { __webpack_nonce__: nonce });
+
+ignoreRepeatedGestures();
 
 createRoot(document.getElementById('root')!).render(
   <StrictMode>

@@ -1,5 +1,6 @@
 import { withDeadline } from '../../platform/deadline.js';
 import { ApiError } from '../../platform/errors/api-error.js';
+import type { Subcode } from '../../platform/errors/subcode.js';
 
 export type Failure = keyof typeof FAILURES;
 
@@ -68,6 +69,18 @@ export const FAILURES = {
   },
 } as const satisfies Record<string, Meaning>;
 
+/** For the failures that share the code `upstream_rejected`. */
+const SUBCODES: Readonly<Partial<Record<Failure, Subcode>>> = {
+  inputTooLong: 'input_too_long',
+  inputRejected: 'input_rejected',
+  inputBlocked: 'input_blocked',
+  keyRejected: 'key_rejected',
+  noCredit: 'no_credit',
+  wrongAddress: 'wrong_address',
+  unknownModel: 'unknown_model',
+  outage: 'provider_outage',
+};
+
 export class ExecutionError extends ApiError {
   constructor(
     readonly failure: Failure,
@@ -76,7 +89,11 @@ export class ExecutionError extends ApiError {
     const { status, code, message, mayPass } = FAILURES[failure];
     // An unusable reply has been paid for, so a client is not asked to send the same request straight back.
     const retryable: boolean = mayPass && failure !== 'invalidReply';
-    super(status, code, detail === undefined ? message : `${message}. ${detail}`, { retryable, retryAfterSeconds });
+    super(status, code, detail === undefined ? message : `${message}. ${detail}`, {
+      subcode: SUBCODES[failure],
+      retryable,
+      retryAfterSeconds,
+    });
   }
 }
 

@@ -48,7 +48,8 @@ export class ModelsService implements TeamContent {
         const content: ModelContent = this.validator.accept(json, { isPublic: false });
         const name: unknown = content.document.metadata?.name;
         if (typeof name !== 'string') throw InvalidInput.at(['metadata', 'name'], 'is required');
-        if (await findModel(transaction, namespace.id, name)) throw conflict(`Model '${name}' already exists`);
+        if (await findModel(transaction, namespace.id, name))
+          throw conflict(`Model '${name}' already exists`, 'name_taken');
 
         const place: ModelPlace = {
           namespaceId: namespace.id,

@@ -30,7 +30,7 @@ class AdminGuard implements CanActivate {
 
 export function requireAdmin({ role }: User): true {
   if (role === 'admin') return true;
-  throw forbidden('Permission denied. Admin access required.');
+  throw forbidden('Permission denied. Admin access required.', 'role_too_low');
 }
 
 export function Authenticated(): ClassDecorator & MethodDecorator {

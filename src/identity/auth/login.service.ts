@@ -17,8 +17,8 @@ export class LoginService {
 
   async logIn(userName: string, password: string, address: string): Promise<string> {
     const user: UserEntity | undefined = await this.withPassword(userName, password, address);
-    if (user === undefined) throw badRequest('Invalid username or password');
-    if (!user.isActive) throw badRequest('User not activated');
+    if (user === undefined) throw badRequest('Invalid username or password', 'wrong_login');
+    if (!user.isActive) throw badRequest('User not activated', 'user_deactivated');
     return this.tokens.issue(user);
   }
 

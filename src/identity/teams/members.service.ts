@@ -103,7 +103,8 @@ export class MembersService {
       const team: TeamEntity | null = found && (await transaction.findOneBy(TeamEntity, { id: found.id }));
       if (team?.name !== teamName) throw notFound('Group not found');
       const owners: number = await activeOwners(transaction).andWhere({ teamId: team.id }).getCount();
-      if (owners > 1) throw conflict(`Group '${teamName}' has ${owners} active Owners, who manage its members`);
+      if (owners > 1)
+        throw conflict(`Group '${teamName}' has ${owners} active Owners, who manage its members`, 'team_has_owners');
 
       const named: UserEntity = await activeUser(transaction, { id: userId });
       if (owners === 0) await transaction.update(TeamEntity, team.id, { ownerUserId: userId });

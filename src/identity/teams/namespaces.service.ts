@@ -52,7 +52,10 @@ export class NamespacesService {
     const namespace: Namespace | undefined = await this.find(user, name, reader);
     if (namespace === undefined) throw noSuchNamespace();
     if (roleAllows(namespace.role, action)) return namespace;
-    throw notFound(`This needs the ${LOWEST_ROLE[action]} role in '${name}', and yours is ${namespace.role}`);
+    throw notFound(
+      `This needs the ${LOWEST_ROLE[action]} role in '${name}', and yours is ${namespace.role}`,
+      'role_too_low',
+    );
   }
 
   /** Changes something in a namespace, in one transaction that holds its lock and has checked the role under it. */
@@ -78,5 +81,5 @@ function ownNamespace({ namespaceId }: User): Namespace {
 }
 
 function noSuchNamespace(): ApiError {
-  return notFound("Namespace not found: it must be 'default' or a team that you belong to");
+  return notFound("Namespace not found: it must be 'default' or a team that you belong to", 'not_a_member');
 }

@@ -23,13 +23,13 @@ export async function requireActive(transaction: Transaction, userId: number): P
   const { namespaceId, userName } = await transaction.findOneByOrFail(UserEntity, { id: userId });
   await lockNamespace(transaction, namespaceId);
   if (await transaction.existsBy(UserEntity, { id: userId, isActive: true })) return;
-  throw badRequest(`User '${userName}' is deactivated, and cannot become an Owner`);
+  throw badRequest(`User '${userName}' is deactivated, and cannot become an Owner`, 'user_deactivated');
 }
 
 /** Call it before a member stops being an Owner. */
 export async function handOverTeam(transaction: Transaction, leaver: TeamMemberEntity): Promise<void> {
   if (leaver.role !== 'Owner' || (await passToNextOwner(transaction, leaver))) return;
-  throw badRequest('The last Owner cannot leave or be demoted. Transfer ownership first');
+  throw badRequest('The last Owner cannot leave or be demoted. Transfer ownership first', 'last_owner');
 }
 
 /** Call it before a user is deactivated, under the lock of their own namespace. */
@@ -53,7 +53,7 @@ export async function handOverTeams(transaction: Transaction, { id: userId, user
     .map((name) => `'${name}'`)
     .join(', ');
   const message: string = `User '${userName}' is the only active Owner of ${named}${more}. Name another Owner first`;
-  throw new ApiError(400, 'invalid_request', message, { details: { groups } });
+  throw new ApiError(400, 'invalid_request', message, { subcode: 'only_owner_of_teams', details: { groups } });
 }
 
 /** False if the team has no other active Owner. */

@@ -65,7 +65,7 @@ export class TeamsService {
       );
       return { team, role: 'Owner', memberCount: 1 };
     } catch (error: unknown) {
-      throw isDuplicateKey(error) ? badRequest(`Group '${name}' already exists`) : error;
+      throw isDuplicateKey(error) ? badRequest(`Group '${name}' already exists`, 'name_taken') : error;
     }
   }
 
@@ -92,7 +92,8 @@ export class TeamsService {
         }
         if (await transaction.existsBy(TeamAncestorEntity, { ancestorId: id, distance: MoreThan(0) }))
           held.push('subgroups');
-        if (held.length > 0) throw badRequest(`Group '${name}' cannot be deleted while it has ${held.join(', ')}`);
+        if (held.length > 0)
+          throw badRequest(`Group '${name}' cannot be deleted while it has ${held.join(', ')}`, 'team_not_empty');
         await transaction.delete(TeamEntity, id);
         await audit(transaction, user, 'deleted', subjectOf({ id, name }));
       },
@@ -127,8 +128,9 @@ export class TeamsService {
     const team: TeamEntity | null = await reader.findOneBy(TeamEntity, { name });
     if (team?.name !== name) throw notFound('Group not found');
     const role: TeamRole | undefined = (await this.namespaces.findById(user, team.id, reader))?.role;
-    if (role === undefined) throw forbidden(`You are not a member of '${name}'`);
-    if (!roleAllows(role, action)) throw forbidden(`This needs the ${LOWEST_ROLE[action]} role in '${name}'`);
+    if (role === undefined) throw forbidden(`You are not a member of '${name}'`, 'not_a_member');
+    if (!roleAllows(role, action))
+      throw forbidden(`This needs the ${LOWEST_ROLE[action]} role in '${name}'`, 'role_too_low');
     return { team, role };
   }
 
@@ -162,7 +164,7 @@ export class TeamsService {
     if (!name.includes('/')) return [];
     const parentName: string = name.slice(0, name.lastIndexOf('/'));
     if (!(await transaction.existsBy(TeamEntity, { name: parentName }))) {
-      throw badRequest(`Parent group '${parentName}' does not exist`);
+      throw badRequest(`Parent group '${parentName}' does not exist`, 'no_parent_team');
     }
     const parent: TeamEntity = await this.lock(transaction, user, parentName, 'create');
     return transaction.findBy(TeamAncestorEntity, { teamId: parent.id });

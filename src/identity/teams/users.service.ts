@@ -21,7 +21,7 @@ export interface UserSearch {
 
 export class UserNameTaken extends ApiError {
   constructor(userName: string) {
-    super(400, 'invalid_request', `User '${userName}' already exists`);
+    super(400, 'invalid_request', `User '${userName}' already exists`, { subcode: 'name_taken' });
   }
 }
 
@@ -93,7 +93,7 @@ export async function changeUser(
   await lockNamespace(transaction, before.namespaceId);
   if (changes.role === 'user' || changes.isActive === false) await keepOneAdmin(transaction, before);
   if (changes.passwordHash !== undefined && before.authSource !== 'password') {
-    throw badRequest('This user signs in through the host app, and has no password here');
+    throw badRequest('This user signs in through the host app, and has no password here', 'no_password');
   }
   // While a user is inactive their logins are refused with that cause, so they need end only when the user returns.
   const endsLogins: boolean = changes.passwordHash !== undefined || (changes.isActive === true && !before.isActive);
@@ -110,7 +110,7 @@ export async function changeUser(
 
 async function keepOneAdmin(transaction: Transaction, { id, role }: UserEntity): Promise<void> {
   if (role !== 'admin' || (await transaction.existsBy(UserEntity, { id: Not(id), role, isActive: true }))) return;
-  throw badRequest('The last active admin cannot be demoted or deactivated');
+  throw badRequest('The last active admin cannot be demoted or deactivated', 'last_admin');
 }
 
 function subjectOf({ namespaceId, userName }: Pick<UserEntity, 'namespaceId' | 'userName'>): Subject {

@@ -16,6 +16,8 @@ export abstract class ErrorFilter implements ExceptionFilter {
       reply.raw.destroy();
       return;
     }
+    // In a header, since each family of routes has the error body that its clients expect.
+    reply.header('x-error-code', error.subcode ?? error.code);
     if (error.status === 401) reply.header('www-authenticate', 'Bearer');
     if (error.retryAfterSeconds !== undefined) reply.header('retry-after', error.retryAfterSeconds);
     reply.status(error.status).send(this.body(error, request.id, reply));

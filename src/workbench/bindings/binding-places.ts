@@ -53,7 +53,8 @@ export class BindingPlaces {
     const rival: Binding | undefined = (await this.at(binding.namespaceId, placesOf(binding))).find(
       (other) => other.name !== name && !use.sharesPlaceWith?.(spec, other.spec),
     );
-    if (rival !== undefined) throw conflict(`Binding '${rival.name}' already covers ${use.placeInWords}`);
+    if (rival !== undefined)
+      throw conflict(`Binding '${rival.name}' already covers ${use.placeInWords}`, 'place_taken');
   }
 
   async store(transaction: Transaction, binding: Binding, before?: Binding): Promise<void> {

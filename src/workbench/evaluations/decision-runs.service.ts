@@ -45,7 +45,10 @@ export interface Asker {
 export function requireMayRun({ namespace }: Member, decisions: Iterable<RunnableDecision | RevokedDecision>): void {
   if (roleAllows(namespace.role, 'update')) return;
   if ([...decisions].some((each) => each.status === 'ready' && each.payment !== 'none')) {
-    throw forbidden("Running this draws on the team's balance or provider key, which needs the Developer role");
+    throw forbidden(
+      "Running this draws on the team's balance or provider key, which needs the Developer role",
+      'role_too_low',
+    );
   }
 }
 

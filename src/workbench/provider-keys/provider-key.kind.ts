@@ -53,7 +53,7 @@ export class ProviderKeyKind implements ResourceKind<ProviderKey> {
 
     const other: ProviderKey | undefined = keyAt(await this.allIn(namespace.id), origin);
     if (other !== undefined && other.name !== name)
-      throw conflict(`ProviderKey '${other.name}' is already the key for ${origin}`);
+      throw conflict(`ProviderKey '${other.name}' is already the key for ${origin}`, 'provider_taken');
     return {
       spec,
       state: { origin, endpoints },

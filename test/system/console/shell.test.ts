@@ -1,3 +1,4 @@
+import { succeeded } from '../../support/client.js';
 import { PASSWORD, useVerdict } from '../../support/verdict.js';
 import { choose, screenshots, seriousViolations, settled, useBrowser } from './browser.js';
 
@@ -6,7 +7,7 @@ const { open, faults } = useBrowser(verdict);
 
 it('signs in at a link, keeps its team over a reload, and signs out when the login ends', async () => {
   const user = await verdict.user();
-  const team = await verdict.team(user);
+  const team = await verdict.team(verdict.admin, [[user, 'Developer']]);
   const page = await open(null, `/playground?namespace=${team}`);
   const namespace = page.getByRole('combobox', { name: 'Namespace' });
   expect(await seriousViolations(page)).toEqual([]);
@@ -29,7 +30,7 @@ it('signs in at a link, keeps its team over a reload, and signs out when the log
   expect(await namespace.inputValue()).toBe('Personal');
   await screenshots(page, 'shell');
 
-  await verdict.admin.delete(`/api/admin/users/${user.id}`);
+  await succeeded(verdict.admin.delete(`/api/admin/users/${user.id}`));
   await page.reload();
   await page.getByRole('heading', { name: 'Sign in' }).waitFor();
 });

@@ -47,7 +47,7 @@ it('publishes from JSON, adds a user and tops up their balance', async () => {
   await fill(page, 'User name', 'admin');
   await page.getByLabel(/^Password/).fill(PASSWORD);
   await press(page, 'Create');
-  await expect.poll(() => descriptionOf(page.getByLabel('User name'))).toContain('already exists');
+  await expect.poll(() => descriptionOf(page.getByLabel('User name'))).toContain('That name is taken');
   await fill(page, 'User name', 'newcomer');
   await press(page, 'Create');
 

@@ -2,7 +2,7 @@ import createClient, { type Client } from 'openapi-fetch';
 import { stringifyJson } from '../../../src/platform/json/json-text';
 import type { components, paths } from '../../schema';
 import { ApiFailure, Unreachable } from './failure';
-import { currentToken, setToken } from './token';
+import { currentToken, endLogin } from './token';
 
 export type Schemas = components['schemas'];
 
@@ -23,7 +23,7 @@ api.use({
   async onResponse({ request, response }): Promise<void> {
     if (response.ok) return;
     const usedCurrentToken: boolean = request.headers.get('authorization') === `Bearer ${currentToken()}`;
-    if (response.status === 401 && usedCurrentToken) setToken(null);
+    if (response.status === 401 && usedCurrentToken) endLogin();
     throw await ApiFailure.of(response);
   },
   onError: (): Error => new Unreachable(),

@@ -1,3 +1,5 @@
+import type { Subcode } from '../../../src/platform/errors/subcode';
+
 export interface FieldProblem {
   /** Inside the request's body or query. */
   readonly path: readonly (string | number)[];
@@ -18,13 +20,10 @@ export class ApiFailure extends Error {
     readonly status: number,
     message: string,
     readonly problems: readonly FieldProblem[] = [],
+    /** From the reply's `X-Error-Code`. Pages act on this, and never on the message. */
+    readonly code?: string,
   ) {
     super(message);
-  }
-
-  /** The gateway's routes refuse a taken name with a 400. */
-  get isConflict(): boolean {
-    return this.status === 409 || this.message.endsWith(' already exists');
   }
 
   static at(path: FieldProblem['path'], problem: string): ApiFailure {
@@ -35,9 +34,19 @@ export class ApiFailure extends Error {
     // A proxy in front of the server may answer with a page.
     const { detail, errors = [], error } = (await response.json().catch(() => ({}))) as ErrorBody;
     const problems: FieldProblem[] = errors.map(({ loc, msg }) => ({ path: loc.slice(1), problem: msg }));
-    return new ApiFailure(response.status, detail ?? error?.message ?? `HTTP ${response.status}`, problems);
+    const message: string = detail ?? error?.message ?? `HTTP ${response.status}`;
+    return new ApiFailure(response.status, message, problems, response.headers.get('x-error-code') ?? undefined);
   }
 }
 
-/** No reply came at all. */
+/** No reply came at all, so a write may or may not have been made. */
 export class Unreachable extends Error {}
+
+export function hasCode(error: unknown, code: Subcode): error is ApiFailure {
+  return error instanceof ApiFailure && error.code === code;
+}
+
+/** What was asked for is gone, or closed to this user. */
+export function isRefusal(error: unknown): boolean {
+  return error instanceof ApiFailure && (error.status === 403 || error.status === 404);
+}

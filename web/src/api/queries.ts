@@ -1,7 +1,19 @@
-import { QueryClient, type QueryKey, useQuery, type UseQueryOptions, type UseQueryResult } from '@tanstack/react-query';
+import {
+  MutationCache,
+  type Query,
+  QueryCache,
+  QueryClient,
+  type QueryKey,
+  useQuery,
+  type UseQueryOptions,
+  type UseQueryResult,
+} from '@tanstack/react-query';
 import { dataOf } from './client';
-import { ApiFailure } from './failure';
-import { onTokenChange } from './token';
+import { ApiFailure, isRefusal } from './failure';
+import { currentLogin, onTokenChange } from './token';
+
+/** The user and their teams. */
+export const ACCOUNT: QueryKey = ['account'];
 
 export const queryClient: QueryClient = new QueryClient({
   defaultOptions: {
@@ -9,10 +21,35 @@ export const queryClient: QueryClient = new QueryClient({
     queries: { networkMode: 'always', retry: (failures, error) => failures < 1 && !(error instanceof ApiFailure) },
     mutations: { networkMode: 'always' },
   },
+  queryCache: new QueryCache({
+    onError(error, query): void {
+      if (!isRefusal(error)) return;
+      // It is gone, or no longer this user's to see, so the last copy must not stay on screen.
+      query.setState({ data: undefined });
+      if (!isAccount(query)) void refreshAccount();
+    },
+  }),
+  // A refused or unanswered write often means that the page is out of date.
+  mutationCache: new MutationCache({
+    onError(error): void {
+      if (!(error instanceof ApiFailure) || isRefusal(error) || error.status === 409) void refresh();
+    },
+  }),
 });
 
-// What one user was shown must not reach the next.
-onTokenChange(() => queryClient.clear());
+onTokenChange(() => {
+  // What one user was shown must not reach the next.
+  if (currentLogin() === 'none') queryClient.clear();
+  if (currentLogin() === 'active') void refresh();
+});
+
+export function isAccount({ queryKey }: Pick<Query, 'queryKey'>): boolean {
+  return queryKey[0] === ACCOUNT[0];
+}
+
+export function refreshAccount(): Promise<void> {
+  return queryClient.invalidateQueries({ queryKey: ACCOUNT }, { cancelRefetch: false });
+}
 
 /** One call's reply. `key` must hold everything that the call depends on, the namespace included. */
 export function useApi<Data>(

@@ -1,10 +1,13 @@
 import { LOCALES, type Translated, useLanguage } from './language';
+import { dollarsIn, percentsIn } from './numbers';
 
 export interface Formats {
   readonly number: (value: number) => string;
-  /** Of a share from 0 to 1. */
+  /** Of a share from 0 to 1. Only 0 reads 0.0%, and only 1 reads 100.0%. */
   readonly percent: (share: number) => string;
-  /** Keeps the digits of an amount far below a cent. */
+  /** Shares that are read against each other, such as an answer and its threshold. Unequal ones never read alike. */
+  readonly percents: (...shares: number[]) => string[];
+  /** With every digit that the books keep. */
   readonly dollars: (amount: number) => string;
   readonly time: (timestamp: string) => string;
   /** Of a day in UTC, such as 2026-01-31. */
@@ -12,12 +15,8 @@ export interface Formats {
 }
 
 function formatsFor(locale: string): Formats {
-  const numbers = (options: Intl.NumberFormatOptions): ((value: number) => string) => {
-    const format: Intl.NumberFormat = new Intl.NumberFormat(locale, options);
-    return (value) => format.format(value);
-  };
-  const money: Intl.NumberFormatOptions = { style: 'currency', currency: 'USD', currencyDisplay: 'narrowSymbol' };
-  const [cents, fractions] = [numbers(money), numbers({ ...money, maximumSignificantDigits: 3 })];
+  const numbers: Intl.NumberFormat = new Intl.NumberFormat(locale, { maximumFractionDigits: 2 });
+  const percents: Formats['percents'] = percentsIn(locale);
   const times: Intl.DateTimeFormat = new Intl.DateTimeFormat(locale, { dateStyle: 'medium', timeStyle: 'short' });
   const days: Intl.DateTimeFormat = new Intl.DateTimeFormat(locale, {
     month: 'short',
@@ -25,10 +24,10 @@ function formatsFor(locale: string): Formats {
     timeZone: 'UTC',
   });
   return {
-    number: numbers({ maximumFractionDigits: 2 }),
-    percent: numbers({ style: 'percent', minimumFractionDigits: 1, maximumFractionDigits: 1 }),
-    dollars: (amount) =>
-      Math.abs(amount) < 0.1 && Number(amount.toFixed(2)) !== amount ? fractions(amount) : cents(amount),
+    number: (value) => numbers.format(value),
+    percent: (share) => percents(share)[0]!,
+    percents,
+    dollars: dollarsIn(locale),
     // The gateway's routes give UTC without saying so.
     time: (timestamp) => times.format(new Date(timestamp.endsWith('Z') ? timestamp : `${timestamp}Z`)),
     day: (day) => days.format(new Date(day)),

@@ -1,6 +1,8 @@
-import { type Translated, useLanguage } from './language';
+import { FAILURE_WORDS } from './failure-words';
+import { LOCALES, type Translated, useLanguage } from './language';
 
 const en = {
+  failures: FAILURE_WORDS.en,
   save: 'Save',
   saved: 'Saved',
   cancel: 'Cancel',
@@ -31,7 +33,6 @@ const en = {
   loading: 'Loading',
   retry: 'Try again',
   loadFailed: 'This could not be loaded',
-  unreachable: 'The server did not answer. Check your connection, then try again.',
   nothingHere: 'Nothing here yet',
   showMore: 'Show more',
   previousPage: 'Previous page',
@@ -80,9 +81,35 @@ const en = {
     Reporter: 'Reporter',
     RestrictedAnalyst: 'Restricted analyst',
   },
+  leftTeam: (team: string): string => `You are no longer a member of ${team}.`,
+  roleChanged: (team: string, role: string): string => `Your role in ${team} is now ${role}.`,
+  changedMeanwhile: 'Someone saved a change while you were editing',
+  changedMeanwhileHint: 'Keeping your edit takes over their change too, except where you both changed the same field.',
+  keepMine: 'Keep my edit',
+  discardMine: 'Discard my edit',
+  alsoChangedByYou: 'You changed this too',
+  savedWithWarnings: 'Saved, with a warning',
+  willStop: 'These will stop working:',
+  nothingStops: 'Nothing else depends on it.',
+  moreStop: (count: number): string => `${count} more, which you cannot see`,
+  undo: 'Undo',
+  free: 'Free',
+  notAnAmount: 'must be an amount, such as 1,000 or 0.25',
+  textCut: 'The model read only the start of the text, which is longer than it takes.',
+  kinds: {
+    Agent: 'Agent',
+    Binding: 'Binding',
+    Connector: 'Connector',
+    Daemon: 'Daemon',
+    Dataset: 'Dataset',
+    Decision: 'Decision',
+    Model: 'Model',
+    ProviderKey: 'Provider key',
+  } as Partial<Record<string, string>>,
 };
 
 const zh: typeof en = {
+  failures: FAILURE_WORDS.zh,
   save: '保存',
   saved: '已保存',
   cancel: '取消',
@@ -113,7 +140,6 @@ const zh: typeof en = {
   loading: '加载中',
   retry: '重试',
   loadFailed: '加载失败',
-  unreachable: '服务器没有响应。请检查网络后重试。',
   nothingHere: '暂无内容',
   showMore: '显示更多',
   previousPage: '上一页',
@@ -162,6 +188,31 @@ const zh: typeof en = {
     Reporter: '报告者',
     RestrictedAnalyst: '受限分析员',
   },
+  leftTeam: (team) => `你已不再是 ${team} 的成员。`,
+  roleChanged: (team, role) => `你在 ${team} 中的角色已变为${role}。`,
+  changedMeanwhile: '在你编辑期间，有人保存了修改',
+  changedMeanwhileHint: '保留你的编辑时会同时合入对方的修改；双方都改过的字段以你的为准。',
+  keepMine: '保留我的编辑',
+  discardMine: '放弃我的编辑',
+  alsoChangedByYou: '你也修改了此项',
+  savedWithWarnings: '已保存，但有警告',
+  willStop: '以下内容将无法运行：',
+  nothingStops: '没有其他内容依赖它。',
+  moreStop: (count) => `另有 ${count} 项你无权查看`,
+  undo: '撤销',
+  free: '免费',
+  notAnAmount: '必须是金额，例如 1,000 或 0.25',
+  textCut: '文本超出模型的长度上限，模型只读取了开头部分。',
+  kinds: {
+    Agent: '智能体',
+    Binding: '绑定',
+    Connector: '连接器',
+    Daemon: '守护进程',
+    Dataset: '数据集',
+    Decision: '决策',
+    Model: '模型',
+    ProviderKey: '提供方密钥',
+  },
 };
 
 export type CommonWords = typeof en;
@@ -178,3 +229,8 @@ export function wordsHook<Own extends object>(own: Translated<Own>): () => Words
 }
 
 export const useCommonWords: () => CommonWords = wordsHook({ en: {}, zh: {} });
+
+/** For code that runs outside a component. */
+export function currentWords(): CommonWords {
+  return document.documentElement.lang === LOCALES.zh ? zh : en;
+}

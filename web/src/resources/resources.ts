@@ -1,7 +1,8 @@
 import type { UseQueryOptions, UseQueryResult } from '@tanstack/react-query';
-import { api, dataOf, type Schemas, type Stored } from '../api/client';
-import { useApi } from '../api/queries';
+import { allPages, api, dataOf, type Schemas, type Stored } from '../api/client';
+import { refreshAccount, useApi } from '../api/queries';
 import { useSession } from '../session/session';
+import type { Stops } from '../ui/stops';
 
 interface Kinds {
   agents: Schemas['AgentDto'];
@@ -10,6 +11,7 @@ interface Kinds {
   daemons: Schemas['DaemonDto'];
   datasets: Schemas['DatasetDto'];
   decisions: Schemas['DecisionDto'];
+  'provider-keys': Schemas['ProviderKeyDto'];
 }
 
 export type Kind = keyof Kinds;
@@ -22,11 +24,15 @@ type Collection = '/api/v1/namespaces/{namespace}/agents';
 
 const collectionOf = (kind: Kind): Collection => `/api/v1/namespaces/{namespace}/${kind}` as Collection;
 
-/** All of a kind in this namespace. One page holds as many as a namespace may have. */
+/** All of a kind in this namespace. */
 export function useResources<Of extends Kind>(kind: Of, options?: Freshness): UseQueryResult<Resource<Of>[]> {
   const { namespace } = useSession();
   const load = async (): Promise<{ data: Resource<Of>[] }> => {
-    const { items } = await dataOf(api.GET(collectionOf(kind), { params: { path: { namespace } } }));
+    const items: unknown[] = await allPages((page) =>
+      api.GET(collectionOf(kind), { params: { path: { namespace }, query: { page } } }),
+    );
+    // The server lists nothing, too, for someone who is no longer a member.
+    if (items.length === 0) await refreshAccount();
     return { data: items as Resource<Of>[] };
   };
   return useApi(['resources', namespace, kind], load, options);
@@ -53,6 +59,8 @@ export interface Writes<Of extends Kind> {
   /** Replaces `before`, unless someone has changed it since, or else creates. */
   readonly save: (name: string, spec: Kinds[Of]['spec'], before?: Resource<Of>) => Promise<Resource<Of>>;
   readonly remove: (name: string) => Promise<unknown>;
+  /** What removing it would stop. */
+  readonly stopsOf: (name: string) => Promise<Stops>;
 }
 
 export function useWrites<Of extends Kind>(kind: Of): Writes<Of> {
@@ -68,6 +76,12 @@ export function useWrites<Of extends Kind>(kind: Of): Writes<Of> {
       ) as Promise<Resource<Of>>;
     },
     remove: (name) => api.DELETE(`${collection}/{name}`, { params: { path: { namespace, name } } }),
+    stopsOf: async (name): Promise<Stops> => {
+      const { usedBy } = await dataOf(
+        api.DELETE(`${collection}/{name}`, { params: { path: { namespace, name }, query: { dryRun: true } } }),
+      );
+      return { items: usedBy };
+    },
   };
 }
 

@@ -1,34 +1,20 @@
-import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { type ReactNode, useEffect } from 'react';
 import { type NavigateFunction, useLocation, useNavigate } from 'react-router';
 import { roleAllows, type TeamRole } from '../../../src/identity/teams/roles';
-import { allPages, api, dataOf, type Schemas } from '../api/client';
-import { Loaded } from '../ui/loaded';
+import type { Schemas } from '../api/client';
+import { refreshAccount } from '../api/queries';
+import { type Account, useAccountChanges } from './account';
 import { PERSONAL, type Session, SessionContext } from './session';
 
 const REMEMBERED: string = 'verdict.namespace';
-
-type Account = Pick<Session, 'user' | 'teams'>;
-
-export function SessionProvider({ children }: { children: ReactNode }): ReactNode {
-  const account: UseQueryResult<Account> = useQuery({ queryKey: ['account'], queryFn: loadAccount });
-  return <Loaded query={account}>{(loaded) => <InNamespace {...loaded}>{children}</InNamespace>}</Loaded>;
-}
 
 /** The namespace that a link asks for, if it names one. */
 export function useAskedNamespace(): string | null {
   return new URLSearchParams(useLocation().search).get('namespace');
 }
 
-async function loadAccount(): Promise<Account> {
-  const [user, teams] = await Promise.all([
-    dataOf(api.GET('/api/users/me')),
-    allPages((page) => api.GET('/api/groups', { params: { query: { page, limit: 100 } } })),
-  ]);
-  return { user, teams };
-}
-
-function InNamespace({ user, teams, children }: Account & { children: ReactNode }): ReactNode {
+export function SessionProvider({ account, children }: { account: Account; children: ReactNode }): ReactNode {
+  const { user, teams } = account;
   const navigate: NavigateFunction = useNavigate();
   const { key: visit } = useLocation();
   // Each tab keeps its own, and a new tab starts with the last one used.
@@ -39,6 +25,8 @@ function InNamespace({ user, teams, children }: Account & { children: ReactNode 
   const role: TeamRole = team?.my_role ?? 'Owner';
   const hasChoice: boolean = teams.length > 0;
 
+  useAccountChanges(account);
+  useEffect(() => void refreshAccount(), [visit]);
   useEffect(() => {
     for (const storage of [sessionStorage, localStorage]) storage.setItem(REMEMBERED, namespace);
     if (!hasChoice) return;

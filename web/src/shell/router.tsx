@@ -1,14 +1,16 @@
+import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { createBrowserRouter, type DataRouter, Navigate, Outlet } from 'react-router';
-import { useToken } from '../api/token';
+import { useLogin } from '../api/token';
 import { FEATURES } from '../features/features';
+import { type Account, useAccount } from '../session/account';
 import { type Session, useSession } from '../session/session';
 import { SessionProvider } from '../session/session-provider';
-import { Loading } from '../ui/loaded';
+import { Loaded, Loading } from '../ui/loaded';
 import { Crashed, NoAccess, NotFound } from './dead-ends';
 import type { Feature } from './feature';
 import { Shell } from './shell';
-import { SignIn } from './sign-in';
+import { SignIn, SignInAgain } from './sign-in';
 
 export const router: DataRouter = createBrowserRouter([
   {
@@ -29,12 +31,24 @@ export const router: DataRouter = createBrowserRouter([
 
 /** Signing in has no address of its own, so a link still leads to its page afterwards. */
 function Root(): ReactNode {
-  const token: string | null = useToken();
-  if (token === null) return <SignIn />;
+  return useLogin() === 'none' ? <SignIn /> : <SignedIn />;
+}
+
+function SignedIn(): ReactNode {
+  const hasEnded: boolean = useLogin() === 'ended';
+  const query: UseQueryResult<Account> = useAccount();
+  if (hasEnded && query.data === undefined) return <SignIn />;
   return (
-    <SessionProvider key={token}>
-      <Shell />
-    </SessionProvider>
+    <Loaded query={query}>
+      {(account) => (
+        <SessionProvider key={account.user.id} account={account}>
+          <div inert={hasEnded}>
+            <Shell />
+          </div>
+          {hasEnded && <SignInAgain userName={account.user.user_name} />}
+        </SessionProvider>
+      )}
+    </Loaded>
   );
 }
 

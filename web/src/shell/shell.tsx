@@ -7,6 +7,7 @@ import { useSession } from '../session/session';
 import { useAskedNamespace } from '../session/session-provider';
 import { Brand } from './brand';
 import { Navigation } from './navigation';
+import { OutOfDate } from './out-of-date';
 import { useWords, type Words } from './words';
 
 export function Shell(): ReactNode {
@@ -43,6 +44,7 @@ export function Shell(): ReactNode {
                 {t.notAMember(asked)}
               </Alert>
             )}
+            <OutOfDate />
             <Outlet />
             <ScrollRestoration />
           </Box>

@@ -35,6 +35,8 @@ export const theme: MantineThemeOverride = createTheme({
     Button: { defaultProps: { fw: 500 } },
     ActionIcon: { defaultProps: { variant: 'subtle', color: 'gray' } },
     InputWrapper: { styles: { label: { fontWeight: 500 } } },
+    // In both languages a comma groups thousands. By default it would be typed as a decimal point.
+    NumberInput: { defaultProps: { allowedDecimalSeparators: ['.', '。'] } },
     Paper: { defaultProps: { withBorder: true } },
     Select: { defaultProps: { allowDeselect: false, checkIconPosition: 'right' } },
     Tooltip: { defaultProps: { openDelay: 300, events: { hover: true, focus: true, touch: false } } },

@@ -22,6 +22,9 @@ const en = {
   crashed: 'This page stopped working',
   crashedHint: 'The server may have been updated. Reloading usually helps.',
   reload: 'Reload',
+  loginEnded: 'Your sign-in has ended',
+  loginEndedHint: 'Sign in again to go on where you were. Nothing that you typed is lost.',
+  outOfDate: 'This page could not be refreshed, so it may be out of date.',
 };
 
 const zh: typeof en = {
@@ -46,6 +49,9 @@ const zh: typeof en = {
   crashed: '页面出错了',
   crashedHint: '服务器可能已更新，刷新通常可以解决。',
   reload: '刷新',
+  loginEnded: '登录已过期',
+  loginEndedHint: '重新登录即可继续，已输入的内容不会丢失。',
+  outOfDate: '此页面刷新失败，显示的内容可能已过时。',
 };
 
 export type Words = WordsWith<typeof en>;

@@ -9,8 +9,14 @@ import { type CommonWords, useCommonWords } from '../language/words';
 type Answer = Schemas['AnswerDto'];
 type Bar = readonly [label: string, probability: number];
 
+interface AnswerProps {
+  readonly answer: Answer;
+  /** Names a score's levels, where the answer has no legend of its own. */
+  readonly question?: Schemas['QuestionDto'];
+}
+
 /** One answer as bars, or a refusal. The embedded model's advice shows below it. */
-export function AnswerView({ answer, note }: { answer: Answer; note?: Schemas['AnswerNoteDto'] }): ReactNode {
+export function AnswerView({ answer, question, note }: AnswerProps & { note?: Schemas['AnswerNoteDto'] }): ReactNode {
   const t: CommonWords = useCommonWords();
   const { number } = useFormats();
   if (answer.type === 'refusal') {
@@ -22,10 +28,15 @@ export function AnswerView({ answer, note }: { answer: Answer; note?: Schemas['A
   }
   return (
     <Stack gap={8}>
-      <ProbabilityBars bars={barsOf(answer, t)} />
+      <ProbabilityBars bars={barsOf({ answer, question }, t)} />
       {answer.score !== undefined && (
         <Text size="xs" c="dimmed">
           {t.expectedLevel} {number(answer.score)}
+        </Text>
+      )}
+      {note?.truncated && (
+        <Text size="xs" c="var(--mantine-color-yellow-light-color)">
+          {t.textCut}
         </Text>
       )}
       {note?.advice && (
@@ -50,7 +61,7 @@ export function ProbabilityBars({ bars }: { bars: readonly Bar[] }): ReactNode {
           c={probability === highest ? undefined : 'dimmed'}
         >
           <Group justify="space-between" wrap="nowrap" gap="xs" fz={13}>
-            <Text inherit truncate title={label}>
+            <Text inherit lineClamp={2} title={label} style={{ overflowWrap: 'anywhere' }}>
               {label}
             </Text>
             <Text inherit flex="none" style={{ fontVariantNumeric: 'tabular-nums' }}>
@@ -67,22 +78,26 @@ export function ProbabilityBars({ bars }: { bars: readonly Bar[] }): ReactNode {
 }
 
 /** An answer in a few words, for a table's cell. */
-export function AnswerSummary({ answer }: { answer: Answer }): ReactNode {
+export function AnswerSummary(props: AnswerProps): ReactNode {
   const t: CommonWords = useCommonWords();
   const { percent } = useFormats();
-  const [best] = barsOf(answer, t).toSorted((a, b) => b[1] - a[1]);
+  const [best] = barsOf(props, t).toSorted((a, b) => b[1] - a[1]);
   if (best === undefined) return t.refused;
   return (
-    <Text lineClamp={1}>
-      {best[0]}{' '}
-      <Text span c="dimmed">
+    <Group gap={4} wrap="nowrap">
+      <Text lineClamp={1} title={best[0]} style={{ overflowWrap: 'anywhere' }}>
+        {best[0]}
+      </Text>{' '}
+      <Text c="dimmed" flex="none">
         {percent(best[1])}
       </Text>
-    </Text>
+    </Group>
   );
 }
 
-function barsOf({ type, noul = 0, probabilities = {}, legend = {} }: Answer, t: CommonWords): Bar[] {
+function barsOf({ answer, question }: AnswerProps, t: CommonWords): Bar[] {
+  const { type, noul = 0, probabilities = {} } = answer;
+  const legend: Record<string, unknown> = { ...question?.criteria, ...answer.legend };
   switch (type) {
     case 'noul':
       return [

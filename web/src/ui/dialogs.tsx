@@ -1,12 +1,15 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import { modals } from '@mantine/modals';
-import { useMutation } from '@tanstack/react-query';
+import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { Trash2 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useId } from 'react';
 import { refresh } from '../api/queries';
 import { type CommonWords, useCommonWords } from '../language/words';
+import { useSingleMutation } from './action';
 import { Failure } from './failure';
 import { IconButton } from './icon-button';
+import { Loading } from './loaded';
+import { StopList, type Stops } from './stops';
 
 /** It takes the place of any dialog that is open. */
 export function openDialog(title: string, children: ReactNode, size: 'md' | 'lg' | 'xl' = 'md'): void {
@@ -19,8 +22,13 @@ export function closeDialog(): void {
 }
 
 interface Confirmation {
-  readonly consequence: string;
+  /** What will happen, or be spent. */
+  readonly consequence: ReactNode;
+  /** Asks the server what would stop. The action is offered only once that is on screen. */
+  readonly stops?: () => Promise<Stops>;
   readonly label: string;
+  /** For an action that destroys nothing, whose button is then not red. */
+  readonly isHarmless?: boolean;
   readonly send: () => Promise<unknown>;
   /** Runs before the refresh, so that it can leave the page of what is gone. */
   readonly onDone?: () => unknown;
@@ -31,9 +39,16 @@ export function confirmAction(title: string, confirmation: Confirmation): void {
   openDialog(title, <Confirm {...confirmation} />);
 }
 
-function Confirm({ consequence, label, send, onDone }: Confirmation): ReactNode {
+function Confirm({ consequence, stops, label, isHarmless, send, onDone }: Confirmation): ReactNode {
   const t: CommonWords = useCommonWords();
-  const { mutate, isPending, error } = useMutation({
+  const preview: UseQueryResult<Stops> = useQuery({
+    queryKey: ['stops', useId()],
+    queryFn: () => stops!(),
+    enabled: stops !== undefined,
+    staleTime: 'static',
+    gcTime: 0,
+  });
+  const { mutate, isPending, isSuccess, error } = useSingleMutation({
     mutationFn: send,
     onSuccess: async () => {
       closeDialog();
@@ -43,13 +58,20 @@ function Confirm({ consequence, label, send, onDone }: Confirmation): ReactNode 
   });
   return (
     <Stack>
-      <Text>{consequence}</Text>
-      <Failure error={error} />
+      <Text component="div">{consequence}</Text>
+      {preview.isLoading && <Loading />}
+      {preview.data && <StopList {...preview.data} />}
+      <Failure error={isSuccess ? null : (error ?? preview.error)} />
       <Group justify="flex-end" gap="xs">
         <Button variant="default" onClick={closeDialog} data-autofocus>
           {t.cancel}
         </Button>
-        <Button color="red" loading={isPending} onClick={() => mutate()}>
+        <Button
+          color={isHarmless ? undefined : 'red'}
+          disabled={stops !== undefined && !preview.isSuccess}
+          loading={isPending || isSuccess}
+          onClick={() => mutate()}
+        >
           {label}
         </Button>
       </Group>
@@ -57,7 +79,7 @@ function Confirm({ consequence, label, send, onDone }: Confirmation): ReactNode 
   );
 }
 
-interface DeleteButtonProps extends Pick<Confirmation, 'send' | 'onDone'> {
+interface DeleteButtonProps extends Pick<Confirmation, 'send' | 'stops' | 'onDone'> {
   readonly name: string;
   readonly consequence?: string;
 }

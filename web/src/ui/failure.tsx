@@ -1,11 +1,19 @@
 import { Alert } from '@mantine/core';
 import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Unreachable } from '../api/failure';
+import { ApiFailure, Unreachable } from '../api/failure';
+import type { FailureWords } from '../language/failure-words';
 import { type CommonWords, useCommonWords } from '../language/words';
+import { problemSentence } from './input-problem';
 
-export function messageOf(error: Error, t: Pick<CommonWords, 'unreachable'>): string {
-  return error instanceof Unreachable ? t.unreachable : error.message;
+/** Any error in the user's language. Where its code says too little, the server's own sentence follows. */
+export function messageOf(error: Error, { failures }: { readonly failures: FailureWords }): string {
+  if (error instanceof Unreachable) return failures.unreachable;
+  if (!(error instanceof ApiFailure)) return error.message;
+  if (error.problems.length > 0) {
+    return error.problems.map(({ path, problem }) => problemSentence(path, failures.problem(problem))).join('; ');
+  }
+  return failures.codes[error.code ?? ''] ?? failures.other(error.status, error.message);
 }
 
 /** Shows nothing while there is no error. */

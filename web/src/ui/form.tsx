@@ -1,15 +1,18 @@
-import { Button, Group, Stack } from '@mantine/core';
+import { Alert, Button, Group, Stack } from '@mantine/core';
 import type { UseFormReturnType } from '@mantine/form';
-import { useMutation } from '@tanstack/react-query';
-import { type ReactNode, type RefObject, useRef, useState } from 'react';
-import { ApiFailure, type FieldProblem } from '../api/failure';
+import { type KeyboardEvent, type ReactNode, type RefObject, useRef, useState } from 'react';
+import { ApiFailure, type FieldProblem, hasCode, Unreachable } from '../api/failure';
 import { refresh } from '../api/queries';
-import { type CommonWords, useCommonWords } from '../language/words';
-import { Failure } from './failure';
+import { type CommonWords, currentWords, useCommonWords } from '../language/words';
+import { notifyOfWarnings, useSingleMutation } from './action';
+import { ConflictNotice } from './conflict-notice';
+import type { EditState } from './edit';
+import { Failure, messageOf } from './failure';
 import { atInput, type InputProblem } from './input-problem';
 
 interface FormProps<Values, Result> {
-  readonly form: UseFormReturnType<Values>;
+  /** From `useEdit` if it changes something that is stored, and otherwise from `useForm`. */
+  readonly form: UseFormReturnType<Values> & Partial<EditState<Values>>;
   readonly send: (values: Values) => Promise<Result>;
   readonly onDone?: (result: Result) => void;
   readonly onCancel?: () => void;
@@ -19,6 +22,8 @@ interface FormProps<Values, Result> {
   readonly actions?: ReactNode;
   /** The input at which a taken name shows, in a form that creates something by name. */
   readonly conflictAt?: string;
+  /** Sending costs money, so only its button does it, and never Enter in an input. */
+  readonly spends?: boolean;
   readonly children: ReactNode;
 }
 
@@ -31,23 +36,40 @@ export function Form<Values, Result>({
   submitLabel,
   actions,
   conflictAt,
+  spends = false,
   children,
 }: FormProps<Values, Result>): ReactNode {
   const t: CommonWords = useCommonWords();
   const element: RefObject<HTMLFormElement | null> = useRef(null);
   const [unplaced, setUnplaced] = useState<Error>();
-  const { mutate, isPending } = useMutation({
-    mutationFn: async (values: Values) => send(values),
-    onMutate: () => setUnplaced(undefined),
+  const { mutate, isPending } = useSingleMutation({
+    mutationFn: async (values: Values) => {
+      setUnplaced(undefined);
+      form.onSending?.(values);
+      const result: Result = await send(values);
+      form.onSaved?.(values, result);
+      return result;
+    },
     onSuccess: async (result) => {
+      notifyOfWarnings(result, t);
       await refresh();
       onDone?.(result);
     },
     onError: (error) => setUnplaced(showAtInputs(error, form, element.current, conflictAt) ? undefined : error),
   });
+  const isStale: boolean = hasCode(unplaced, 'stale_version');
+  // The notice says it better, and once that is answered the refusal is over.
+  if (form.conflict && isStale) setUnplaced(undefined);
+  const onlyReplyWasLost: boolean = (isStale || unplaced instanceof Unreachable) && form.hasArrived === true;
+
+  function keepEnterInInput(event: KeyboardEvent): void {
+    if (event.key === 'Enter' && event.target instanceof HTMLInputElement) event.preventDefault();
+  }
+
   return (
     <form
       ref={element}
+      onKeyDown={spends ? keepEnterInInput : undefined}
       onSubmit={(event) => {
         // React would pass the event of a dialog's form on to the form that opened the dialog.
         event.stopPropagation();
@@ -58,9 +80,14 @@ export function Form<Values, Result>({
     >
       <Stack>
         {children}
+        {form.conflict && (
+          <div ref={reveal}>
+            <ConflictNotice {...form.conflict} />
+          </div>
+        )}
         {unplaced && (
           <div ref={reveal}>
-            <Failure error={unplaced} />
+            {onlyReplyWasLost ? <Alert color="green" p="sm" title={t.saved} /> : <Failure error={unplaced} />}
           </div>
         )}
         {(submitLabel !== null || actions) && (
@@ -76,7 +103,7 @@ export function Form<Values, Result>({
               </Button>
             )}
             {submitLabel !== null && (
-              <Button type="submit" loading={isPending}>
+              <Button type="submit" loading={isPending} disabled={form.conflict !== undefined}>
                 {submitLabel ?? t.save}
               </Button>
             )}
@@ -104,8 +131,11 @@ export function showAtInputs(
   const inputs: Map<string, HTMLElement> = new Map(
     [...root.querySelectorAll<HTMLElement>('[data-path]')].map((input) => [input.dataset.path!, input]),
   );
+  const t: CommonWords = currentWords();
   const problems: readonly FieldProblem[] =
-    error.isConflict && conflictAt ? [{ path: [conflictAt], problem: error.message }] : error.problems;
+    conflictAt && hasCode(error, 'name_taken')
+      ? [{ path: [conflictAt], problem: messageOf(error, t) }]
+      : error.problems.map(({ path, problem }) => ({ path, problem: t.failures.problem(problem) }));
   const paths: Set<string> = new Set(inputs.keys());
   const placed: InputProblem[] = problems.flatMap((each) => {
     const found: InputProblem | undefined = atInput(each, paths);

@@ -7,6 +7,7 @@ interface IconButtonProps {
   readonly label: string;
   readonly onClick: () => void;
   readonly disabled?: boolean;
+  readonly loading?: boolean;
 }
 
 export function IconButton({ icon: Icon, label, ...button }: IconButtonProps): ReactNode {

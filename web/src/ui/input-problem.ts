@@ -11,14 +11,14 @@ export function atInput({ path, problem }: FieldProblem, inputs: ReadonlySet<str
   for (let length: number = path.length; length > 0; length--) {
     for (let start: number = path.length - length; start >= 0; start--) {
       const input: string = path.slice(start, start + length).join('.');
-      if (inputs.has(input)) return [input, sentence(path.slice(start + length), problem)];
+      if (inputs.has(input)) return [input, problemSentence(path.slice(start + length), problem)];
     }
   }
   return undefined;
 }
 
 /** Where the input holds many fields, as a box of JSON does, the message says which. */
-function sentence(inside: FieldProblem['path'], problem: string): string {
+export function problemSentence(inside: FieldProblem['path'], problem: string): string {
   if (inside.some((step) => typeof step === 'string')) return `${fieldName(inside)} ${problem}`;
   return problem.charAt(0).toUpperCase() + problem.slice(1);
 }

@@ -3,11 +3,12 @@ import type { UseFormReturnType } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { type Blocker, useBeforeUnload, useBlocker } from 'react-router';
 import { type CommonWords, useCommonWords } from '../language/words';
+import { isSame } from './differences';
 
-/** Asks before an edit is left behind. After a save, call `form.resetDirty()`. */
+/** Asks before an edit is left behind. */
 export function LeaveGuard<Values>({ form }: { form: UseFormReturnType<Values> }): ReactNode {
   const t: CommonWords = useCommonWords();
-  const isEdited = (): boolean => JSON.stringify(form.getValues()) !== JSON.stringify(form.getInitialValues());
+  const isEdited = (): boolean => !isSame(form.getValues(), form.getInitialValues());
   const blocker: Blocker = useBlocker(isEdited);
   useBeforeUnload((event) => {
     if (isEdited()) event.preventDefault();

@@ -1,11 +1,11 @@
 import { Box, type BoxProps, Button, Center, Group, Pagination, Table, Text } from '@mantine/core';
+import { useSessionStorage } from '@mantine/hooks';
 import { type QueryKey, useInfiniteQuery, type UseQueryResult } from '@tanstack/react-query';
-import { type Key, type ReactNode, useState } from 'react';
+import { type Key, type ReactNode, useEffect } from 'react';
 import { dataOf } from '../api/client';
 import { useApi } from '../api/queries';
 import { type CommonWords, useCommonWords } from '../language/words';
 import { Empty } from './empty';
-import { Failure } from './failure';
 import { Loaded } from './loaded';
 
 const PAGE_SIZE: number = 25;
@@ -49,7 +49,7 @@ export function DataTable<Row>({
   });
   return (
     <Box role="group" aria-label={label} tabIndex={0} style={{ overflowX: 'auto' }}>
-      <Table aria-label={label} horizontalSpacing="md" verticalSpacing="xs">
+      <Table aria-label={label} horizontalSpacing="var(--cell-spacing)" verticalSpacing="xs">
         <Table.Thead>
           <Table.Tr>
             {shown.map((column, index) => (
@@ -75,7 +75,7 @@ export function DataTable<Row>({
   );
 }
 
-/** For a list that takes `page` and `limit`. A new `queryKey` starts again at the first page. */
+/** For a list that takes `page` and `limit`. Each `queryKey` remembers its page, until the tab is closed. */
 export function PagedTable<Row>({
   queryKey,
   load,
@@ -84,8 +84,13 @@ export function PagedTable<Row>({
 }: LoadingTableProps<Row, { page: number; limit: number }, { total: number }>): ReactNode {
   const t: CommonWords = useCommonWords();
   const list: string = JSON.stringify(queryKey);
-  const [turned, turnTo] = useState({ list, page: 1 });
-  const page: number = turned.list === list ? turned.page : 1;
+  const [turned, setTurned] = useSessionStorage<Record<string, number>>({
+    key: 'verdict.pages',
+    defaultValue: {},
+    getInitialValueInEffect: false,
+  });
+  const page: number = turned[list] ?? 1;
+  const turnTo = (next: number): void => setTurned({ ...turned, [list]: next });
   const query: UseQueryResult<{ total: number; items: Row[] }> = useApi(
     [...queryKey, 'page', page],
     () => load({ page, limit: PAGE_SIZE }),
@@ -96,7 +101,9 @@ export function PagedTable<Row>({
   );
   const pages: number = Math.max(1, Math.ceil((query.data?.total ?? Infinity) / PAGE_SIZE));
   // The last row of the last page was deleted.
-  if (page > pages) turnTo({ list, page: pages });
+  useEffect(() => {
+    if (page > pages && !query.isPlaceholderData) turnTo(pages);
+  });
   return (
     <Loaded query={query}>
       {({ total, items }) => (
@@ -111,7 +118,8 @@ export function PagedTable<Row>({
                 size="sm"
                 total={pages}
                 value={page}
-                onChange={(next) => turnTo({ list, page: next })}
+                onChange={turnTo}
+                data-repeatable
                 getItemProps={(number) => ({ 'aria-label': t.page(number) })}
                 getControlProps={(control) => ({ 'aria-label': control === 'next' ? t.nextPage : t.previousPage })}
               />
@@ -143,7 +151,6 @@ export function CursorTable<Row>({
       {({ pages }) => (
         <>
           <DataTable {...table} rows={pages.flatMap(({ items }) => items)} />
-          <Failure error={error} />
           {hasNextPage && (
             <Center p="sm">
               <Button variant="default" size="xs" loading={isFetchingNextPage} onClick={() => void fetchNextPage()}>

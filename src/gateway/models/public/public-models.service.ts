@@ -98,5 +98,5 @@ async function existing(transaction: Transaction, id: number): Promise<ModelEnti
 
 async function refuseTakenName(transaction: Transaction, name: string, ownId?: number): Promise<void> {
   const holder: ModelEntity | null = await findModel(transaction, PUBLIC_NAMESPACE_ID, name);
-  if (holder !== null && holder.id !== ownId) throw badRequest(`Public model '${name}' already exists`);
+  if (holder !== null && holder.id !== ownId) throw badRequest(`Public model '${name}' already exists`, 'name_taken');
 }

@@ -1,9 +1,9 @@
-import { Badge, Code, Group, NativeSelect, Stack, Text } from '@mantine/core';
+import { NativeSelect, Stack, Text } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
-import { api, type Schemas } from '../../api/client';
-import { shown } from '../../api/json';
+import { api } from '../../api/client';
 import { useApi } from '../../api/queries';
 import { useSession } from '../../session/session';
+import { Change } from '../../ui/change';
 import { Loaded } from '../../ui/loaded';
 import { Section } from '../../ui/section';
 import { useWords, type Words } from './words';
@@ -52,36 +52,10 @@ function Changes({ name, from, to }: { name: string; from: number; to: number })
         <Stack>
           {changes.length === 0 && <Text c="dimmed">{t.noChanges}</Text>}
           {changes.map((change, index) => (
-            <Change key={index} {...change} />
+            <Change key={index} {...change} badge={t.changeKinds[change.kind]} />
           ))}
         </Stack>
       )}
     </Loaded>
-  );
-}
-
-function Change({ field, kind, before, after }: Schemas['ChangeDto']): ReactNode {
-  const line = (sign: string, colour: string, value: unknown): ReactNode =>
-    value !== undefined && (
-      <Code
-        block
-        bg={`var(--mantine-color-${colour}-light)`}
-        c={`var(--mantine-color-${colour}-light-color)`}
-        style={{ whiteSpace: 'pre-wrap' }}
-      >
-        {sign} {shown(value)}
-      </Code>
-    );
-  return (
-    <Stack gap={4}>
-      <Group gap="xs">
-        <Badge color="gray">{useWords().changeKinds[kind]}</Badge>
-        <Text size="xs" ff="monospace" miw={0}>
-          {field}
-        </Text>
-      </Group>
-      {line('−', 'red', before)}
-      {line('+', 'green', after)}
-    </Stack>
   );
 }

@@ -21,6 +21,7 @@ export function Password(): ReactNode {
     const { access_token } = await dataOf(api.POST('/api/auth/password', { body: { current_password, new_password } }));
     // At once: the old token has ended, and the next call with it would sign this user out.
     setToken(access_token);
+    form.reset();
     notify(t.passwordChanged);
   }
 

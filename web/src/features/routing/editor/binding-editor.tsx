@@ -4,7 +4,7 @@ import { useIsMutating } from '@tanstack/react-query';
 import { type ReactNode, type RefObject, useRef, useState } from 'react';
 import { type NavigateFunction, useNavigate } from 'react-router';
 import { type Chain, stepsOf, type Use } from '../../../../../src/workbench/rules/chain';
-import { ApiFailure } from '../../../api/failure';
+import { ApiFailure, hasCode } from '../../../api/failure';
 import { addressOf } from '../../../resources/links';
 import { type Resource, useWrites } from '../../../resources/resources';
 import { useSession } from '../../../session/session';
@@ -147,9 +147,8 @@ function isFreeToAsk(spec: Spec, decisions: BindingEditorProps['decisions']): bo
 
 /** The server refuses a taken name, and a place that another binding has, without naming a field. */
 function atField(error: unknown, { use }: Draft): unknown {
-  if (!(error instanceof ApiFailure) || error.status !== 409) return error;
-  if (error.message.endsWith(' already exists')) return ApiFailure.at(['name'], error.message);
-  return /^Binding '.*' already /s.test(error.message) ? ApiFailure.at([PLACES[use]], error.message) : error;
+  if (hasCode(error, 'name_taken')) return ApiFailure.at(['name'], error.message);
+  return hasCode(error, 'place_taken') ? ApiFailure.at([PLACES[use]], error.message) : error;
 }
 
 function draftOf({ metadata, spec }: Binding): Draft {
