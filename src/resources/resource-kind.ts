@@ -51,6 +51,8 @@ export interface ResourceKind<Stored extends Resource = Resource> {
   afterSave?(saving: Saving<Stored>, stored: Stored): Promise<void>;
   /** Runs in the transaction that deletes it. */
   beforeDelete?(transaction: Transaction, stored: Stored, member: Member): Promise<void>;
+  /** Takes the place of deleting its row, for a kind that holds more than one transaction should delete. */
+  remove?(transaction: Transaction, stored: Stored): Promise<void>;
   /** Its status, computed now. */
   present(stored: Stored, member: Member): Promise<Presented>;
   /** The same for a page of one namespace's, in their order, where that takes fewer reads. */
@@ -58,4 +60,6 @@ export interface ResourceKind<Stored extends Resource = Resource> {
   /** What its author wrote, if some of that is not kept in its spec. */
   writtenSpec?(stored: Stored): object;
   isVisibleTo?(stored: Stored, member: Member): boolean;
+  /** In place of `isVisibleTo`, for a kind that is visible when some other resource is. */
+  visibleAmong?(batch: readonly Stored[], member: Member): Promise<Stored[]>;
 }

@@ -17,7 +17,7 @@ const BATCH_SIZE: number = 50;
 export const generatedSecret = (name: string): SecretPath => ['generated', name];
 
 /** Enough of a kind to read its resources. */
-export type KindOf<Stored extends Resource> = Pick<ResourceKind<Stored>, 'name' | 'isVisibleTo'>;
+export type KindOf<Stored extends Resource> = Pick<ResourceKind<Stored>, 'name' | 'isVisibleTo' | 'visibleAmong'>;
 
 export function missingReference(field: FieldPath, what: string): InvalidInput {
   return new InvalidInput([{ path: field, problem: `must name ${what}`, type: 'reference_not_found' }]);

@@ -66,7 +66,7 @@ export class ResourcesService implements TeamContent {
     const member: Member = { user, namespace };
     const items: Item[] = [];
 
-    if (kind.isVisibleTo === undefined) {
+    if (kind.isVisibleTo === undefined && kind.visibleAmong === undefined) {
       for await (const batch of this.store.inBatches(kind, namespace.id, { offset, limit })) {
         items.push(...(await toItems(batch, member)));
       }
@@ -76,7 +76,7 @@ export class ResourcesService implements TeamContent {
     // The database cannot tell which of them this member sees, so all are read and only the page is presented.
     let total: number = 0;
     for await (const batch of this.store.inBatches(kind, namespace.id)) {
-      const visible: Stored[] = batch.filter((resource) => kind.isVisibleTo!(resource, member));
+      const visible: Stored[] = await visibleAmong(kind, batch, member);
       const onPage: Stored[] = visible.slice(Math.max(offset - total, 0), Math.max(offset + limit - total, 0));
       if (onPage.length > 0) items.push(...(await toItems(onPage, member)));
       total += visible.length;
@@ -188,7 +188,7 @@ export class ResourcesService implements TeamContent {
         });
       }
       await kind.beforeDelete?.(transaction, resource, member);
-      await transaction.delete(ResourceEntity, resource.id);
+      await (kind.remove?.(transaction, resource) ?? transaction.delete(ResourceEntity, resource.id));
       await audit(transaction, member.user, 'deleted', resource);
       return usedBy;
     };
@@ -214,9 +214,17 @@ export class ResourcesService implements TeamContent {
 
   private async visible<Stored extends Resource>(kind: KindOf<Stored>, member: Member, name: string): Promise<Stored> {
     const resource: Stored | undefined = await this.store.find(kind, member.namespace.id, name);
-    if (resource !== undefined && (kind.isVisibleTo?.(resource, member) ?? true)) return resource;
+    if (resource !== undefined && (await visibleAmong(kind, [resource], member)).length > 0) return resource;
     throw notFound(`${kind.name} not found`);
   }
+}
+
+async function visibleAmong<Stored extends Resource>(
+  kind: KindOf<Stored>,
+  batch: readonly Stored[],
+  member: Member,
+): Promise<Stored[]> {
+  return kind.visibleAmong?.(batch, member) ?? batch.filter((resource) => kind.isVisibleTo?.(resource, member) ?? true);
 }
 
 /** Refuses a write whose author read an earlier `resourceVersion`. One that names none goes ahead. */
