@@ -4,12 +4,17 @@ import { ResourcesModule } from '../resources/resources.module.js';
 import { BindingsModule } from '../workbench/bindings/bindings.module.js';
 import { EvaluationsModule } from '../workbench/evaluations/evaluations.module.js';
 import { LibraryModule } from '../workbench/library/library.module.js';
+import { BulkChanges } from './bulk/bulk-changes.js';
+import { Sweeper } from './bulk/sweeper.js';
 import { DatasetAccess } from './datasets/dataset-access.js';
 import { DATASET_SCHEMAS } from './datasets/dataset.dto.js';
 import { DatasetKind } from './datasets/dataset.kind.js';
 import { DatasetsController } from './datasets/datasets.controller.js';
 import { ExamplesService } from './datasets/examples.service.js';
+import { ImportService } from './datasets/import.service.js';
 import { LabellingService } from './datasets/labelling.service.js';
+import { PastEvaluations } from './datasets/past-evaluations.js';
+import { RowStore } from './datasets/row-store.js';
 import { RowsService } from './datasets/rows.service.js';
 import { DriftController } from './drift/drift.controller.js';
 import { DriftService } from './drift/drift.service.js';
@@ -21,11 +26,14 @@ import { ExperimentsService } from './experiments/experiments.service.js';
 import { LaunchService } from './experiments/launch.service.js';
 import { RecordingsService } from './experiments/recordings.service.js';
 import { ResultStore } from './experiments/result-store.js';
+import { RowAsker } from './experiments/row-asker.js';
 import { LiveModule } from './live/live.module.js';
 import { ReportsController } from './reports/reports.controller.js';
 import { ReportsService } from './reports/reports.service.js';
 import { ResultsService } from './reports/results.service.js';
+import { LabThreads } from './threads/lab-threads.js';
 import { ApplyService } from './thresholds/apply.service.js';
+import { LiveDecision } from './thresholds/live-decision.js';
 import { ThresholdsController } from './thresholds/thresholds.controller.js';
 import { ThresholdsService } from './thresholds/thresholds.service.js';
 
@@ -40,13 +48,20 @@ import { ThresholdsService } from './thresholds/thresholds.service.js';
     DriftController,
   ],
   providers: [
+    LabThreads,
+    Sweeper,
+    BulkChanges,
     DatasetKind,
     DatasetAccess,
+    RowStore,
     RowsService,
+    ImportService,
+    PastEvaluations,
     LabellingService,
     ExamplesService,
     AnswerStore,
     ResultStore,
+    RowAsker,
     ExperimentTurn,
     ExperimentWorker,
     ExperimentsService,
@@ -55,6 +70,7 @@ import { ThresholdsService } from './thresholds/thresholds.service.js';
     ReportsService,
     ResultsService,
     ThresholdsService,
+    LiveDecision,
     ApplyService,
     DriftService,
   ],

@@ -1,6 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 
 export const PAGE_ROWS: number = 500;
+/** Rows may be long, so a page of texts ends at this size too. */
+const PAGE_BYTES: number = 1024 * 1024;
 
 /** Reads many rows in the order of their ids. `read` gives at most `PAGE_ROWS` of those after an id. */
 export async function* pagesOf<Row extends { id: number }>(
@@ -8,9 +10,13 @@ export async function* pagesOf<Row extends { id: number }>(
 ): AsyncGenerator<Row[]> {
   for (let page: Row[] = await read(0); page.length > 0; page = await read(page.at(-1)!.id)) {
     yield page;
-    // SQLite answers at once, so without this no live event would be read until all is done.
-    await setImmediate();
+    await letOthersRun();
   }
+}
+
+/** SQLite answers at once, so without this no live event would be read until all is done. */
+export function letOthersRun(): Promise<void> {
+  return setImmediate();
 }
 
 export async function* mapPages<Row, Mapped>(
@@ -20,16 +26,15 @@ export async function* mapPages<Row, Mapped>(
   for await (const page of pages) yield page.map(map);
 }
 
-/** Inserts with plain SQL, which takes a tenth of the time that entities would for a whole dataset. */
-export async function insertMany(
-  transaction: { query(sql: string, parameters: unknown[]): Promise<unknown> },
-  target: string,
-  rows: readonly unknown[][],
-): Promise<void> {
-  for (let start: number = 0; start < rows.length; start += PAGE_ROWS) {
-    const batch: unknown[][] = rows.slice(start, start + PAGE_ROWS);
-    const values: string = batch.map((row) => `(${row.map(() => '?').join(',')})`).join(',');
-    await transaction.query(`INSERT INTO ${target} VALUES ${values}`, batch.flat());
-    await setImmediate();
+export function* inPages<Row>(rows: readonly Row[], sizeOf: (row: Row) => number = () => 0): Generator<Row[]> {
+  let page: Row[] = [];
+  let bytes: number = 0;
+  for (const row of rows) {
+    page.push(row);
+    bytes += sizeOf(row);
+    if (page.length < PAGE_ROWS && bytes < PAGE_BYTES) continue;
+    yield page;
+    [page, bytes] = [[], 0];
   }
+  if (page.length > 0) yield page;
 }

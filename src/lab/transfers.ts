@@ -5,6 +5,7 @@ import { ApiBody, ApiConsumes, ApiOperation, ApiResponse } from '@nestjs/swagger
 import type { VerdictRouteConfig } from '../platform/http/api-controller.js';
 import { requestParameter } from '../platform/http/parameters.js';
 import { readBody } from '../platform/http/request-body.js';
+import type { JsonObject } from '../platform/json/json-text.js';
 import { OneOf } from '../platform/validation/fields.js';
 import { toCsv } from './files/delimited.js';
 import { MAX_FILE_BYTES } from './files/table.js';
@@ -19,7 +20,8 @@ export type Upload = () => Promise<Buffer>;
 export interface Export {
   readonly name: string;
   readonly columns: readonly string[];
-  readonly pages: AsyncIterable<unknown[][]>;
+  /** What a row holds beyond the columns is left out. */
+  readonly pages: AsyncIterable<JsonObject[]>;
 }
 
 export class ExportQuery {
@@ -58,11 +60,11 @@ export function download(file: Export, { format }: ExportQuery): StreamableFile 
 
 async function* csvOf({ columns, pages }: Export): AsyncGenerator<string> {
   yield BYTE_ORDER_MARK + toCsv([columns]);
-  for await (const rows of pages) yield toCsv(rows);
+  for await (const rows of pages) yield toCsv(rows.map((row) => columns.map((name) => row[name])));
 }
 
 async function* jsonLinesOf({ columns, pages }: Export): AsyncGenerator<string> {
-  const lineOf = (cells: unknown[]): string =>
-    `${JSON.stringify(Object.fromEntries(columns.map((name, index) => [name, cells[index] ?? undefined])))}\n`;
+  const lineOf = (row: JsonObject): string =>
+    `${JSON.stringify(Object.fromEntries(columns.map((name) => [name, row[name] ?? undefined])))}\n`;
   for await (const rows of pages) yield rows.map(lineOf).join('');
 }

@@ -54,3 +54,34 @@ it('flags answers that have shifted, from earlier traffic and from a fit', async
     flags: [{ message: expect.stringContaining('fitted on') }],
   });
 });
+
+it('flags answers that fall below the threshold without leaving their band', async () => {
+  const rows = times(120, (index) => (index % 2 ? [`0.97 ${index}`, 'yes'] : [`0.1 ${index}`, 'no']));
+  const { binding, get, apply, sayAll } = await gate({ rows });
+  expect((await apply({ recall: 0.9 })).body.threshold).toBe(0.97);
+  await sayAll(times(50, (index) => (index % 2 ? '0.84' : '0.1')));
+  expect((await get(`${binding}/drift`)).steps).toMatchObject([
+    {
+      shift: { hasShifted: false },
+      matches: { hasShifted: true, before: 0.5, now: 0 },
+      flags: [{ kind: 'answers_shifted', message: expect.stringContaining('0% of them match, against 50%') }],
+    },
+  ]);
+});
+
+it('does so against earlier traffic, for a threshold that was not fitted', async () => {
+  const { binding, get, sayAll } = await gate({ when: { values: [true], threshold: 0.9 } });
+  await sayAll([...times(50, () => '0.97'), ...times(50, () => '0.84')]);
+  expect((await get(`${binding}/drift`)).steps).toMatchObject([
+    { flags: [{ message: 'Recent answers differ from earlier ones: 0% of them match, against 100%' }] },
+  ]);
+});
+
+it('keeps a fit whose dataset has been deleted, and says that its experiment is gone', async () => {
+  const { owner, path, binding, get, apply } = await gate({ rows: ROWS.slice(0, 40) });
+  const fit = async () => (await get(`${binding}/drift`)).steps[0].fit;
+  await succeeded(apply({ recall: 0.8 }));
+  expect(await fit()).toMatchObject({ experimentDeleted: false, withdrawn: false });
+  await succeeded(owner.delete(path));
+  expect(await fit()).toMatchObject({ threshold: 0.9, experimentDeleted: true });
+});

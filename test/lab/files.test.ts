@@ -3,8 +3,9 @@ import fc from 'fast-check';
 import { strToU8, unzipSync, zipSync } from 'fflate';
 import writeWorkbook from 'write-excel-file/node';
 import { parseQuestion } from '../../src/gateway/decisions/request-validator.js';
+import { datasetRowsIn } from '../../src/lab/files/dataset-rows.js';
 import { toCsv } from '../../src/lab/files/delimited.js';
-import { labelledRows } from '../../src/lab/files/labelled.js';
+import { LabelReader } from '../../src/lab/files/label-reader.js';
 import { Labels } from '../../src/lab/files/labels.js';
 import { numberIn } from '../../src/lab/files/numbers.js';
 import { readTable } from '../../src/lab/files/read-table.js';
@@ -13,10 +14,11 @@ import { JsonText } from '../../src/platform/json/json-text.js';
 
 const expected = ['text', 'label'];
 
-async function read(file, encoding?) {
-  const table = await readTable(Buffer.from(await file), { expected, encoding });
-  return labelledRows(table, { textColumn: 'text', labelColumn: 'label' }, Labels.yesNo());
+async function read(file, { textColumn = 'text', labelColumn = undefined, labels = Labels.yesNo(), ...options } = {}) {
+  const table = readTable(Buffer.from(await file), { expected: [textColumn, labelColumn ?? 'label'], ...options });
+  return datasetRowsIn(table, { textColumn, labelColumn }, new LabelReader(labels, options));
 }
+const pairs = async (file, options?) => (await read(file, options)).map(({ text, label }) => [text, label]);
 
 const workbook = (...sheets) => writeWorkbook(sheets.map((data, index) => ({ data, sheet: `S${index}` }))).toBuffer();
 const plainWorkbook = () =>
@@ -29,6 +31,38 @@ async function editedWorkbook(edit) {
   const sheet = 'xl/worksheets/sheet1.xml';
   return zipSync({ ...parts, [sheet]: strToU8(edit(Buffer.from(parts[sheet]).toString())) });
 }
+
+/** A workbook with these rows on its sheet, and these other parts. */
+async function sheetOf(rows, others = {}) {
+  const parts = { ...others, 'xl/worksheets/sheet1.xml': `<worksheet><sheetData>${rows}</sheetData></worksheet>` };
+  return zipSync({
+    ...unzipSync(await plainWorkbook()),
+    ...Object.fromEntries(Object.entries(parts).map(([path, xml]) => [path, strToU8(xml)])),
+  });
+}
+async function withChartSheet() {
+  const parts = unzipSync(await plainWorkbook());
+  const edited = (path, end, added) => ({
+    [path]: strToU8(
+      Buffer.from(parts[path])
+        .toString()
+        .replace(end, added + end),
+    ),
+  });
+  const type = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships/chartsheet';
+  return zipSync({
+    ...parts,
+    ...edited('xl/workbook.xml', '<sheet ', '<sheet name="Chart" sheetId="9" r:id="chart"/>'),
+    ...edited(
+      'xl/_rels/workbook.xml.rels',
+      '</Relationships>',
+      `<Relationship Id="chart" Type="${type}" Target="chartsheets/sheet1.xml"/>`,
+    ),
+    'xl/chartsheets/sheet1.xml': strToU8('<chartsheet><drawing/></chartsheet>'),
+  });
+}
+const inline = (...texts) => `<row>${texts.map((text) => `<c t="inlineStr"><is>${text}</is></c>`).join('')}</row>`;
+const textCell = (xml) => sheetOf(inline('<t>text</t>', '<t>label</t>') + inline(xml, '<t>yes</t>'));
 
 const PLAIN = 'text,label\n"Café, s\'il vous plaît",yes\nTea,no\n';
 
@@ -64,9 +98,9 @@ it.each([
     [4, 6],
   ],
 ])('reads %s', async (_name, file, [first, second]) => {
-  expect(await read(file)).toEqual([
-    { number: first, text: "Café, s'il vous plaît", label: 'true', state: null },
-    { number: second, text: 'Tea', label: 'false', state: null },
+  expect(await read(file)).toMatchObject([
+    { fileRow: first, text: "Café, s'il vous plaît", label: 'true', state: null },
+    { fileRow: second, text: 'Tea', label: 'false', state: null },
   ]);
 });
 
@@ -75,6 +109,158 @@ it('reads TSV that was written with no quoting', async () => {
     '"Hi" she said',
     'Tea',
   ]);
+});
+
+it.each([
+  ['a chart on a sheet of its own', withChartSheet(), 'a'],
+  ['cells and rows that have no address', editedWorkbook((xml) => xml.replaceAll(/ r="\w+"/g, '')), 'a'],
+  [
+    'an empty last row of the sheet',
+    editedWorkbook((xml) => xml.replace('</sheetData>', '<row r="1048576"/></sheetData>')),
+    'a',
+  ],
+  ['prefixed elements', editedWorkbook((xml) => xml.replaceAll(/<(\/?)(?=\w)/g, '<$1x:')), 'a'],
+  ['CDATA', textCell('<t><![CDATA[1 < 2 &amp;]]></t>'), '1 < 2 &amp;'],
+  ['entities and escapes', textCell('<t>&lt;a&gt;_x000D_&#10;_x005F_x0041_</t>'), '<a>\n_x0041_'],
+  [
+    'runs of styles, and a reading aid',
+    textCell('<r><t>東</t></r> <r><t>京</t></r><rPh><t>とうきょう</t></rPh>'),
+    '東京',
+  ],
+  [
+    'a formula',
+    sheetOf(
+      `${inline('<t>text</t>', '<t>label</t>')}<row><c t="str"><f>LOWER("A")</f><v>a</v></c><c><v>1.0</v></c></row>`,
+    ),
+    'a',
+  ],
+  [
+    'a date',
+    workbook([
+      ['text', 'label'],
+      [{ value: new Date('2026-05-04'), format: 'dd/mm/yyyy' }, true],
+    ]),
+    '2026-05-04T00:00:00.000Z',
+  ],
+])('reads a workbook with %s', async (_name, file, text) => {
+  expect(await read(file)).toMatchObject([{ fileRow: 2, text, label: 'true' }]);
+});
+
+it('keeps the rows of TSV between a text that starts with a quote and one that ends with it', async () => {
+  const texts = ['a', '"Quoted at the start', 'b', 'c', 'A screen of 27"'];
+  const file = (line) => ['text\tlabel', ...texts.map(line)].join('\n');
+  expect(await pairs(file((text) => `${text}\tyes`))).toEqual(texts.map((text) => [text, 'true']));
+  expect(await pairs(`label\ttext\n${texts.map((text) => `no\t${text}`).join('\n')}`)).toHaveLength(5);
+});
+
+it('reads a quoted text of TSV that holds tabs and lines', async () => {
+  expect(await pairs('text\tlabel\n"Error\n\tat a\n\tat b"\tyes')).toEqual([['Error\n\tat a\n\tat b', 'true']]);
+});
+
+it.each([
+  [
+    'no column of labels',
+    'text\nHello, you\nb',
+    [
+      ['Hello, you', ''],
+      ['b', ''],
+    ],
+  ],
+  [
+    'some blank labels',
+    'text,label\na,\nb,yes\nc,#N/A',
+    [
+      ['a', ''],
+      ['b', 'true'],
+      ['c', ''],
+    ],
+  ],
+  [
+    'a last row of totals',
+    'text,label,p\na,yes,1\nTotal,,1',
+    [
+      ['a', 'true'],
+      ['Total', ''],
+    ],
+  ],
+  ['totals that have no text', 'text,label,p\na,yes,1\n,,1', [['a', 'true']]],
+  ['an unnamed index, and empty unnamed columns', ',text,label,,\n0,a,yes,,', [['a', 'true']]],
+])('reads a file with %s', async (_name, file, rows) => expect(await pairs(file)).toEqual(rows));
+
+it('requires a column of labels that is named', async () => {
+  await expect(read('text\na', { labelColumn: 'spam' })).rejects.toThrow("The file has no column 'spam'");
+});
+
+it.each([
+  ['subscribe to me,yes\nnice song,no', false, 2],
+  ['buy,spam\nhello,ham\nwin,spam', false, 3],
+  ['No label for this one,\nhello,ham\nwin,spam\nhi,ham', false, 4],
+  ['Could you call me back, please?\nThanks\nHello there', false, 3],
+  ['Message,At risk\nsubscribe to me,yes\nnice song,no', true, 2],
+  ['Body,Kind\na,x\nBody,Kind\nb,x', true, 2],
+])('tells whether %j has a header', (file, hasHeader, rows) => {
+  expect(readTable(Buffer.from(file), { expected })).toMatchObject({ hasHeader, rows: { length: rows } });
+});
+
+it('takes the word of whoever knows whether there is a header', async () => {
+  const columns = { textColumn: 'column 1', labelColumn: 'column 2', yesLabel: 'spam' };
+  expect(await pairs('buy,spam\nhello,ham', { ...columns, header: false })).toEqual([
+    ['buy', 'true'],
+    ['hello', 'false'],
+  ]);
+  expect(readTable(Buffer.from('message,spam\nbuy,spam'), { expected, header: true }).columns).toEqual([
+    'message',
+    'spam',
+  ]);
+});
+
+const TEAMS = Labels.options(['repair', 'other']);
+
+it.each([
+  [{ labelMap: { ham: 'no', Spam: 'yes' } }, ['HAM', 'spam', 'yes'], ['false', 'true', 'true']],
+  [{ yesLabel: 'spam' }, ['ham', 'Spam', ''], ['false', 'true', '']],
+  [{ yesLabel: 'spam', labelMap: { unsure: '' } }, ['unsure', 'spam'], ['', 'true']],
+  [{ labels: TEAMS, labelMap: { 0: 'repair', 1: 'Other' } }, ['0', '1.0'], ['repair', 'other']],
+  [{ labels: TEAMS, labelMap: { repair: 'other', other: 'repair' } }, ['repair', 'other'], ['other', 'repair']],
+])('maps labels %#', async (mapping, written, meant) => {
+  const rows = await read(['text,label', ...written.map((label) => `a,${label}`)].join('\n'), mapping);
+  expect(rows.map(({ label }) => label)).toEqual(meant);
+});
+
+it.each([
+  [{ labelMap: { spam: 'junk' } }, "The label 'spam' is mapped to 'junk', which must be yes or no"],
+  [{ yesLabel: 'sapm' }, "The file has no row with the label 'sapm'"],
+  [{ yesLabel: 'spam', labels: TEAMS }, 'A label that means yes is of no use here'],
+])('refuses the mapping %#', (mapping, message) =>
+  expect(read('text,label\na,spam', mapping)).rejects.toThrow(message),
+);
+
+const task = (text, ...choices) => ({
+  id: 1,
+  data: { text },
+  annotations: choices.map((choice) => ({ result: [{ type: 'choices', value: { choices: [choice] } }] })),
+});
+
+it.each([
+  [
+    'input.question',
+    'output.answer',
+    '{"input":{"question":"a"},"output":{"answer":true}}\n{"input":{"question":"b"},"output":null}',
+  ],
+  ['data.text', 'annotations.0.result.0.value.choices.0', JSON.stringify([task('a', 'Yes'), task('b')])],
+  ['data.text', 'annotations[0].result[0].value.choices', JSON.stringify([task('a', 'Yes'), task('b')])],
+  ['a.b', 'c.d', '[{"a.b":"a","c.d":1},{"a.b":"b"}]'],
+])('follows the paths %s and %s', async (textColumn, labelColumn, file) => {
+  expect(await pairs(file, { textColumn, labelColumn })).toEqual([
+    ['a', 'true'],
+    ['b', ''],
+  ]);
+});
+
+it('lists the paths that could be named', async () => {
+  await expect(read(JSON.stringify([task('a', 'Yes')]))).rejects.toThrow(
+    "'data.text', 'annotations.0.result.0.type', 'annotations.0.result.0.value.choices.0'",
+  );
 });
 
 it('leaves a JSON string as it is, whatever it looks like', async () => {
@@ -87,19 +273,32 @@ it.each([
   ['utf-16', Buffer.from('\uFEFFtext,label\nIt’s €5,yes', 'utf16le'), 'It’s €5'],
   ['gbk', Buffer.from('text,label\n\xb2\xe8,\xca\xc7', 'latin1'), '茶'],
 ])('reads %s when it is told to, and never guesses it', async (encoding, bytes, text) => {
-  expect(await read(bytes, encoding)).toMatchObject([{ text, label: 'true' }]);
+  expect(await read(bytes, { encoding })).toMatchObject([{ text, label: 'true' }]);
   await expect(read(bytes)).rejects.toThrow(
     "The file is neither XLSX nor 'UTF-8' text. Save it as one of those, or give",
   );
 });
 
 it('refuses an encoding that it does not know', async () => {
-  await expect(read(PLAIN, 'klingon')).rejects.toThrow("The file cannot be read in the unknown encoding 'klingon'");
+  await expect(read(PLAIN, { encoding: 'klingon' })).rejects.toThrow(
+    "The file cannot be read in the unknown encoding 'klingon'",
+  );
 });
 
 it.each([
   ['an unknown label', 'text,label\na,yes\n\nb,maybe', "Row 4: the label 'maybe' is unknown. It must be yes or no"],
-  ['an empty label', 'text,label\na,', 'Row 2: the label is empty'],
+  [
+    'several unknown labels',
+    'text,label\na,ham\nb,spam\nc,ham',
+    "Row 2: the label 'ham' is unknown, like 'spam'. It must",
+  ],
+  [
+    'a text that spills into an unnamed column',
+    'label,text,,\nno,a,,\nyes,b, c,',
+    'Row 3: it has a value in column 3, which has no name',
+  ],
+  ['TSV whose quotes could be read in two ways', 'text\tlabel\n"a\tyes\nb\n27"\tno', 'Row 2: it is unclear where'],
+  ['only labels', 'text,label\n,\n ,,\n,#REF!', 'The file has no row with a text'],
   ['an empty text', 'text,label\n ,yes', 'Row 2: the text is empty'],
   ['a text that is too long', `text,label\n${'a'.repeat(100_001)},yes`, 'Row 2: the text is longer than 100000'],
   ['a missing column', 'body,label\na,yes', "The file has no column 'text'. Its columns are 'body', 'label'"],
@@ -113,7 +312,6 @@ it.each([
   ['only a header', 'text,label\n', 'The file has no rows'],
   ['an old binary workbook', Buffer.from('d0cf11e0a1b11ae10000000000000000', 'hex'), 'The file is neither XLSX nor'],
   ['UTF-16 with no byte order mark', Buffer.from('text,label\nчай,yes', 'utf16le'), 'The file is not CSV'],
-  ['a row of totals', 'text,label,p\na,yes,1\nTotal,,1', 'Row 3: the label is empty'],
   ['a text that is NaN', '{"text": NaN, "label": 1}', 'Row 1: the text is empty'],
   ['an archive that is no workbook', zipSync({ 'a.txt': strToU8('a') }), 'is not an XLSX workbook'],
   ['a workbook that is cut short', plainWorkbook().then((bytes) => bytes.subarray(0, 900)), 'is not an XLSX workbook'],
@@ -124,7 +322,16 @@ it.each([
     editedWorkbook((xml) =>
       xml.replace('r="2"', 'r="900000"').replace('"A2"', '"A900000"').replace('"B2"', '"XFD900000"'),
     ),
-    'more than 10000000 cells',
+    'more than 1000 columns',
+  ],
+  ['a workbook of far cells', sheetOf('<row><c r="XFD1"><v>1</v></c></row>'.repeat(700)), 'more than 10000000 cells'],
+  ['a workbook that is nested without end', sheetOf('<row>'.repeat(100)), 'is not an XLSX workbook'],
+  [
+    'a workbook whose rows share one long text',
+    sheetOf('<row><c t="s"><v>0</v></c></row>'.repeat(1400), {
+      'xl/sharedStrings.xml': `<sst><si><t>${'a'.repeat(100_000)}</t></si></sst>`,
+    }),
+    'holds more than 134217728 characters',
   ],
 ])('refuses %s', async (_name, file, message) => {
   await expect(read(file)).rejects.toThrow(message);
@@ -175,16 +382,16 @@ it.each([
   expect(Labels.of(parseQuestion(JsonText.of(question))).find(written)).toBe(answer);
 });
 
-it('exports any text so that it cannot run as a formula, and reads it back', async () => {
+it('exports any text so that it cannot run as a formula, and reads it back', () => {
   expect(toCsv([['=1+1\n2', ' @x', '-', 'a=b', 0.5]])).toBe(`"'=1+1\n2","' @x","'-",a=b,0.5\r\n`);
   const text = fc.string({ unit: fc.constantFrom(...'=+-@\'",;\t\n aé'.split('')), minLength: 1 });
-  const roundTrip = fc.asyncProperty(fc.array(text, { minLength: 1 }), async (texts) => {
-    const { rows } = await readTable(Buffer.from(toCsv([expected, ...texts.map((each) => [each, 'yes'])])), {
+  const roundTrip = fc.property(fc.array(text, { minLength: 1 }), (texts) => {
+    const { rows } = readTable(Buffer.from(toCsv([expected, ...texts.map((each) => [each, 'yes'])])), {
       expected,
     });
     expect(rows.map(({ cells }) => cells[0])).toEqual(texts);
   });
-  await fc.assert(roundTrip, { seed: 1 });
+  fc.assert(roundTrip, { seed: 1 });
 });
 
 it('answers any bytes with rows or a plain refusal', async () => {

@@ -7,6 +7,14 @@ export const labelled = (rows) => csv(['text', 'label'], ...rows);
 export const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 export const textOf = ({ body }) => body.state.currentMessage?.text ?? body.state;
 
+export const FIVE_ROWS = [
+  ['0.9 a', 'yes'],
+  ['0.8 b', 'no'],
+  ['0.1 c', 'no'],
+  ['0.4 d', 'yes'],
+  ['0.7 e', 'yes'],
+];
+
 /** The mock's answer is the number that the text starts with: the probability of yes or of the first option, or the score. */
 export function answerByText(call, response, { model = 'jev-1.14.0', read = Number.parseFloat } = {}) {
   const text = textOf(call);

@@ -2,8 +2,8 @@ import { succeeded } from '../support/client.js';
 import { eventually, trafficTeam } from '../support/traffic.js';
 import { lab, times } from './fixtures.js';
 
-/** Repeats are asked once, so these cost three calls. */
-const rowsOf = (...groups) => groups.flatMap(([count, text, label]) => times(count, () => [text, label]));
+const rowsOf = (...groups) =>
+  groups.flatMap(([count, answer, label]) => times(count, (index) => [`${answer} ${label} ${index}`, label]));
 export const ROWS = rowsOf([120, '0.9', 'yes'], [10, '0.6', 'yes'], [30, '0.6', 'no'], [140, '0.1', 'no']);
 export const STRICTER = { when: { values: [true], threshold: 0.8 } };
 

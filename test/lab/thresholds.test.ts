@@ -1,7 +1,7 @@
 import { succeeded } from '../support/client.js';
 import { useReceiver } from '../support/traffic.js';
 import { CHOICE, SCORE, useVerdict, YES_NO } from '../support/verdict.js';
-import { answerByText } from './fixtures.js';
+import { answerByText, csv, times } from './fixtures.js';
 import { gateOn, ROWS, STRICTER } from './gate.js';
 
 const verdict = useVerdict();
@@ -87,4 +87,42 @@ it('writes nothing that the labels, or the live decision, do not bear out', asyn
   await editDecision({ question: { ...YES_NO, instructions: 'Is it safe?' } });
   expect(await refusal(await run({ version: 1 }))).toContain('now has another question');
   expect((await get(binding)).metadata.resourceVersion).toBe('1');
+});
+
+it('writes the threshold that was shown, or nothing', async () => {
+  const rows = times(60, (index) => [`${(99 - index) / 100} row`, 'yes']);
+  const { owner, path: dataset, binding, get, run } = await gate({ rows });
+  const { path } = await run();
+  const fit = async () => (await owner.post(`${path}/threshold`, { recall: 0.8 })).body.threshold;
+  const apply = (threshold) => owner.post(`${path}/apply-threshold`, { binding: 'gate', recall: 0.8, threshold });
+  const shown = await fit();
+  for (const { id } of (await get(`${dataset}/rows?page=6&limit=10`)).items) {
+    await succeeded(owner.put(`${dataset}/rows/${id}`, { label: 'no' }));
+  }
+
+  const now = await fit();
+  expect(await apply(shown)).toMatchObject({
+    status: 409,
+    body: { detail: `The rows now give the threshold ${now}, not ${shown}. Nothing was written` },
+  });
+  expect((await get(binding)).metadata.resourceVersion).toBe('1');
+  expect((await apply(now)).body.rules.when.threshold).toBe(now);
+});
+
+it('applies a fit on imported answers only if they are those of the live model', async () => {
+  const { owner, base, sayAll } = await gate({ rows: ROWS });
+  const file = csv(['text', 'probability'], ...ROWS.map(([text]) => [text, Number.parseFloat(text)]));
+  const apply = async (model, route = 'apply-threshold', request = { precision: 0.95 }) => {
+    const { id } = await succeeded(owner.post(`${base}/experiments/import?dataset=labels&model=${model}`, file));
+    return (await owner.post(`${base}/experiments/${id}/${route}`, { binding: 'gate', ...request })).body;
+  };
+  expect((await apply('another')).detail).toMatch(
+    /^These answers were imported for the model 'another', and .* 'jev-latest'/,
+  );
+  expect((await apply('another', 'set-threshold', { threshold: 0.8 })).detail).toContain("for the model 'another'");
+  expect((await apply('')).detail).toContain('imported with no model');
+  expect((await apply('', 'set-threshold', { threshold: 0.8 })).rules).toEqual(STRICTER);
+  expect((await apply('jev-latest')).threshold).toBe(0.9);
+  await sayAll(['0.1']);
+  expect((await apply('jev-1.14.0')).threshold).toBe(0.9);
 });

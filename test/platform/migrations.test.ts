@@ -13,16 +13,6 @@ import { SECRET_KEY } from '../support/verdict.js';
 /** Tables that only plain SQL touches. */
 const WITHOUT_ENTITY = {
   job_lanes: ['lane key'],
-  experiment_results: [
-    'answered_by null',
-    'cost_nanos null',
-    'experiment_id key',
-    'is_reused',
-    'latency_ms null',
-    'result null',
-    'row_id key',
-    'status',
-  ],
 };
 
 async function emptyDatabase() {

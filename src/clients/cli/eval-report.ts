@@ -1,3 +1,4 @@
+import type { ImportedDto } from '../../lab/datasets/dataset.dto.js';
 import type { EstimateDto } from '../../lab/experiments/experiment.dto.js';
 import type { ComparisonDto, MistakeDto, ReportDto } from '../../lab/reports/report.dto.js';
 import type { Metrics } from '../../lab/statistics/metrics.js';
@@ -12,6 +13,15 @@ export function percent(share: number | null): string {
   return share === null ? '-' : `${(share * 100).toFixed(1)}%`;
 }
 
+/** What its author may not know of a file. */
+export function describeImport({ unlabelled, repeats, conflicts }: ImportedDto): string[] {
+  const conflicting: string = conflicts > 0 ? `, ${conflicts} of them with another label` : '';
+  return [
+    ...(unlabelled > 0 ? [`Rows with no label, which are left out: ${unlabelled}`] : []),
+    ...(repeats > 0 ? [`Rows that repeat an earlier one: ${repeats}${conflicting}`] : []),
+  ];
+}
+
 export function describeEstimate({ model, rows, calls, cost }: EstimateDto): string {
   return `${model}: ${calls} calls for ${rows} rows, estimated cost ${dollars(cost)}`;
 }
@@ -24,6 +34,7 @@ export function describeReport(report: ReportDto, isKept: boolean): string {
     refused > 0 ? `${refused} refused` : '',
     unavailable > 0 ? `${unavailable} unavailable (${causes})` : '',
     examples > 0 ? `${examples} left out as examples` : '',
+    report.chosen > 0 ? `${report.chosen} chosen by their answer` : '',
   ];
   const facts: string[][] = [
     ['Rows', [`${rows}: ${answered} answered`, ...apart.filter(Boolean)].join(', ')],
@@ -49,6 +60,7 @@ export function describeComparison({
   pValue,
   better,
 }: ComparisonDto): string {
+  if (rows === 0) return `There is nothing to compare: no row was answered by both ${first.model} and ${second.model}.`;
   const finding: string =
     better === null ? 'The difference could be chance' : `${{ first, second }[better].model} is better`;
   return `Of ${rows} rows, only ${first.model} got ${onlyFirstRight} right, and only ${second.model} ${onlySecondRight}. ${finding} (p = ${pValue.toPrecision(2)}).`;

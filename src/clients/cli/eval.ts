@@ -1,24 +1,23 @@
 import { randomBytes } from 'node:crypto';
+import type { ImportedDto } from '../../lab/datasets/dataset.dto.js';
 import type { EstimatesDto, ExperimentDto, ExperimentsDto } from '../../lab/experiments/experiment.dto.js';
 import type { ComparisonDto, ReportDto } from '../../lab/reports/report.dto.js';
 import { ApiClient, namespacePath, Refused } from './api-client.js';
+import { badFile, type FileOptions, labelMapOf } from './eval-file-options.js';
 import { waitFor } from './eval-progress.js';
-import { describeComparison, describeEstimate, describeReport, percent } from './eval-report.js';
+import { describeComparison, describeEstimate, describeImport, describeReport, percent } from './eval-report.js';
 import { CommandError, EXIT, usageError } from './exit.js';
 import { readBytes } from './input.js';
 import { type OutputOptions, report, warn } from './output.js';
 import { shareIn } from './tune-promise.js';
 
-export interface EvalOptions extends OutputOptions {
+export interface EvalOptions extends OutputOptions, FileOptions {
   readonly decision?: string;
   readonly namespace: string;
   readonly model?: readonly string[];
   readonly decisionVersion?: string;
   readonly minAccuracy?: string;
   readonly dataset?: string;
-  readonly textColumn: string;
-  readonly labelColumn: string;
-  readonly encoding?: string;
   readonly estimate?: boolean;
   readonly fresh?: boolean;
 }
@@ -55,19 +54,16 @@ export async function evaluate(file: string | undefined, options: EvalOptions): 
   await (bytes === undefined ? measure(run) : measureFile(run, bytes));
 }
 
-/** Unless it is named, the dataset lasts only for this run. The answers outlast it, so the next run is free. */
+/** Unless it is named, the dataset lasts only for this run. The answers outlast it, for the next run to reuse. */
 async function measureFile(run: Run, bytes: Buffer): Promise<void> {
   const { api, base, dataset, options } = run;
-  const { decision, textColumn, labelColumn, encoding = '' } = options;
+  const { decision } = options;
   const path: string = `${base}/datasets/${encodeURIComponent(dataset)}`;
   await api.get(`${base}/decisions/${encodeURIComponent(decision!)}`);
   await api.post(`${base}/datasets`, { metadata: { name: dataset }, spec: { decision } });
   let isKept: boolean = false;
   try {
-    const columns: string = new URLSearchParams({ textColumn, labelColumn, encoding }).toString();
-    await api.post(`${path}/rows?${columns}`, bytes).catch((error: unknown) => {
-      throw error instanceof Refused && [413, 422].includes(error.status) ? usageError(error.message) : error;
-    });
+    await importRows(run, path, bytes);
     isKept = options.dataset !== undefined;
     await measure(run);
   } finally {
@@ -75,9 +71,31 @@ async function measureFile(run: Run, bytes: Buffer): Promise<void> {
   }
 }
 
+async function importRows({ api, options }: Run, path: string, bytes: Buffer): Promise<void> {
+  const { textColumn = '', labelColumn, yesLabel = '', header = '', encoding = '' } = options;
+  const labelMap: string = JSON.stringify(labelMapOf(options));
+  const query: URLSearchParams = new URLSearchParams({
+    textColumn,
+    labelColumn,
+    yesLabel,
+    labelMap,
+    header: String(header),
+    encoding,
+  });
+  const imported: ImportedDto = await api
+    .post<ImportedDto>(`${path}/rows?${query.toString()}`, bytes)
+    .catch((error: unknown) => {
+      throw error instanceof Refused && [413, 422].includes(error.status) ? badFile(error.message, error.body) : error;
+    });
+  if (imported.unlabelled === imported.added) throw usageError('The file has no row with a label');
+  for (const remark of describeImport(imported)) warn(remark);
+}
+
 async function measure(run: Run): Promise<void> {
   const { api, base, dataset, options } = run;
-  const { model: models, decisionVersion, fresh } = options;
+  const { model: models, decisionVersion } = options;
+  // Stored answers would pass a gate long after the model behind the name had gone bad.
+  const fresh: boolean = options.fresh === true || run.bar !== undefined;
   const request: object = { dataset, models, version: decisionVersion && Number(decisionVersion), fresh };
   const estimates: EstimatesDto = await api.post(`${base}/experiments/estimate`, request);
   const estimate: string = estimates.items.map(describeEstimate).join('\n');
@@ -87,12 +105,12 @@ async function measure(run: Run): Promise<void> {
   const { items: started } = await api.post<ExperimentsDto>(`${base}/experiments`, request);
   const paths: string[] = started.map(({ id }) => `${base}/experiments/${id}`);
   const ended: ExperimentDto[] = await waitFor(api, paths, { interrupt: run.interrupt, isQuiet: options.json });
-  const unfinished: ExperimentDto | undefined = ended.find(({ state }) => state !== 'completed');
+  const unfinished: ExperimentDto | undefined = ended.find(({ state, failed }) => state !== 'completed' && !failed);
   if (unfinished !== undefined) {
     const cause: string = unfinished.message === null ? 'was cancelled' : `stopped: ${unfinished.message}`;
     throw new CommandError(
       EXIT.failed,
-      `The run on ${unfinished.model} ${cause}. Its answers are kept for the next run`,
+      `The run on ${unfinished.model} ${cause}${fresh ? '' : '. Its answers are kept for the next run'}`,
     );
   }
 
@@ -104,22 +122,31 @@ async function measure(run: Run): Promise<void> {
 }
 
 function conclude({ options, bar }: Run, reports: readonly ReportDto[], comparisons: readonly ComparisonDto[]): void {
-  const failing: ReportDto[] = reports.filter(
-    ({ accuracy }) => bar !== undefined && (accuracy === null || accuracy < bar),
-  );
+  const failed: ExperimentDto[] = reports.map(({ experiment }) => experiment).filter((each) => each.failed);
+  const shortfalls: string[] = bar === undefined ? [] : reports.flatMap((each) => shortfallOf(each, bar) ?? []);
+  const passed: boolean | null = bar === undefined ? null : failed.length + shortfalls.length === 0;
   const first: Readonly<ReportDto> = reports[0]!;
-  const result: object = { ...first, passed: bar === undefined ? null : failing.length === 0, reports, comparisons };
-  report(options, result, () =>
+  report(options, { ...first, passed, reports, comparisons }, () =>
     [
       ...reports.map((each) => describeReport(each, options.dataset !== undefined)),
       ...comparisons.map(describeComparison),
     ].join('\n\n'),
   );
-  for (const { experiment, accuracy } of failing) {
-    warn(
-      `${experiment.model} is below the bar of ${percent(bar!)}: ${accuracy === null ? 'no row was scored' : `its accuracy is ${percent(accuracy)}`}`,
-    );
-  }
-  if (failing.length > 0) process.exitCode = EXIT.failed;
-  else if (reports.some(({ experiment }) => experiment.progress.answered === 0)) process.exitCode = EXIT.noAnswer;
+  for (const { model, message } of failed) warn(`The run on ${model} failed. ${message}`);
+  for (const shortfall of shortfalls) warn(shortfall);
+
+  const hasNoAnswer: boolean = reports.some(({ experiment }) => experiment.progress.answered === 0);
+  if (passed === null && hasNoAnswer) process.exitCode = EXIT.noAnswer;
+  else if (passed === false || failed.length > 0) process.exitCode = EXIT.failed;
+}
+
+/** A row that got no answer counts against the model. */
+function shortfallOf({ experiment, correct, scored }: ReportDto, bar: number): string | undefined {
+  const { refused, unavailable, pending } = experiment.progress;
+  const unanswered: number = refused + unavailable + pending;
+  const share: number = correct / (scored + unanswered);
+  if (scored > 0 && share >= bar) return undefined;
+  const counting: string = unanswered === 0 ? '' : `, counting ${unanswered} unanswered as wrong`;
+  const finding: string = scored === 0 ? 'no row was scored' : `its accuracy is ${percent(share)}${counting}`;
+  return `${experiment.model} is below the bar of ${percent(bar)}: ${finding}`;
 }

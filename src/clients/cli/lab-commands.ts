@@ -4,30 +4,48 @@ import type { EvalOptions } from './eval.js';
 import type { TuneOptions } from './tune.js';
 
 export function addLabCommands(program: Command): void {
-  command(program, 'eval [file]', 'measure a decision on labelled texts: CSV, TSV, XLSX, JSON or JSONL')
+  const evaluate: Command = command(
+    program,
+    'eval [file]',
+    'measure a decision on labelled texts: CSV, TSV, XLSX, JSON or JSONL',
+  )
     .option('-d, --decision <name>', 'the decision; required with a file')
     .option('-n, --namespace <team>', "the decision's team", 'default')
     .option('-m, --model <name>', "a model to run it on (default: the decision's own); repeat it to compare", collect)
     .option('--decision-version <number>', 'an earlier version of the decision')
-    .option('--min-accuracy <share>', 'exit with 1 if a model is below this, from 0 to 1')
+    .option(
+      '--min-accuracy <share>',
+      'exit with 1 if a model gets fewer rows right than this, from 0 to 1; asks afresh',
+    )
     .option('--dataset <name>', 'keep the rows and results under this name; with no file, run on that dataset')
-    .option('--text-column <name>', 'the column of texts', 'text')
-    .option('--label-column <name>', 'the column of labels', 'label')
-    .option('--encoding <name>', "the file's encoding, such as windows-1252 (default: UTF-8)")
     .option('--estimate', 'only say what it would cost')
     .option('--fresh', 'ask again where an answer is stored')
     .action(async (file: string | undefined, options: EvalOptions) =>
       (await import('./eval.js')).evaluate(file, options),
     );
 
-  command(program, 'tune <file>', 'fit a threshold to recorded probabilities and labels, with no server')
+  const tune: Command = command(
+    program,
+    'tune <file>',
+    'fit a threshold to recorded probabilities and labels, with no server',
+  )
     .option('--probability-column <name>', 'the probability of yes, or of the chosen option', 'probability')
-    .option('--label-column <name>', 'the column of labels', 'label')
     .option('--precision <share>', 'the least share of matches that must be right (default: 0.95)')
     .option('--recall <share>', 'or the least share of yes rows that must match')
     .option('--confidence <share>', 'how sure the promise must be (default: 0.95)')
-    .option('--yes-label <label>', 'the label that means yes; every other then means no')
     .option('--answer-column <name>', 'the chosen option of a choice; tunes when to trust it')
-    .option('--encoding <name>', "the file's encoding, such as windows-1252 (default: UTF-8)")
     .action(async (file: string, options: TuneOptions) => (await import('./tune.js')).tuneFile(file, options));
+
+  for (const each of [evaluate, tune]) addFileOptions(each);
+}
+
+function addFileOptions(reader: Command): void {
+  reader
+    .option('--text-column <name>', 'the column of texts, or a dotted path in JSON (default: text)')
+    .option('--label-column <name>', 'the column of labels', 'label')
+    .option('--yes-label <label>', 'the label that means yes; every other then means no')
+    .option('--map-label <label=answer>', 'what a label in the file means, such as spam=yes; repeat it', collect)
+    .option('--header', 'the first row names the columns (default: judged by how it looks)')
+    .option('--no-header', 'it does not, and they are named "column 1", "column 2" and so on')
+    .option('--encoding <name>', "the file's encoding, such as windows-1252 (default: UTF-8)");
 }

@@ -1,15 +1,13 @@
 import { ApiProperty } from '@nestjs/swagger';
-import { AnswerDto } from '../../gateway/decisions/execution.dto.js';
-import { CheckedLater, Id, OneOf, Text, Whole } from '../../platform/validation/fields.js';
+import { Flag, Id, OneOf, Text, Whole } from '../../platform/validation/fields.js';
 import { PageQuery } from '../../platform/validation/paging.js';
 import { MAX_NAME_LENGTH, type ResourceSchemas, resourceSchemas, StatusDto } from '../../resources/resource.dto.js';
 import { type Format, FORMATS } from '../files/table.js';
 import { Count, NumberOrNull } from '../properties.js';
+import type { ValueCount } from '../statistics/counts.js';
+import { type Origin, ORIGINS } from '../statistics/evidence.js';
 import type { DatasetRowEntity } from './dataset.js';
-
-export function ColumnName(description: string): PropertyDecorator {
-  return Text({ max: 200, optional: true, description });
-}
+import type { LabelKind } from './label-kind.js';
 
 export class DatasetSpecDto {
   @Text({ min: 0, max: 2000, optional: true }) description?: string;
@@ -18,26 +16,18 @@ export class DatasetSpecDto {
     optional: true,
     description: "The decision's own answers (the default), or yes/no for whether a condition should match",
   })
-  labels?: 'answers' | 'yes_no';
+  labels?: LabelKind;
 }
 
 export class DatasetStatusDto extends StatusDto {
   @Count() rows!: number;
+  @Count('Rows that are still to be labelled') unlabelled!: number;
+  @Count('Labelled rows that repeat another') repeats!: number;
 }
 
 export const DATASET_SCHEMAS: ResourceSchemas = resourceSchemas('Dataset', DatasetSpecDto, DatasetStatusDto);
 
-export class FileQuery {
-  @ColumnName('By default `text`') textColumn: string = 'text';
-  @Text({ max: 40, optional: true, description: 'Such as `windows-1252` or `utf-16`. By default UTF-8' })
-  encoding?: string;
-}
-
-export class ImportQuery extends FileQuery {
-  @ColumnName('By default `label`') labelColumn: string = 'label';
-}
-
-export class ValueCountDto {
+export class ValueCountDto implements ValueCount {
   @ApiProperty() value!: string;
   @Count() rows!: number;
 }
@@ -55,6 +45,7 @@ export class ColumnPreviewDto {
 
 export class FilePreviewDto {
   @ApiProperty({ enum: FORMATS }) format!: Format;
+  @ApiProperty({ description: 'Whether a row was read as the names of the columns' }) header!: boolean;
   @Count() rows!: number;
   @ApiProperty({ type: [ColumnPreviewDto] }) columns!: ColumnPreviewDto[];
 }
@@ -62,41 +53,30 @@ export class FilePreviewDto {
 export class ImportedDto {
   @ApiProperty({ enum: FORMATS }) format!: Format;
   @Count() added!: number;
+  @Count('Those of them that are still to be labelled') unlabelled!: number;
+  @Count('Those of them that repeat a labelled row. A promise counts only the first') repeats!: number;
+  @Count('The repeats whose label is not that of the first') conflicts!: number;
   @Count('In the dataset now') rows!: number;
   @ApiProperty({ type: [ValueCountDto], description: 'Of the rows that were added' }) labels!: ValueCountDto[];
 }
 
 export class RowListQuery extends PageQuery {
   @Id({ optional: true, description: 'Only the row that labels this evaluation' }) evaluation?: number;
+  @Flag({ optional: true, description: 'Only the rows that are still to be labelled, shuffled' }) unlabelled?: boolean;
 }
 
 export class DatasetRowDto {
   @Count() id!: number;
   @NumberOrNull('Its row in the file that it came from') fileRow!: number | null;
   @NumberOrNull('The evaluation that it came from') evaluationId!: number | null;
+  @ApiProperty({
+    enum: ORIGINS,
+    description: 'A file, an evaluation that was drawn at random, or one that was chosen, which backs no promise',
+  })
+  origin!: Origin;
   @ApiProperty() text!: string;
-  @ApiProperty({ description: "`true` or `false`, an option, or a level's index" }) label!: string;
-}
-
-export class LabelDto {
-  @CheckedLater({ oneOf: [{ type: 'string' }, { type: 'boolean' }, { type: 'number' }] }) label!: unknown;
-}
-
-export class UnlabelledQuery {
-  @Whole({ min: 1, max: 200, optional: true }) limit: number = 20;
-}
-
-export class UnlabelledDto {
-  @Count() evaluationId!: number;
-  @ApiProperty() createdAt!: Date;
-  @ApiProperty() text!: string;
-  @ApiProperty({ type: AnswerDto }) answer!: object;
-  @ApiProperty({ description: 'The probability of the answer that was given' }) certainty!: number;
-}
-
-export class UnlabelledListDto {
-  @ApiProperty({ type: [String], description: 'The labels that the dataset takes' }) labels!: readonly string[];
-  @ApiProperty({ type: [UnlabelledDto], description: 'The least certain first' }) items!: UnlabelledDto[];
+  @ApiProperty({ description: "`true` or `false`, an option, or a level's index. Empty until it is labelled" })
+  label!: string;
 }
 
 export class CopyExamplesDto {
@@ -114,15 +94,9 @@ export function toDatasetRowDto({
   id,
   fileRow,
   evaluationId,
+  origin,
   text,
   label,
-}: Omit<DatasetRowEntity, 'datasetId'>): Readonly<DatasetRowDto> {
-  return { id, fileRow, evaluationId, text, label };
-}
-
-/** The commonest first. */
-export function countValues(values: readonly string[]): ValueCountDto[] {
-  const counts: Map<string, number> = new Map();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return [...counts].map(([value, rows]) => ({ value, rows })).sort((one, other) => other.rows - one.rows);
+}: DatasetRowEntity): Readonly<DatasetRowDto> {
+  return { id, fileRow, evaluationId, origin, text, label };
 }

@@ -1,20 +1,29 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '../../platform/database/database.js';
+import { PUBLIC_NAMESPACE_ID } from '../../identity/teams/namespace.entity.js';
+import type { Transaction } from '../../platform/database/database.js';
 import { InvalidInput } from '../../platform/errors/invalid-input.js';
 import { parseDto } from '../../platform/validation/parse-dto.js';
-import type { Accepted, Presented, ResourceKind, Saving } from '../../resources/resource-kind.js';
+import type { Accepted, Member, Presented, ResourceKind, Saving } from '../../resources/resource-kind.js';
 import { ResourceStore } from '../../resources/resource-store.js';
+import { ResourceEntity, ResourceReferenceEntity } from '../../resources/resource.entity.js';
 import { DECISIONS } from '../../workbench/library/decision.js';
+import { BulkChanges } from '../bulk/bulk-changes.js';
+import { DatasetAccess } from './dataset-access.js';
 import { DatasetSpecDto } from './dataset.dto.js';
-import { type Dataset, DatasetRowEntity, DATASETS } from './dataset.js';
+import { type Dataset, DATASETS } from './dataset.js';
+import { RowStore } from './row-store.js';
+
+const DELETED_KIND: string = 'DeletedDataset';
 
 @Injectable()
 export class DatasetKind implements ResourceKind<Dataset> {
   readonly name: string = DATASETS.name;
 
   constructor(
-    private readonly database: Database,
     private readonly store: ResourceStore,
+    private readonly access: DatasetAccess,
+    private readonly rows: RowStore,
+    private readonly bulk: BulkChanges,
   ) {}
 
   async accept(saving: Saving<Dataset>): Promise<Accepted<Dataset>> {
@@ -28,7 +37,22 @@ export class DatasetKind implements ResourceKind<Dataset> {
     return { spec, state: { decisionId }, references: [decisionId] };
   }
 
-  async present({ id: datasetId }: Dataset): Promise<Presented> {
-    return { status: { rows: await this.database.read.countBy(DatasetRowEntity, { datasetId }) } };
+  async present(dataset: Dataset): Promise<Presented> {
+    return { status: await this.rows.counts(dataset.id) };
+  }
+
+  visibleAmong(datasets: readonly Dataset[], member: Member): Promise<Dataset[]> {
+    return this.access.visibleAmong(datasets, member);
+  }
+
+  /** It leaves its namespace at once, which frees its name and its decision. Its rows are removed afterwards. */
+  async remove(transaction: Transaction, { id }: Dataset): Promise<void> {
+    await transaction.update(ResourceEntity, id, {
+      namespaceId: PUBLIC_NAMESPACE_ID,
+      kind: DELETED_KIND,
+      name: String(id),
+    });
+    await transaction.delete(ResourceReferenceEntity, { fromId: id });
+    await this.bulk.discard(transaction, 'dataset', id);
   }
 }

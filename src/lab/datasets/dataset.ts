@@ -1,8 +1,7 @@
 import { Column, Entity, PrimaryGeneratedColumn } from 'typeorm';
-import type { Question } from '../../gateway/decisions/question.js';
 import type { KindOf } from '../../resources/resource-store.js';
 import type { Resource } from '../../resources/resource.entity.js';
-import { Labels } from '../files/labels.js';
+import type { Origin } from '../statistics/evidence.js';
 import type { DatasetSpecDto } from './dataset.dto.js';
 
 export type Dataset = Resource<DatasetSpecDto, { readonly decisionId: number }>;
@@ -16,17 +15,15 @@ export class DatasetRowEntity {
   /** Where it came from: a row of a file, or an evaluation, which it outlives. */
   @Column('integer', { nullable: true }) fileRow!: number | null;
   @Column('integer', { nullable: true }) evaluationId!: number | null;
+  @Column('varchar') origin!: Origin;
+  /** The row is hidden while this import has not finished. 0 for a row that was added alone. */
+  @Column('integer') importId!: number;
   @Column('text') label!: string;
+  /** A label can be too long for an index. */
+  @Column('boolean') isLabelled!: boolean;
+  /** Null for a row that an earlier release added during an upgrade. */
+  @Column('integer', { nullable: true }) fingerprint!: number | null;
   @Column('text') text!: string;
   /** What the context builder made of a live event, as JSON text. It is sent again as it is. */
   @Column('text', { nullable: true }) state!: string | null;
-}
-
-/** Whether its labels say what the answer should be, and not only whether a condition should match. */
-export function labelsAnswers({ spec }: Dataset, { type }: Pick<Question, 'type'>): boolean {
-  return spec.labels !== 'yes_no' || type === 'noul';
-}
-
-export function labelsOf(dataset: Dataset, question: Question): Labels {
-  return labelsAnswers(dataset, question) ? Labels.of(question) : Labels.yesNo();
 }

@@ -12,14 +12,13 @@ import {
   DatasetRowDto,
   FilePreviewDto,
   ImportedDto,
-  ImportQuery,
-  LabelDto,
   RowListQuery,
   toDatasetRowDto,
-  UnlabelledListDto,
-  UnlabelledQuery,
 } from './dataset.dto.js';
 import { ExamplesService } from './examples.service.js';
+import { ImportQuery, PreviewQuery } from './file.dto.js';
+import { ImportService } from './import.service.js';
+import { EvaluationLabelDto, LabelDto, QueueQuery, RandomQueueDto, UnlabelledListDto } from './labelling.dto.js';
 import { LabellingService } from './labelling.service.js';
 import { RowsService } from './rows.service.js';
 
@@ -27,6 +26,7 @@ import { RowsService } from './rows.service.js';
 @Authenticated()
 export class DatasetsController {
   constructor(
+    private readonly imports: ImportService,
     private readonly rows: RowsService,
     private readonly labelling: LabellingService,
     private readonly examples: ExamplesService,
@@ -37,9 +37,9 @@ export class DatasetsController {
   preview(
     @CurrentScope() scope: Scope,
     @UploadedBody() upload: Upload,
-    @QueryOf() query: ImportQuery,
+    @QueryOf() query: PreviewQuery,
   ): Promise<FilePreviewDto> {
-    return this.rows.preview(scope, upload, query);
+    return this.imports.preview(scope, upload, query);
   }
 
   @Post('datasets/:name/rows')
@@ -50,7 +50,7 @@ export class DatasetsController {
     @UploadedBody() upload: Upload,
     @QueryOf() query: ImportQuery,
   ): Promise<ImportedDto> {
-    return this.rows.import(scope, name, upload, query);
+    return this.imports.import(scope, name, upload, query);
   }
 
   @Get('datasets/:name/rows')
@@ -65,7 +65,7 @@ export class DatasetsController {
   }
 
   @Put('datasets/:name/rows/:id')
-  @Operation("Correct a row's label. Every report follows at once", DatasetRowDto)
+  @Operation('Label a row, or correct its label. Every report follows at once', DatasetRowDto)
   async relabel(
     @CurrentScope() scope: Scope,
     @Param('name') name: string,
@@ -96,9 +96,19 @@ export class DatasetsController {
   unlabelled(
     @CurrentScope() scope: Scope,
     @Param('name') name: string,
-    @QueryOf() query: UnlabelledQuery,
+    @QueryOf() query: QueueQuery,
   ): Promise<UnlabelledListDto> {
-    return this.labelling.unlabelled(scope, name, query.limit);
+    return this.labelling.leastCertain(scope, name, query);
+  }
+
+  @Get('datasets/:name/random-queue')
+  @Operation("Its decision's recent evaluations in a random order, to label with the origin `random`", RandomQueueDto)
+  randomQueue(
+    @CurrentScope() scope: Scope,
+    @Param('name') name: string,
+    @QueryOf() query: QueueQuery,
+  ): Promise<RandomQueueDto> {
+    return this.labelling.random(scope, name, query);
   }
 
   @Put('datasets/:name/labels/:evaluation')
@@ -107,9 +117,9 @@ export class DatasetsController {
     @CurrentScope() scope: Scope,
     @Param('name') name: string,
     @IdParam('evaluation') evaluation: number,
-    @JsonBody() body: LabelDto,
+    @JsonBody() body: EvaluationLabelDto,
   ): Promise<DatasetRowDto> {
-    return toDatasetRowDto(await this.labelling.label(scope, name, evaluation, body.label));
+    return toDatasetRowDto(await this.labelling.label(scope, name, evaluation, body));
   }
 
   @Post('datasets/:name/copy-examples')

@@ -15,9 +15,9 @@ import { DecisionKind } from '../../workbench/library/decision.kind.js';
 import { Runnables } from '../runnables.js';
 import { DatasetAccess, type OpenDataset } from './dataset-access.js';
 import type { CopiedExamplesDto } from './dataset.dto.js';
-import { labelsAnswers } from './dataset.js';
 import { exampleKeyOf, exampleKeysIn, examplesIn, withExamples } from './examples.js';
-import { RowsService } from './rows.service.js';
+import { labelsAnswers } from './label-kind.js';
+import { RowStore } from './row-store.js';
 
 /** Examples must not crowd out the message that they are meant to help with. */
 const MIN_ROOM_BYTES: number = 4000;
@@ -31,14 +31,14 @@ export class ExamplesService {
     private readonly decisions: DecisionKind,
     private readonly runnables: Runnables,
     private readonly access: DatasetAccess,
-    private readonly rows: RowsService,
+    private readonly rows: RowStore,
   ) {}
 
   async copy(scope: Scope, name: string, perAnswer: number): Promise<CopiedExamplesDto> {
     const opened: OpenDataset = await this.access.open(scope, name, 'update');
     const { dataset, decision, user } = opened;
     const before: Question = questionOf(decision.state);
-    if (!labelsAnswers(dataset, before))
+    if (!labelsAnswers(dataset.spec.labels, before))
       throw conflict("Yes/no labels do not say which of the question's answers a row is an example of");
 
     const added: Map<string, string[]> = await this.pick(dataset.id, before, perAnswer);

@@ -1,100 +1,112 @@
 import { Injectable } from '@nestjs/common';
-import { In } from 'typeorm';
-import { Database } from '../../platform/database/database.js';
 import { insertRow, updateRow } from '../../platform/database/rows.js';
-import { conflict } from '../../platform/errors/api-error.js';
+import { conflict, notFound } from '../../platform/errors/api-error.js';
 import { JsonText } from '../../platform/json/json-text.js';
 import type { Scope } from '../../resources/resources.service.js';
-import { EvaluationEntity, EvaluationStepEntity } from '../../workbench/evaluations/history/evaluation.entity.js';
-import { HistoryService } from '../../workbench/evaluations/history/history.service.js';
 import { questionOf } from '../../workbench/library/decision.js';
-import { MAX_TEXT_LENGTH, tidied } from '../files/labelled.js';
+import { MAX_TEXT_LENGTH, tidied } from '../files/dataset-rows.js';
 import { certaintyOf, isPrediction } from '../statistics/prediction.js';
 import { DatasetAccess, type OpenDataset } from './dataset-access.js';
-import type { UnlabelledDto, UnlabelledListDto } from './dataset.dto.js';
-import { DatasetRowEntity, labelsOf } from './dataset.js';
+import { DatasetRowEntity } from './dataset.js';
 import { textOf } from './examples.js';
-import { labelFor, requireRoom } from './rows.service.js';
-
-/** How many of the latest unlabelled evaluations are searched for the least certain. */
-const SEARCHED: number = 2000;
-
-type Candidate = Omit<UnlabelledDto, 'text' | 'createdAt'>;
+import { labelsOf } from './label-kind.js';
+import type { EvaluationLabelDto, QueuedDto, QueueQuery, RandomQueueDto, UnlabelledListDto } from './labelling.dto.js';
+import { PastEvaluations, type PastInput } from './past-evaluations.js';
+import { fingerprintOf, hashOf } from './row.js';
+import { labelFor, RowsService } from './rows.service.js';
 
 /** Turns past evaluations into a dataset's rows. */
 @Injectable()
 export class LabellingService {
   constructor(
-    private readonly database: Database,
-    private readonly history: HistoryService,
     private readonly access: DatasetAccess,
+    private readonly evaluations: PastEvaluations,
+    private readonly rows: RowsService,
   ) {}
 
-  async unlabelled(scope: Scope, name: string, limit: number): Promise<UnlabelledListDto> {
+  async leastCertain(scope: Scope, name: string, query: QueueQuery): Promise<UnlabelledListDto> {
     const opened: OpenDataset = await this.access.open(scope, name);
-    const chosen: Candidate[] = (await this.candidates(opened))
-      .sort((one, other) => one.certainty - other.certainty)
-      .slice(0, limit);
-    const evaluations: EvaluationEntity[] = await this.database.read.find(EvaluationEntity, {
-      select: { id: true, createdAt: true, input: true },
-      where: { id: In(chosen.map(({ evaluationId }) => evaluationId)) },
-    });
-    return {
-      labels: labelsOf(opened.dataset, questionOf(opened.decision.state)).values,
-      items: chosen.flatMap((candidate) => {
-        const found: EvaluationEntity | undefined = evaluations.find(({ id }) => id === candidate.evaluationId);
-        return found?.input ? { ...candidate, createdAt: found.createdAt, text: rowTextOf(found.input) } : [];
-      }),
-    };
+    const answered = [...(await this.evaluations.unlabelled(opened))].flatMap(([evaluationId, answer]) =>
+      isPrediction(answer) ? { evaluationId, answer, certainty: certaintyOf(answer)! } : [],
+    );
+    return this.queueOf(
+      opened,
+      answered.sort((one, other) => one.certainty - other.certainty),
+      query,
+    );
   }
 
-  /** Labelling an evaluation again corrects its row. */
-  async label(scope: Scope, name: string, evaluationId: number, given: unknown): Promise<DatasetRowEntity> {
+  /** The order is the same at each look, so that asking again draws no others. */
+  async random(scope: Scope, name: string, query: QueueQuery): Promise<RandomQueueDto> {
+    const opened: OpenDataset = await this.access.open(scope, name);
+    const shuffled: { evaluationId: number }[] = (await this.evaluations.undrawn(opened))
+      .map((evaluationId) => ({ evaluationId, place: hashOf(`${opened.dataset.id} ${evaluationId}`) }))
+      .sort((one, other) => one.place - other.place)
+      .map(({ evaluationId }) => ({ evaluationId }));
+    return this.queueOf(opened, shuffled, query);
+  }
+
+  /** Labelling an evaluation again corrects its row. One that has been drawn stays so. */
+  async label(scope: Scope, name: string, evaluationId: number, given: EvaluationLabelDto): Promise<DatasetRowEntity> {
     const opened: OpenDataset = await this.access.open(scope, name, 'update');
-    const label: string = labelFor(opened, given);
-    const { input: state } = await this.history.get(scope, evaluationId);
-    if (!state)
-      throw conflict(`Evaluation ${evaluationId} has no text to label: no model was asked, or text is not kept`);
+    const label: string = labelFor(opened, given.label);
+    const { origin } = given;
+    const state: string = await this.stateOf(opened, evaluationId);
+    if (origin === 'random' && !(await this.evaluations.isTraffic(opened, evaluationId))) {
+      throw conflict(
+        `Evaluation ${evaluationId} is not in the random queue: it is a preview, or asked another decision`,
+      );
+    }
 
     const datasetId: number = opened.dataset.id;
+    const text: string = rowTextOf(state);
     return this.access.change(opened, async (transaction) => {
       const row: DatasetRowEntity | null = await transaction.findOneBy(DatasetRowEntity, { datasetId, evaluationId });
-      if (row !== null) return updateRow(transaction, DatasetRowEntity, row, { label });
-      await requireRoom(transaction, datasetId, 1);
+      if (row !== null)
+        return updateRow(transaction, DatasetRowEntity, row, {
+          label,
+          origin: origin === 'random' ? origin : undefined,
+        });
+      await this.rows.requireRoom(transaction, datasetId, 1);
       return insertRow(transaction, DatasetRowEntity, {
         datasetId,
+        importId: 0,
         fileRow: null,
         evaluationId,
+        origin,
         label,
-        text: rowTextOf(state),
+        isLabelled: true,
+        text,
         state,
+        fingerprint: fingerprintOf({ text, state }),
       });
     });
   }
 
-  private async candidates({ dataset, decision, ...member }: OpenDataset): Promise<Candidate[]> {
-    const asked: string = 's.evaluationId = e.id AND s.decisionId = :decisionId';
-    const found: { id: number; result: string }[] = await (
-      await this.history.visibleTo(member)
-    )
-      .innerJoin(EvaluationStepEntity, 's', asked, { decisionId: decision.id })
-      .andWhere('e.input IS NOT NULL')
-      .andWhere(
-        'NOT EXISTS (SELECT 1 FROM dataset_rows r WHERE r.dataset_id = :datasetId AND r.evaluation_id = e.id)',
-        {
-          datasetId: dataset.id,
-        },
-      )
-      .select('e.id', 'id')
-      .addSelect('s.result', 'result')
-      .orderBy('s.evaluationId', 'DESC')
-      .limit(SEARCHED)
-      .getRawMany();
-    // One decision may serve two steps of a chain.
-    return [...new Map(found.map(({ id, result }) => [id, result]))].flatMap(([evaluationId, result]) => {
-      const answer: EvaluationStepEntity['result'] = JSON.parse(result) as EvaluationStepEntity['result'];
-      return isPrediction(answer) ? { evaluationId, answer, certainty: certaintyOf(answer)! } : [];
-    });
+  private async stateOf(opened: OpenDataset, evaluationId: number): Promise<string> {
+    const input: PastInput | undefined = (await this.evaluations.inputsOf(opened, [evaluationId])).get(evaluationId);
+    if (input === undefined) throw notFound('Evaluation not found');
+    if (input.state !== null) return input.state;
+    throw conflict(`Evaluation ${evaluationId} has no text to label: no model was asked, or text is not kept`);
+  }
+
+  private async queueOf<Item extends { evaluationId: number }>(
+    opened: OpenDataset,
+    ordered: readonly Item[],
+    { offset, limit }: QueueQuery,
+  ): Promise<{ labels: string[]; items: (Item & QueuedDto)[] }> {
+    const page: Item[] = ordered.slice(offset, offset + limit);
+    const inputs: Map<number, PastInput> = await this.evaluations.inputsOf(
+      opened,
+      page.map(({ evaluationId }) => evaluationId),
+    );
+    return {
+      labels: labelsOf(opened.dataset.spec.labels, questionOf(opened.decision.state)).values,
+      items: page.flatMap((item) => {
+        const input: PastInput | undefined = inputs.get(item.evaluationId);
+        return input?.state ? { ...item, createdAt: input.createdAt, text: rowTextOf(input.state) } : [];
+      }),
+    };
   }
 }
 

@@ -1,124 +1,91 @@
 import { Injectable } from '@nestjs/common';
-import { MoreThan } from 'typeorm';
-import { Database, type Transaction } from '../../platform/database/database.js';
+import { IsNull } from 'typeorm';
+import type { Reader, Transaction } from '../../platform/database/database.js';
 import { badRequest, notFound } from '../../platform/errors/api-error.js';
+import type { JsonObject } from '../../platform/json/json-text.js';
 import type { Page } from '../../platform/validation/paging.js';
-import { ResourcesService, type Scope } from '../../resources/resources.service.js';
+import type { Scope } from '../../resources/resources.service.js';
 import { questionOf } from '../../workbench/library/decision.js';
-import { type LabelledRow, labelledRows, STATE_COLUMN } from '../files/labelled.js';
-import { readTable } from '../files/read-table.js';
-import { MAX_ROWS, type Table } from '../files/table.js';
-import { insertMany, mapPages, PAGE_ROWS, pagesOf } from '../pages.js';
-import type { Export, Upload } from '../transfers.js';
+import { ResultStore } from '../experiments/result-store.js';
+import { LABEL_COLUMN, TEXT_COLUMN } from '../files/dataset-rows.js';
+import { ORIGIN_COLUMN, STATE_COLUMN } from '../files/sent-rows.js';
+import { MAX_ROWS } from '../files/table.js';
+import { mapPages } from '../pages.js';
+import type { Export } from '../transfers.js';
 import { DatasetAccess, type OpenDataset } from './dataset-access.js';
-import {
-  countValues,
-  type FilePreviewDto,
-  type ImportedDto,
-  type ImportQuery,
-  type RowListQuery,
-} from './dataset.dto.js';
-import { DatasetRowEntity, labelsOf } from './dataset.js';
-import { previewOf } from './file-preview.js';
+import type { RowListQuery } from './dataset.dto.js';
+import { DatasetRowEntity } from './dataset.js';
+import { labelsOf } from './label-kind.js';
+import { type RowFilter, RowStore } from './row-store.js';
 
 /** A label from a request's body, as the dataset spells it. */
 export function labelFor({ dataset, decision }: OpenDataset, given: unknown): string {
-  return labelsOf(dataset, questionOf(decision.state)).requireField(given, ['label']);
+  return labelsOf(dataset.spec.labels, questionOf(decision.state)).requireField(given, ['label']);
 }
 
-/** Refuses rows that do not fit, and otherwise says how many the dataset will have with them. */
-export async function requireRoom(transaction: Transaction, datasetId: number, added: number): Promise<number> {
-  const rows: number = (await transaction.countBy(DatasetRowEntity, { datasetId })) + added;
-  if (rows > MAX_ROWS) throw badRequest(`A dataset may hold at most ${MAX_ROWS} rows, and this one would have ${rows}`);
-  return rows;
+export function exportedRow({ text, label, state, origin }: DatasetRowEntity): JsonObject {
+  return { [TEXT_COLUMN]: text, [LABEL_COLUMN]: label, [STATE_COLUMN]: state, [ORIGIN_COLUMN]: origin };
 }
 
 @Injectable()
 export class RowsService {
   constructor(
-    private readonly database: Database,
-    private readonly resources: ResourcesService,
     private readonly access: DatasetAccess,
+    private readonly store: RowStore,
+    private readonly results: ResultStore,
   ) {}
 
-  async preview(scope: Scope, upload: Upload, query: ImportQuery): Promise<FilePreviewDto> {
-    await this.resources.member(scope, 'update');
-    return previewOf(await tableIn(upload, query));
-  }
-
-  /** Adds all of a file's rows, or none. */
-  async import(scope: Scope, name: string, upload: Upload, query: ImportQuery): Promise<ImportedDto> {
-    const opened: OpenDataset = await this.access.open(scope, name, 'update');
-    const { dataset, decision } = opened;
-    const table: Table = await tableIn(upload, query);
-    const added: LabelledRow[] = labelledRows(table, query, labelsOf(dataset, questionOf(decision.state)));
-
-    const rows: number = await this.access.change(opened, async (transaction) => {
-      const total: number = await requireRoom(transaction, dataset.id, added.length);
-      const values: unknown[][] = added.map(({ number, label, text, state }) => [
-        dataset.id,
-        number,
-        label,
-        text,
-        state,
-      ]);
-      await insertMany(transaction, 'dataset_rows (dataset_id, file_row, label, text, state)', values);
-      return total;
-    });
-    return { format: table.format, added: added.length, rows, labels: countValues(added.map(({ label }) => label)) };
-  }
-
-  async list(scope: Scope, name: string, { offset, limit, evaluation }: RowListQuery): Promise<Page<DatasetRowEntity>> {
+  async list(scope: Scope, name: string, query: RowListQuery): Promise<Page<DatasetRowEntity>> {
     const { dataset } = await this.access.open(scope, name);
-    const [items, total] = await this.database.read.findAndCount(DatasetRowEntity, {
-      where: { datasetId: dataset.id, ...(evaluation && { evaluationId: evaluation }) },
-      order: { id: 'ASC' },
-      skip: offset,
-      take: limit,
-    });
+    const filter: RowFilter = { evaluationId: query.evaluation, isLabelled: query.unlabelled ? false : undefined };
+    const [items, total] = await this.store.page(dataset.id, filter, query.offset, query.limit);
     return { total, items };
   }
 
   async relabel(scope: Scope, name: string, id: number, given: unknown): Promise<DatasetRowEntity> {
     const opened: OpenDataset = await this.access.open(scope, name, 'update');
-    const label: string = labelFor(opened, given);
+    const changes: Partial<DatasetRowEntity> = { label: labelFor(opened, given), isLabelled: true };
     return this.access.change(opened, async (transaction) => {
-      const row: DatasetRowEntity = await requireRow(transaction, opened, id);
-      await transaction.update(DatasetRowEntity, id, { label });
-      return Object.assign(row, { label });
+      const row: DatasetRowEntity = await this.require(transaction, opened, id);
+      await transaction.update(DatasetRowEntity, id, changes);
+      return Object.assign(row, changes);
     });
   }
 
   async delete(scope: Scope, name: string, id: number): Promise<void> {
     const opened: OpenDataset = await this.access.open(scope, name, 'update');
     await this.access.change(opened, async (transaction) => {
-      await transaction.delete(DatasetRowEntity, (await requireRow(transaction, opened, id)).id);
+      await this.require(transaction, opened, id);
+      await this.results.keepCostOf(transaction, id);
+      await transaction.delete(DatasetRowEntity, id);
     });
   }
 
   async export(scope: Scope, name: string): Promise<Export> {
     const { dataset } = await this.access.open(scope, name);
-    const pages: Export['pages'] = mapPages(this.all(dataset.id), ({ text, label, state }) => [text, label, state]);
-    return { name, columns: ['text', 'label', STATE_COLUMN], pages };
+    // The state alone tells an import how any other row was chosen.
+    const needsOrigin: boolean = await this.store.hasAny(dataset.id, [
+      { origin: 'random' },
+      { origin: 'chosen', state: IsNull() },
+    ]);
+    return {
+      name,
+      columns: [TEXT_COLUMN, LABEL_COLUMN, STATE_COLUMN, ...(needsOrigin ? [ORIGIN_COLUMN] : [])],
+      pages: mapPages(this.store.all(dataset.id), exportedRow),
+    };
   }
 
-  all(datasetId: number): AsyncIterable<DatasetRowEntity[]> {
-    return pagesOf((afterId) =>
-      this.database.read.find(DatasetRowEntity, {
-        where: { datasetId, id: MoreThan(afterId) },
-        order: { id: 'ASC' },
-        take: PAGE_ROWS,
-      }),
-    );
+  /** Refuses rows that do not fit, and otherwise says how many the dataset will have with them. */
+  async requireRoom(reader: Reader, datasetId: number, added: number): Promise<number> {
+    const rows: number = (await this.store.count(reader, datasetId)) + added;
+    if (rows > MAX_ROWS)
+      throw badRequest(`A dataset may hold at most ${MAX_ROWS} rows, and this one would have ${rows}`);
+    return rows;
   }
-}
 
-async function tableIn(upload: Upload, { textColumn, labelColumn, encoding }: ImportQuery): Promise<Table> {
-  return readTable(await upload(), { expected: [textColumn, labelColumn], encoding });
-}
-
-async function requireRow(transaction: Transaction, { dataset }: OpenDataset, id: number): Promise<DatasetRowEntity> {
-  const row: DatasetRowEntity | null = await transaction.findOneBy(DatasetRowEntity, { id, datasetId: dataset.id });
-  if (row === null) throw notFound('Row not found');
-  return row;
+  private async require(transaction: Transaction, { dataset }: OpenDataset, id: number): Promise<DatasetRowEntity> {
+    const row: DatasetRowEntity | null = await this.store.find(transaction, dataset.id, id);
+    if (row === null) throw notFound('Row not found');
+    return row;
+  }
 }

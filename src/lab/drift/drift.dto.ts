@@ -1,6 +1,6 @@
 import { ApiProperty } from '@nestjs/swagger';
 import { Count, TextOrNull } from '../properties.js';
-import type { BucketShift, Shift } from '../statistics/shift.js';
+import type { BucketShift, MatchShift, Shift } from '../statistics/shift.js';
 import { PromiseDto } from '../thresholds/threshold.dto.js';
 
 export type DriftKind = 'model_changed' | 'question_changed' | 'answers_shifted';
@@ -12,11 +12,14 @@ export class DriftFlagDto {
 
 export class FitDto {
   @Count() experimentId!: number;
+  @ApiProperty({ description: 'Whether that experiment has been deleted since' }) experimentDeleted!: boolean;
   @Count() version!: number;
   @ApiProperty() model!: string;
   @ApiProperty({ type: [String] }) answeredBy!: readonly string[];
   @ApiProperty() threshold!: number;
   @ApiProperty() promise!: PromiseDto;
+  @ApiProperty({ description: 'Whether the promise rested on repeats or on chosen rows, so that it does not hold' })
+  withdrawn!: boolean;
   @ApiProperty() appliedBy!: string;
   @ApiProperty({ format: 'date-time' }) appliedAt!: string;
 }
@@ -34,6 +37,13 @@ export class ShiftDto implements Shift {
   @ApiProperty({ type: [BucketDto] }) buckets!: BucketDto[];
 }
 
+export class MatchShiftDto implements MatchShift {
+  @ApiProperty() hasShifted!: boolean;
+  @ApiProperty() before!: number;
+  @ApiProperty() now!: number;
+  @ApiProperty() pValue!: number;
+}
+
 export class StepDriftDto {
   @ApiProperty() step!: string;
   @ApiProperty() decision!: string;
@@ -46,6 +56,13 @@ export class StepDriftDto {
     description: 'Against the fit, or else earlier traffic. Null with too few answers',
   })
   shift!: ShiftDto | null;
+  @ApiProperty({
+    type: MatchShiftDto,
+    nullable: true,
+    description:
+      'The share of answers that meet its condition. Of several conditions, the one that has moved most surely',
+  })
+  matches!: MatchShiftDto | null;
   @ApiProperty({ type: [DriftFlagDto] }) flags!: DriftFlagDto[];
 }
 

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { Not } from 'typeorm';
 import { Database } from '../../platform/database/database.js';
 import { type Page, pageOf, type PageQuery } from '../../platform/validation/paging.js';
 import { ResourceStore } from '../../resources/resource-store.js';
@@ -9,11 +10,16 @@ import { type Decision, DECISIONS } from '../../workbench/library/decision.js';
 import { type Change, changesBetween } from '../../workbench/library/versions/changes.js';
 import { VersionsService } from '../../workbench/library/versions/versions.service.js';
 import { type Chain, stepsOf } from '../../workbench/rules/chain.js';
+import type { UsableAnswer } from '../../workbench/rules/condition.js';
+import { type Dataset, DATASETS } from '../datasets/dataset.js';
+import { ExperimentEntity } from '../experiments/experiment.entity.js';
 import { LiveHistory } from '../live/live-history.js';
+import { letOthersRun } from '../pages.js';
 import { isPrediction } from '../statistics/prediction.js';
+import { isInPlace } from '../thresholds/rule-edit.js';
 import { type Fit, ThresholdFitEntity } from '../thresholds/threshold-fit.entity.js';
-import type { DriftDto, StepDriftDto } from './drift.dto.js';
-import { driftOf, isInPlace, type LiveAnswer, WATCHED_ANSWERS } from './drift.js';
+import type { DriftDto, FitDto, StepDriftDto } from './drift.dto.js';
+import { driftOf, type LiveAnswer, WATCHED_ANSWERS } from './drift.js';
 
 /** Computed when read, from the history. */
 @Injectable()
@@ -32,7 +38,10 @@ export class DriftService {
     );
     const { total, items: page } = pageOf(judging, query);
     const items: DriftDto[] = [];
-    for (const found of page) items.push(await this.of(found));
+    for (const found of page) {
+      items.push(await this.of(found));
+      await letOthersRun();
+    }
     return { total, items };
   }
 
@@ -49,14 +58,41 @@ export class DriftService {
     for (const [id, step] of chain === undefined ? [] : stepsOf(chain)) {
       const decision: Decision | undefined = await this.store.find(DECISIONS, binding.namespaceId, step.decision);
       if (decision === undefined || !DECISIONS.isVisibleTo!(decision, member)) continue;
-      const fit: Fit | undefined = fits.find(
+      const stored: ThresholdFitEntity | undefined = fits.find(
         (each) => each.step === id && each.fit.decisionId === decision.id && isInPlace(each.fit, step),
-      )?.fit;
+      );
+      const fit: Fit | undefined = stored?.fit;
       const changes: Change[] =
         fit === undefined ? [] : changesBetween(await this.versions.require(decision, fit.version), decision.state);
-      steps.push({ step: id, decision: decision.name, ...driftOf(answersTo(decision, evaluations), fit, changes) });
+      steps.push({
+        step: id,
+        decision: decision.name,
+        fit: stored === undefined ? null : await this.view(stored),
+        ...driftOf(step, answersTo(decision, evaluations), fit, changes),
+      });
     }
     return { binding: binding.name, drifted: steps.some(({ flags }) => flags.length > 0), steps };
+  }
+
+  private async view({ fit, isWithdrawn }: ThresholdFitEntity): Promise<FitDto> {
+    const { experimentId, version, model, answeredBy, threshold, promise, appliedBy, appliedAt } = fit;
+    const experiment: ExperimentEntity | null = await this.database.read.findOneBy(ExperimentEntity, {
+      id: experimentId,
+      state: Not('hidden'),
+    });
+    const dataset: Dataset | undefined = await this.store.findById(DATASETS, experiment?.datasetId ?? 0);
+    return {
+      experimentId,
+      experimentDeleted: dataset === undefined,
+      version,
+      model: model.name,
+      answeredBy,
+      threshold,
+      promise,
+      withdrawn: isWithdrawn,
+      appliedBy,
+      appliedAt,
+    };
   }
 }
 
@@ -64,7 +100,7 @@ function answersTo({ id }: Decision, evaluations: readonly Evaluation[]): LiveAn
   return evaluations.flatMap(({ steps, createdAt }) => {
     const { result, answeredBy = null, version } = steps.find(({ decisionId }) => decisionId === id) ?? {};
     return result !== undefined && isPrediction(result)
-      ? { prediction: result, answeredBy, version: version!, createdAt }
+      ? { answer: result as UsableAnswer, answeredBy, version: version!, createdAt }
       : [];
   });
 }

@@ -1,9 +1,15 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Change } from '../../workbench/library/versions/changes.js';
-import type { Step } from '../../workbench/rules/chain.js';
-import type { Prediction } from '../statistics/prediction.js';
-import { type Histogram, histogramOf, type Shift, shiftBetween } from '../statistics/shift.js';
-import { withCondition } from '../thresholds/rule-edit.js';
+import { conditionsOf, ROOT, type Step } from '../../workbench/rules/chain.js';
+import { type Condition, matches, type UsableAnswer } from '../../workbench/rules/condition.js';
+import {
+  type Histogram,
+  histogramOf,
+  type MatchShift,
+  matchShiftBetween,
+  type Share,
+  type Shift,
+  shiftBetween,
+} from '../statistics/shift.js';
 import type { Fit } from '../thresholds/threshold-fit.entity.js';
 import type { DriftFlagDto, StepDriftDto } from './drift.dto.js';
 
@@ -12,33 +18,52 @@ const RECENT_ANSWERS: number = 200;
 export const WATCHED_ANSWERS: number = 1200;
 
 export interface LiveAnswer {
-  readonly prediction: Prediction;
+  readonly answer: UsableAnswer;
   readonly answeredBy: string | null;
   readonly version: number;
   readonly createdAt: Date;
 }
 
-/** A threshold that someone has since changed by hand no longer rests on its fit. */
-export function isInPlace({ condition, side }: Fit, step: Step): boolean {
-  return isDeepStrictEqual(withCondition(step, condition, side), step.rules);
-}
-
 /** Takes a step's live answers, the newest first, and what has changed in its decision since the fit. */
 export function driftOf(
+  step: Step,
   answers: readonly LiveAnswer[],
   fit: Fit | undefined,
   changes: readonly Change[],
-): Omit<StepDriftDto, 'step' | 'decision'> {
-  const shift: Shift | null = fit === undefined ? shiftWithin(answers) : shiftFrom(fit, answers);
+): Omit<StepDriftDto, 'step' | 'decision' | 'fit'> {
+  const half: number = Math.min(RECENT_ANSWERS, Math.floor(answers.length / 2));
+  const [recent, earlier] = [answers.slice(0, half), answers.slice(half)];
+  const sinceFit: LiveAnswer[] = answers
+    .filter(({ version }) => version >= (fit?.version ?? 0))
+    .slice(0, RECENT_ANSWERS);
+
+  const shift: Shift | null =
+    fit === undefined
+      ? shiftBetween(spreadOf(earlier), spreadOf(recent))
+      : shiftBetween(fit.answers, spreadOf(sinceFit));
+  const matchShift: MatchShift | null =
+    fit?.share === undefined
+      ? surestOf(
+          conditionsOf(ROOT, step).map(([when]) => matchShiftBetween(shareOf(earlier, when), shareOf(recent, when))),
+        )
+      : matchShiftBetween(fit.share, shareOf(sinceFit, fit.condition));
+
   const flags: DriftFlagDto[] = fit === undefined ? [] : [...changesSince(fit, answers[0], changes)];
-  if (shift?.hasShifted) {
-    const baseline: string = fit === undefined ? 'earlier ones' : 'those that the threshold was fitted on';
+  const findings: string[] = [
+    ...(shift?.hasShifted ? [`${percent(shift.distance)} of them have moved`] : []),
+    ...(matchShift?.hasShifted
+      ? [`${percent(matchShift.now)} of them match, against ${percent(matchShift.before)}`]
+      : []),
+  ];
+  if (findings.length > 0) {
+    const isAgainstFit: boolean = shift?.hasShifted ? fit !== undefined : fit?.share !== undefined;
+    const baseline: string = isAgainstFit ? 'those that the threshold was fitted on' : 'earlier ones';
     flags.push({
       kind: 'answers_shifted',
-      message: `Recent answers differ from ${baseline}: ${Math.round(shift.distance * 100)}% of them have moved`,
+      message: `Recent answers differ from ${baseline}: ${findings.join(', and ')}`,
     });
   }
-  return { fit: fit === undefined ? null : toFitDto(fit), answeredBy: answers[0]?.answeredBy ?? null, shift, flags };
+  return { answeredBy: answers[0]?.answeredBy ?? null, shift, matches: matchShift, flags };
 }
 
 function* changesSince(fit: Fit, latest: LiveAnswer | undefined, changes: readonly Change[]): Generator<DriftFlagDto> {
@@ -63,31 +88,19 @@ function* changesSince(fit: Fit, latest: LiveAnswer | undefined, changes: readon
   }
 }
 
-function shiftFrom(fit: Fit, answers: readonly LiveAnswer[]): Shift | null {
-  return shiftBetween(
-    fit.answers,
-    spreadOf(answers.filter(({ version }) => version >= fit.version).slice(0, RECENT_ANSWERS)),
-  );
-}
-
-function shiftWithin(answers: readonly LiveAnswer[]): Shift | null {
-  const recent: number = Math.min(RECENT_ANSWERS, Math.floor(answers.length / 2));
-  return shiftBetween(spreadOf(answers.slice(recent)), spreadOf(answers.slice(0, recent)));
-}
-
 function spreadOf(answers: readonly LiveAnswer[]): Histogram {
-  return histogramOf(answers.map(({ prediction }) => prediction));
+  return histogramOf(answers.map(({ answer }) => answer));
 }
 
-function toFitDto({
-  experimentId,
-  version,
-  model,
-  answeredBy,
-  threshold,
-  promise,
-  appliedBy,
-  appliedAt,
-}: Fit): StepDriftDto['fit'] {
-  return { experimentId, version, model: model.name, answeredBy, threshold, promise, appliedBy, appliedAt };
+function shareOf(answers: readonly LiveAnswer[], condition: Condition): Share {
+  return { answers: answers.length, matched: answers.filter(({ answer }) => matches(condition, answer)).length };
+}
+
+function surestOf(shifts: readonly (MatchShift | null)[]): MatchShift | null {
+  const known: MatchShift[] = shifts.filter((each) => each !== null).sort((one, other) => one.pValue - other.pValue);
+  return known.find(({ hasShifted }) => hasShifted) ?? known[0] ?? null;
+}
+
+function percent(share: number): string {
+  return `${Math.round(share * 100)}%`;
 }

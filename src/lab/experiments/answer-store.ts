@@ -9,39 +9,40 @@ import { budgetFor } from '../../workbench/evaluations/context/budget.js';
 import { buildContext } from '../../workbench/evaluations/context/context-builder.js';
 import { materialOf } from '../../workbench/evaluations/context/material.js';
 import type { RunnableDecision } from '../../workbench/library/decision.js';
+import type { DatasetRowEntity } from '../datasets/dataset.js';
 import { exampleKeyOf, exampleKeysIn } from '../datasets/examples.js';
-import { type Reply, StoredAnswerEntity } from './experiment.entity.js';
-import type { Row } from './result-store.js';
+import { type ExperimentEntity, StoredAnswerEntity } from './experiment.entity.js';
+import type { Reply } from './result.js';
 
-/** One request, and the rows that it answers. */
-export interface Call {
+/** One request to a model, and the rows that it answers. */
+export interface ModelRequest {
   readonly digest: string;
   readonly state: JsonText;
-  readonly rows: Row[];
+  readonly rows: DatasetRowEntity[];
 }
 
-/** What some rows need: nothing, an answer that is stored, or a call. */
-export interface Plan {
-  readonly examples: Row[];
-  readonly stored: (readonly [Row, Reply])[];
-  readonly calls: Call[];
+/** Rows by what they need: nothing, an answer that is stored, or a request. */
+interface SortedRows {
+  readonly examples: DatasetRowEntity[];
+  readonly stored: (readonly [DatasetRowEntity, Reply])[];
+  readonly requests: ModelRequest[];
 }
 
-export type Planner = (rows: readonly Row[]) => Promise<Plan>;
+export type RowSorter = (rows: readonly DatasetRowEntity[]) => Promise<SortedRows>;
 
 /** Keeps what has been paid for, so that the same question about the same text goes to the same model only once. */
 @Injectable()
 export class AnswerStore {
   constructor(private readonly database: Database) {}
 
-  plannerFor(runnable: RunnableDecision, isFresh: boolean): Planner {
+  sorterFor(runnable: RunnableDecision, { id, isFresh }: Pick<ExperimentEntity, 'id' | 'isFresh'>): RowSorter {
     const exampleKeys: Set<string> = exampleKeysIn(runnable.question);
     const budget: number = budgetFor([runnable]);
-    const request: Hash = requestHashOf(runnable);
+    const asked: Hash = requestHashOf(runnable);
 
     return async (rows) => {
-      const examples: Row[] = [];
-      const calls: Map<string, Call> = new Map();
+      const examples: DatasetRowEntity[] = [];
+      const requests: Map<string, ModelRequest> = new Map();
       for (const row of rows) {
         if (exampleKeys.has(exampleKeyOf(row.text))) {
           examples.push(row);
@@ -49,26 +50,32 @@ export class AnswerStore {
         }
         const state: JsonText =
           row.state === null ? buildContext(materialOf({ text: row.text }), budget).state : JsonText.parse(row.state);
-        const digest: string = request.copy().update(state.text).digest('hex');
-        if (!calls.has(digest)) calls.set(digest, { digest, state, rows: [] });
-        calls.get(digest)!.rows.push(row);
+        const digest: string = asked.copy().update(state.text).digest('hex');
+        if (!requests.has(digest)) requests.set(digest, { digest, state, rows: [] });
+        requests.get(digest)!.rows.push(row);
       }
 
-      const where: object = { decisionId: runnable.decision.id, digest: In([...calls.keys()]) };
-      const found: StoredAnswerEntity[] = isFresh ? [] : await this.database.read.findBy(StoredAnswerEntity, where);
-      const stored: Plan['stored'] = found.flatMap((answer) =>
-        calls.get(answer.digest)!.rows.map((row) => [row, answer] as const),
+      const found: StoredAnswerEntity[] = await this.database.read.findBy(StoredAnswerEntity, {
+        decisionId: runnable.decision.id,
+        digest: In([...requests.keys()]),
+        ...(isFresh && { experimentId: id }),
+      });
+      const stored: SortedRows['stored'] = found.flatMap((answer) =>
+        requests.get(answer.digest)!.rows.map((row) => [row, answer] as const),
       );
-      for (const { digest } of found) calls.delete(digest);
-      return { examples, stored, calls: [...calls.values()] };
+      for (const { digest } of found) requests.delete(digest);
+      return { examples, stored, requests: [...requests.values()] };
     };
   }
 
-  async keep(transaction: Transaction, decisionId: number, digest: string, reply: Reply): Promise<void> {
+  async keep(
+    transaction: Transaction,
+    key: Pick<StoredAnswerEntity, 'decisionId' | 'digest' | 'experimentId'>,
+    reply: Reply,
+  ): Promise<void> {
     const answer: StoredAnswerEntity = {
       ...reply,
-      decisionId,
-      digest,
+      ...key,
       latencyMs: reply.latencyMs!,
       result: reply.result as Answer,
     };

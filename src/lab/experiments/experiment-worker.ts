@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { In } from 'typeorm';
+import { type FindOptionsWhere, In } from 'typeorm';
 import { Database, type Transaction } from '../../platform/database/database.js';
 import { Extends } from '../../platform/extensions.js';
 import { JOB_HANDLERS, type JobHandler } from '../../platform/queue/job-handler.js';
@@ -12,8 +12,13 @@ import { VersionsService } from '../../workbench/library/versions/versions.servi
 import { type Dataset, DATASETS } from '../datasets/dataset.js';
 import { ExperimentTurn, type TurnEnd } from './experiment-turn.js';
 import { ACTIVE_STATES, ExperimentEntity } from './experiment.entity.js';
+import { ResultStore } from './result-store.js';
 
 const QUEUE: string = 'experiments';
+/** A model that fails, and does not say for how long, gets waits that double from a second: 63 seconds in all. */
+const MAX_STALLS: number = 6;
+/** One that has not answered any row yet is more likely to be set up wrongly. */
+const MAX_STALLS_AT_START: number = 2;
 
 /** Works on experiments a short turn at a time, so that they share the server and a restart loses nothing. */
 @Injectable()
@@ -29,12 +34,13 @@ export class ExperimentWorker implements JobHandler {
     private readonly store: ResourceStore,
     private readonly versions: VersionsService,
     private readonly turn: ExperimentTurn,
+    private readonly results: ResultStore,
   ) {}
 
   /** Experiments that could ask the same thing wait for each other, so that the later one finds the answers stored. */
   enqueue(
     transaction: Transaction,
-    { id, namespaceId }: ExperimentEntity,
+    { id, namespaceId }: Pick<ExperimentEntity, 'id' | 'namespaceId'>,
     decisionId: number,
     modelId: number,
   ): Promise<void> {
@@ -43,44 +49,50 @@ export class ExperimentWorker implements JobHandler {
   }
 
   async handle(job: Job, signal: AbortSignal): Promise<void> {
-    const active: object = { id: job.subjectId, state: In([...ACTIVE_STATES]) };
-    const experiment: ExperimentEntity | null = await this.database.read.findOneBy(ExperimentEntity, active);
+    const experiment: ExperimentEntity | null = await this.database.read.findOneBy(ExperimentEntity, activeOf(job));
     const decision: Decision | undefined = experiment === null ? undefined : await this.decisionOf(experiment);
     if (experiment === null || decision === undefined) return this.jobs.finish(job);
-    const change =
-      (changes: Partial<ExperimentEntity>) =>
-      (transaction: Transaction): Promise<unknown> =>
-        transaction.update(ExperimentEntity, active, changes);
-    if (experiment.state === 'queued') await this.database.write(change({ state: 'running' }));
+    if (experiment.state === 'queued') await this.database.write(change(job, { state: 'running' }));
 
-    const { version, model, runnerId, stalls } = experiment;
-    const variant: Variant = {
-      question: (await this.versions.require(decision, version)).question,
-      model: model!,
-      version,
-      runnerId,
-    };
+    const { id, version, model, runnerId } = experiment;
+    const { question } = await this.versions.require(decision, version);
+    const variant: Variant = { question, model: model!, version, runnerId };
     const end: TurnEnd = await this.turn.take({ experiment, decision, variant, signal });
-    switch (end.kind) {
-      case 'completed':
-        return this.jobs.finish(job, change({ state: 'completed', endedAt: new Date() }));
-      case 'stopped':
-        return this.jobs.finish(job, change({ state: 'stopped', message: end.message, endedAt: new Date() }));
-      case 'paced':
-        return this.jobs.postpone(job, end.seconds * 1000);
-      case 'limited':
-        return this.jobs.postpone(
-          job,
-          1000 * 2 ** (end.hasProgressed ? 0 : stalls),
-          change({ stalls: end.hasProgressed ? 0 : stalls + 1 }),
-        );
-      case 'unfinished':
-        return this.jobs.postpone(job, 0, end.hasProgressed ? change({ stalls: 0 }) : undefined);
+    if (await this.results.has(id, 'pending')) return this.goOn(job, experiment, end);
+    return this.jobs.finish(job, change(job, { state: 'completed', endedAt: new Date() }));
+  }
+
+  giveUp(transaction: Transaction, job: Job): Promise<unknown> {
+    const message: string = "The server failed at it several times in a row. The server's log has the fault";
+    return change(job, { state: 'failed', message, endedAt: new Date() })(transaction);
+  }
+
+  /** Says when an experiment that has rows left gets its next turn, or stops it. */
+  private async goOn(job: Job, experiment: ExperimentEntity, { interruption, hasProgressed }: TurnEnd): Promise<void> {
+    const stalls: number = hasProgressed ? 0 : experiment.stalls;
+    if (interruption === undefined || interruption.kind === 'cancelled')
+      return this.jobs.postpone(job, 0, change(job, { stalls }));
+    if (interruption.kind === 'wait') return this.jobs.postpone(job, interruption.waitMs, change(job, { stalls }));
+
+    const { kind, message } = interruption;
+    const mayWork: boolean = kind === 'rate_limited' || (await this.results.has(experiment.id, 'answered'));
+    if (kind === 'needs_repair' || stalls >= (mayWork ? MAX_STALLS : MAX_STALLS_AT_START)) {
+      return this.jobs.finish(job, change(job, { state: 'stopped', message, endedAt: new Date() }));
     }
+    return this.jobs.postpone(job, 1000 * 2 ** stalls, change(job, { stalls: stalls + 1 }));
   }
 
   private async decisionOf({ datasetId }: ExperimentEntity): Promise<Decision | undefined> {
     const dataset: Dataset | undefined = await this.store.findById(DATASETS, datasetId);
     return dataset && this.store.findById(DECISIONS, dataset.state.decisionId);
   }
+}
+
+function activeOf({ subjectId }: Job): FindOptionsWhere<ExperimentEntity> {
+  return { id: subjectId, state: In([...ACTIVE_STATES]) };
+}
+
+/** It leaves alone an experiment that has been cancelled or deleted meanwhile. */
+function change(job: Job, changes: Partial<ExperimentEntity>): (transaction: Transaction) => Promise<unknown> {
+  return (transaction) => transaction.update(ExperimentEntity, activeOf(job), changes);
 }

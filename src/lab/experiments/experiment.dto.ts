@@ -5,10 +5,12 @@ import { CheckedLater, Flag, Id, OneOf, Text } from '../../platform/validation/f
 import { PageQuery } from '../../platform/validation/paging.js';
 import { MAX_NAME_LENGTH } from '../../resources/resource.dto.js';
 import { ModelReferenceDto } from '../../workbench/library/decision.dto.js';
-import { ColumnName, DatasetRowDto, FileQuery, toDatasetRowDto } from '../datasets/dataset.dto.js';
+import { DatasetRowDto, toDatasetRowDto } from '../datasets/dataset.dto.js';
+import type { DatasetRowEntity } from '../datasets/dataset.js';
+import { ColumnName, FileQuery, LabelMap } from '../datasets/file.dto.js';
 import { Count, Dollars, TextOrNull } from '../properties.js';
-import { EXPERIMENT_STATES, type ExperimentState, ROW_STATUSES, type RowStatus } from './experiment.entity.js';
-import type { Outcome, Row } from './result-store.js';
+import { EXPERIMENT_STATES, type ExperimentState } from './experiment.entity.js';
+import { ROW_STATUSES, type RowResult, type RowStatus } from './result.js';
 
 export const MAX_MODELS: number = 8;
 
@@ -35,9 +37,15 @@ export class RecordingQuery extends FileQuery {
   @Text({ max: MAX_NAME_LENGTH }) dataset!: string;
   @Id({ optional: true, description: 'The version whose question was asked. By default the current one' })
   version?: number;
-  @Text({ max: 128, optional: true, description: 'The model that answered, as its provider names it' }) model?: string;
+  @Text({
+    max: 128,
+    optional: true,
+    description: 'The model that answered, as its provider names it. Only then can a fit be applied',
+  })
+  model?: string;
   @ColumnName('The probability of yes, or of the chosen option. By default `probability`') probabilityColumn?: string;
   @ColumnName('The chosen option or the score. By default `answer` or `score`') answerColumn?: string;
+  @LabelMap() labelMap?: string;
 }
 
 export class ExperimentListQuery extends CursorQuery {
@@ -50,7 +58,7 @@ export class ResultListQuery extends PageQuery {
 
 export class EstimateDto {
   @ApiProperty() model!: string;
-  @Count() rows!: number;
+  @Count('Those that have a label') rows!: number;
   @Count('The rest are examples, repeats, or answered already') calls!: number;
   @Dollars('What those calls should cost') cost!: number | null;
 }
@@ -77,6 +85,8 @@ export class ExperimentDto {
   @ApiProperty() model!: string;
   @ApiProperty({ description: 'Whether its answers were recorded elsewhere' }) imported!: boolean;
   @ApiProperty({ enum: EXPERIMENT_STATES }) state!: ExperimentState;
+  @ApiProperty({ description: 'Whether it stopped because every row failed, or at a fault of the server' })
+  failed!: boolean;
   @TextOrNull('Why it stopped') message!: string | null;
   @ApiProperty() progress!: ProgressDto;
   @Dollars('What it has paid so far') cost!: number | null;
@@ -95,8 +105,7 @@ export class RowResultDto extends DatasetRowDto {
   @ApiProperty({ required: false, description: 'Why it was unavailable' }) message?: string;
 }
 
-export function toRowResultDto(row: Outcome & Row): RowResultDto {
-  const { status, result } = row;
+export function toRowResultDto(row: DatasetRowEntity, { status, result }: RowResult): RowResultDto {
   return {
     ...toDatasetRowDto(row),
     status,

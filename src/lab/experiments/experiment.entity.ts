@@ -1,19 +1,15 @@
 import { Column, Entity, PrimaryColumn, PrimaryGeneratedColumn } from 'typeorm';
-import type { Answer, Refusal } from '../../gateway/decisions/answer.js';
-import type { ExplainedUnavailable } from '../../workbench/evaluations/unavailability.js';
+import type { Answer } from '../../gateway/decisions/answer.js';
 import type { ModelPointer } from '../../workbench/library/decision.js';
-import type { Prediction } from '../statistics/prediction.js';
+import type { RowStatus } from './result.js';
 
 /** `stopped` means that something must be repaired first, such as the balance. It and `cancelled` can be resumed. */
 export type ExperimentState = 'queued' | 'running' | 'completed' | 'cancelled' | 'stopped';
 export const EXPERIMENT_STATES: readonly ExperimentState[] = ['queued', 'running', 'completed', 'cancelled', 'stopped'];
 export const ACTIVE_STATES: readonly ExperimentState[] = ['queued', 'running'];
 
-/** `example` is a row that the question holds as an example, which would flatter the model and is not asked. */
-export type RowStatus = 'pending' | 'answered' | 'refused' | 'unavailable' | 'example';
-export const ROW_STATUSES: readonly RowStatus[] = ['pending', 'answered', 'refused', 'unavailable', 'example'];
-
-export type RowResult = Prediction | Refusal | ExplainedUnavailable;
+/** The `modelName` of answers that were imported without one. */
+export const UNNAMED_MODEL: string = 'imported';
 
 /** One version of a decision, on one model, over the rows that a dataset had when it began. */
 @Entity('experiments')
@@ -29,10 +25,13 @@ export class ExperimentEntity {
   @Column('varchar') startedBy!: string;
   /** Whether it asks again where an answer is stored. */
   @Column('boolean') isFresh!: boolean;
-  @Column('varchar') state!: ExperimentState;
+  /** Clients see `failed` as `stopped`, with a flag. They never see one that is `hidden`, while it is made or deleted. */
+  @Column('varchar') state!: ExperimentState | 'failed' | 'hidden';
   @Column('text', { nullable: true }) message!: string | null;
-  /** How many turns in a row have met a rate limit and got no answer. */
+  /** How many turns in a row have found the model failing. */
   @Column('integer') stalls!: number;
+  /** What it paid for rows that have been deleted since. */
+  @Column('integer') deletedRowsCostNanos!: number;
   @Column('datetime') createdAt!: Date;
   @Column('datetime', { nullable: true }) endedAt!: Date | null;
 }
@@ -43,21 +42,25 @@ export class StoredAnswerEntity {
   @PrimaryColumn('integer') decisionId!: number;
   /** Of all that the model was sent. */
   @PrimaryColumn('varchar') digest!: string;
+  /** The one that asked last, which need not ask again even if it is fresh. */
+  @Column('integer', { nullable: true }) experimentId!: number | null;
   @Column('integer', { nullable: true }) costNanos!: number | null;
   @Column('integer') latencyMs!: number;
   @Column('varchar', { nullable: true }) answeredBy!: string | null;
   @Column('simple-json') result!: Answer;
 }
 
-/** What came of asking about one row. */
-export interface Reply {
-  readonly result: RowResult;
-  readonly answeredBy: string | null;
-  readonly latencyMs: number | null;
-  readonly costNanos: number | null;
-}
-
-export function statusOf({ type }: RowResult): RowStatus {
-  if (type === 'refusal') return 'refused';
-  return type === 'unavailable' ? type : 'answered';
+/** What an experiment made of one row. */
+@Entity('experiment_results')
+export class ExperimentResultEntity {
+  @PrimaryColumn('integer') experimentId!: number;
+  @PrimaryColumn('integer') rowId!: number;
+  @Column('varchar') status!: RowStatus;
+  /** Whether its answer was not paid for again. */
+  @Column('boolean') isReused!: boolean;
+  @Column('integer', { nullable: true }) costNanos!: number | null;
+  @Column('integer', { nullable: true }) latencyMs!: number | null;
+  @Column('varchar', { nullable: true }) answeredBy!: string | null;
+  /** As JSON text. */
+  @Column('text', { nullable: true }) result!: string | null;
 }

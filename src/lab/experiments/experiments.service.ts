@@ -1,24 +1,28 @@
 import { Injectable } from '@nestjs/common';
-import { In, Not } from 'typeorm';
+import { type FindOptionsWhere, In, Not } from 'typeorm';
 import type { Question } from '../../gateway/decisions/question.js';
 import type { Action } from '../../identity/teams/roles.js';
-import { Database } from '../../platform/database/database.js';
+import { Database, type Transaction } from '../../platform/database/database.js';
 import { conflict, notFound } from '../../platform/errors/api-error.js';
 import { type CursorPage, cursorPageOf } from '../../platform/validation/cursor.js';
 import type { Member } from '../../resources/resource-kind.js';
 import { ResourceStore } from '../../resources/resource-store.js';
 import { ResourcesService, type Scope } from '../../resources/resources.service.js';
-import { DECISIONS, questionOf } from '../../workbench/library/decision.js';
+import { questionOf } from '../../workbench/library/decision.js';
 import { VersionsService } from '../../workbench/library/versions/versions.service.js';
+import { BulkChanges } from '../bulk/bulk-changes.js';
 import { DatasetAccess, type OpenDataset } from '../datasets/dataset-access.js';
 import { type Dataset, DATASETS } from '../datasets/dataset.js';
+import { letOthersRun } from '../pages.js';
 import { dollarsOrNull } from '../properties.js';
+import type { PackedExperiment } from '../reports/scoring.js';
 import { Runnables } from '../runnables.js';
 import { sum } from '../statistics/sums.js';
 import { ExperimentWorker } from './experiment-worker.js';
 import type { ExperimentDto, ExperimentListQuery } from './experiment.dto.js';
-import { ACTIVE_STATES, ExperimentEntity } from './experiment.entity.js';
-import { ResultStore } from './result-store.js';
+import { ACTIVE_STATES, ExperimentEntity, type ExperimentState } from './experiment.entity.js';
+import { ResultStore, type Tally } from './result-store.js';
+import { parseResult } from './result.js';
 
 export interface OpenExperiment extends OpenDataset {
   readonly experiment: ExperimentEntity;
@@ -39,6 +43,7 @@ export class ExperimentsService {
     private readonly access: DatasetAccess,
     private readonly results: ResultStore,
     private readonly worker: ExperimentWorker,
+    private readonly bulk: BulkChanges,
   ) {}
 
   async open(scope: Scope, id: number, action: Action = 'read'): Promise<OpenExperiment> {
@@ -46,6 +51,7 @@ export class ExperimentsService {
     const experiment: ExperimentEntity | null = await this.database.read.findOneBy(ExperimentEntity, {
       id,
       namespaceId: member.namespace.id,
+      state: Not('hidden'),
     });
     const dataset: Dataset | undefined = await this.store.findById(DATASETS, experiment?.datasetId ?? 0);
     const opened: OpenDataset | undefined = dataset && (await this.access.openFor(member, dataset));
@@ -61,24 +67,20 @@ export class ExperimentsService {
 
   async list(scope: Scope, query: ExperimentListQuery): Promise<CursorPage<ExperimentDto>> {
     const { id: namespaceId } = (await this.resources.member(scope, 'read')).namespace;
-    const visible: Set<number> = new Set(
-      (await this.resources.list(DECISIONS, scope)).map(({ resource }) => resource.id),
-    );
     const datasets: Map<number, Dataset> = new Map(
-      (await this.store.all(DATASETS, namespaceId))
-        .filter(({ name, state }) => visible.has(state.decisionId) && name === (query.dataset ?? name))
-        .map((dataset) => [dataset.id, dataset]),
+      (await this.access.list(scope))
+        .filter(({ resource: { name } }) => name === (query.dataset ?? name))
+        .map(({ resource }) => [resource.id, resource]),
     );
     const found: ExperimentEntity[] = await this.database.read.find(ExperimentEntity, {
-      where: { namespaceId, datasetId: In([...datasets.keys()]), id: query.older },
+      where: { namespaceId, datasetId: In([...datasets.keys()]), id: query.older, state: Not('hidden') },
       order: { id: 'DESC' },
       take: query.limit + 1,
     });
     const { items, nextCursor } = cursorPageOf(found, query);
-    return {
-      items: await Promise.all(items.map((each) => this.view(each, datasets.get(each.datasetId)!))),
-      nextCursor,
-    };
+    const views: ExperimentDto[] = [];
+    for (const each of items) views.push(await this.view(each, datasets.get(each.datasetId)!));
+    return { items: views, nextCursor };
   }
 
   /** Calls that are out are left to end, since they are paid for. */
@@ -105,6 +107,11 @@ export class ExperimentsService {
       runnerId: user.id,
     });
 
+    const ended: FindOptionsWhere<ExperimentEntity> = { id, state: Not(In([...ACTIVE_STATES, 'hidden'])) };
+    const retrySome = async (transaction: Transaction): Promise<boolean> =>
+      (await transaction.existsBy(ExperimentEntity, ended)) && this.results.retrySome(transaction, id);
+    while (await this.access.change(opened, retrySome)) await letOthersRun();
+
     await this.access.change(opened, async (transaction) => {
       const again: Partial<ExperimentEntity> = {
         state: 'queued',
@@ -113,26 +120,30 @@ export class ExperimentsService {
         stalls: 0,
         endedAt: null,
       };
-      const { affected } = await transaction.update(
-        ExperimentEntity,
-        { id, state: Not(In([...ACTIVE_STATES])) },
-        again,
-      );
-      if (affected === 0) return;
-      await this.results.retryUnavailable(transaction, id);
-      await this.worker.enqueue(transaction, experiment, decision.id, model.id);
+      const { affected } = await transaction.update(ExperimentEntity, ended, again);
+      if (affected !== 0) await this.worker.enqueue(transaction, experiment, decision.id, model.id);
     });
     return this.get(scope, id);
   }
 
   async delete(scope: Scope, id: number): Promise<void> {
-    await this.access.change(await this.open(scope, id, 'delete'), (transaction) =>
-      transaction.delete(ExperimentEntity, id),
-    );
+    await this.access.change(await this.open(scope, id, 'delete'), async (transaction) => {
+      await transaction.update(ExperimentEntity, id, { state: 'hidden' });
+      await this.bulk.discard(transaction, 'experiment', id);
+    });
+  }
+
+  /** For the lab's threads. */
+  async packed({ experiment, dataset, questionText }: OpenExperiment): Promise<PackedExperiment> {
+    return {
+      question: questionText,
+      labelKind: dataset.spec.labels,
+      results: await this.results.packed(experiment.id),
+    };
   }
 
   async view(experiment: ExperimentEntity, { name: dataset, spec }: Dataset): Promise<ExperimentDto> {
-    const { id, version, modelName, state, message, startedBy, createdAt, endedAt } = experiment;
+    const { id, version, modelName, startedBy, createdAt, endedAt } = experiment;
     const { counts, reused, costNanos } = await this.results.tally(id);
     const { example: examples, ...others } = counts;
     return {
@@ -142,13 +153,27 @@ export class ExperimentsService {
       version,
       model: modelName,
       imported: experiment.model === null,
-      state,
-      message,
+      ...(await this.stateOf(experiment, counts)),
       progress: { rows: sum(Object.values(counts), (count) => count), ...others, examples, reused },
-      cost: dollarsOrNull(costNanos),
+      cost: dollarsOrNull(costNanos === null ? null : costNanos + experiment.deletedRowsCostNanos),
       startedBy,
       createdAt,
       endedAt,
     };
+  }
+
+  /** A run whose every row failed has failed too. That is worked out here, so that it stays true when rows are deleted. */
+  private async stateOf(
+    { id, state, message }: ExperimentEntity,
+    { answered, refused, unavailable }: Tally['counts'],
+  ): Promise<Pick<ExperimentDto, 'state' | 'failed' | 'message'>> {
+    if (state === 'failed') return { state: 'stopped', failed: true, message };
+    const hasOnlyFailures: boolean = unavailable > 0 && answered + refused === 0;
+    if (state !== 'completed' || !hasOnlyFailures) {
+      return { state: state as ExperimentState, failed: state === 'stopped' && hasOnlyFailures, message };
+    }
+    const [first] = (await this.results.page(id, 'unavailable', 0, 1)).map(parseResult);
+    const cause: string = first?.result?.type === 'unavailable' ? `: ${first.result.message}` : '';
+    return { state: 'stopped', failed: true, message: `Every row failed${cause}` };
   }
 }

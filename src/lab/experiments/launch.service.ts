@@ -1,11 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { In, Not } from 'typeorm';
 import { likelyCost, type Price, priceOf } from '../../gateway/billing/price.js';
 import { sizeOf } from '../../gateway/decisions/execution.service.js';
 import type { Question } from '../../gateway/decisions/question.js';
-import { Database } from '../../platform/database/database.js';
-import { insertRow } from '../../platform/database/rows.js';
-import { conflict } from '../../platform/errors/api-error.js';
+import { type ApiError, conflict } from '../../platform/errors/api-error.js';
 import { InvalidInput } from '../../platform/errors/invalid-input.js';
 import { JsonText } from '../../platform/json/json-text.js';
 import type { Scope } from '../../resources/resources.service.js';
@@ -13,79 +10,93 @@ import { type ModelPointer, questionOf, type RunnableDecision } from '../../work
 import { ModelChoice } from '../../workbench/library/model-choice.js';
 import type { DecisionVersionEntity } from '../../workbench/library/versions/decision-version.entity.js';
 import { VersionsService } from '../../workbench/library/versions/versions.service.js';
+import { BulkChanges } from '../bulk/bulk-changes.js';
 import { DatasetAccess, type OpenDataset } from '../datasets/dataset-access.js';
-import { DatasetRowEntity, labelsOf } from '../datasets/dataset.js';
-import { RowsService } from '../datasets/rows.service.js';
+import { labelsOf } from '../datasets/label-kind.js';
+import { RowStore } from '../datasets/row-store.js';
+import { type RowLabel, UNLABELLED } from '../datasets/row.js';
 import { quoted } from '../files/table.js';
+import { inPages } from '../pages.js';
 import { dollarsOrNull } from '../properties.js';
 import { Runnables } from '../runnables.js';
-import { sum } from '../statistics/sums.js';
-import { AnswerStore, type Planner } from './answer-store.js';
+import { AnswerStore, type RowSorter } from './answer-store.js';
 import { ExperimentWorker } from './experiment-worker.js';
 import { type EstimateDto, type ExperimentDto, MAX_MODELS, type StartExperimentsDto } from './experiment.dto.js';
 import { ExperimentEntity } from './experiment.entity.js';
 import { ExperimentsService } from './experiments.service.js';
+import { beginExperiment } from './new-experiment.js';
 import { ResultStore } from './result-store.js';
 
 /** Says what experiments would cost, and starts them. */
 @Injectable()
 export class LaunchService {
   constructor(
-    private readonly database: Database,
     private readonly versions: VersionsService,
     private readonly models: ModelChoice,
     private readonly runnables: Runnables,
     private readonly access: DatasetAccess,
-    private readonly rows: RowsService,
+    private readonly rows: RowStore,
     private readonly answers: AnswerStore,
     private readonly results: ResultStore,
     private readonly worker: ExperimentWorker,
     private readonly experiments: ExperimentsService,
+    private readonly bulk: BulkChanges,
   ) {}
 
   async estimate(scope: Scope, request: StartExperimentsDto): Promise<EstimateDto[]> {
-    const opened: OpenDataset = await this.access.open(scope, request.dataset, 'update');
+    const { runnables, rowIds } = await this.prepare(await this.access.open(scope, request.dataset, 'update'), request);
     const estimates: EstimateDto[] = [];
-    for (const runnable of await this.runnablesOf(opened, request)) {
-      estimates.push(await this.estimateOne(opened, runnable, request.fresh));
-    }
+    for (const runnable of runnables) estimates.push(await this.estimateOne(runnable, rowIds, request.fresh));
     return estimates;
   }
 
+  /** Starts all of them, or none. */
   async start(scope: Scope, request: StartExperimentsDto): Promise<ExperimentDto[]> {
     const opened: OpenDataset = await this.access.open(scope, request.dataset, 'update');
-    const runnables: RunnableDecision[] = await this.runnablesOf(opened, request);
-    const made: ExperimentEntity[] = await this.access.change(opened, async (transaction) => {
-      const experiments: ExperimentEntity[] = [];
-      for (const { version, model, decision } of runnables) {
-        const { namespaceId, type, namespace, name } = model;
-        const experiment: ExperimentEntity = await insertRow(transaction, ExperimentEntity, {
-          ...newExperiment(opened, version!, name),
+    const { runnables, rowIds } = await this.prepare(opened, request);
+    const made: Map<number, RunnableDecision> = new Map();
+    await this.bulk.write(opened, async (write) => {
+      for (const runnable of runnables) {
+        const { namespaceId, type, namespace, name } = runnable.model;
+        const id: number = await beginExperiment(write, opened, {
+          version: runnable.version!,
           model: { namespaceId, type, namespace, name },
+          modelName: name,
           isFresh: request.fresh,
         });
-        await this.results.enrol(transaction, experiment);
-        await this.worker.enqueue(transaction, experiment, decision.id, model.id);
-        experiments.push(experiment);
+        for (const page of inPages(rowIds))
+          await write.batch((transaction) => this.results.enrol(transaction, id, page));
+        made.set(id, runnable);
       }
-      return experiments;
+      await write.finish(async (transaction) => {
+        for (const [id, { decision, model }] of made) {
+          await transaction.update(ExperimentEntity, id, { state: 'queued' });
+          await this.worker.enqueue(transaction, { id, namespaceId: opened.namespace.id }, decision.id, model.id);
+        }
+      });
     });
-    return Promise.all(made.map((experiment) => this.experiments.view(experiment, opened.dataset)));
+    const started: ExperimentDto[] = [];
+    for (const id of made.keys()) started.push(await this.experiments.get(scope, id));
+    return started;
   }
 
-  private async runnablesOf(opened: OpenDataset, request: StartExperimentsDto): Promise<RunnableDecision[]> {
+  private async prepare(
+    opened: OpenDataset,
+    request: StartExperimentsDto,
+  ): Promise<{ runnables: RunnableDecision[]; rowIds: number[] }> {
     const { decision, user } = opened;
     const saved: DecisionVersionEntity = await this.versions.require(
       decision,
       request.version ?? decision.state.version,
     );
-    await this.requireUsableLabels(opened, saved);
+    const rowIds: number[] = await this.labelledRows(opened, saved);
     const models: ModelPointer[] =
       request.models === undefined ? [saved.model] : await this.modelsIn(opened, request.models);
     const { question, version } = saved;
-    return Promise.all(
+    const runnables: RunnableDecision[] = await Promise.all(
       models.map((model) => this.runnables.require(decision, { question, model, version, runnerId: user.id })),
     );
+    return { runnables, rowIds };
   }
 
   private async modelsIn(opened: OpenDataset, references: unknown): Promise<ModelPointer[]> {
@@ -102,68 +113,51 @@ export class LaunchService {
     return Promise.all(references.map(choose));
   }
 
-  /** The labels were checked on import, but perhaps against another version. */
-  private async requireUsableLabels({ dataset }: OpenDataset, saved: DecisionVersionEntity): Promise<void> {
-    const datasetId: number = dataset.id;
-    if (!(await this.database.read.existsBy(DatasetRowEntity, { datasetId })))
-      throw conflict(`Dataset '${dataset.name}' has no rows`);
-    const { values } = labelsOf(dataset, questionOf(saved));
-    const stray: DatasetRowEntity | null = await this.database.read.findOneBy(DatasetRowEntity, {
-      datasetId,
-      label: Not(In(values)),
-    });
-    if (stray === null) return;
-    const origin: string =
-      stray.fileRow === null ? `evaluation ${stray.evaluationId}` : `row ${stray.fileRow} of its file`;
-    throw conflict(
-      `The label ${quoted(stray.label)} (${origin}, id ${stray.id}) is not an answer of version ${saved.version}`,
-    );
+  /** Their ids. The labels were checked on import, but perhaps against another version. */
+  private async labelledRows({ dataset }: OpenDataset, saved: DecisionVersionEntity): Promise<number[]> {
+    const known: Set<string> = new Set([UNLABELLED, ...labelsOf(dataset.spec.labels, questionOf(saved)).values]);
+    const ids: number[] = [];
+    let isEmpty: boolean = true;
+    for await (const page of this.rows.labels(dataset.id)) {
+      const stray: RowLabel | undefined = page.find(({ label }) => !known.has(label));
+      if (stray !== undefined) throw await this.strayLabel(stray, saved.version);
+      ids.push(...page.filter(({ label }) => label !== UNLABELLED).map(({ id }) => id));
+      isEmpty = false;
+    }
+    if (ids.length === 0) throw conflict(`Dataset '${dataset.name}' has no ${isEmpty ? 'rows' : 'labelled rows'}`);
+    return ids;
+  }
+
+  private async strayLabel({ id, label }: RowLabel, version: number): Promise<ApiError> {
+    const { fileRow, evaluationId } = (await this.rows.byId([id])).get(id) ?? {};
+    const origin: string = evaluationId ? `evaluation ${evaluationId}` : `row ${fileRow} of its file`;
+    return conflict(`The label ${quoted(label)} (${origin}, id ${id}) is not an answer of version ${version}`);
   }
 
   private async estimateOne(
-    { dataset }: OpenDataset,
     runnable: RunnableDecision,
+    rowIds: readonly number[],
     isFresh: boolean,
   ): Promise<EstimateDto> {
-    const plan: Planner = this.answers.plannerFor(runnable, isFresh);
+    const sort: RowSorter = this.answers.sorterFor(runnable, { id: 0, isFresh });
     const { decision, question, model, ownKey } = runnable;
     // What a team's own key costs, only its provider knows.
     const price: Price | undefined = ownKey === undefined ? priceOf(model) : undefined;
     const questions: Map<string, Question> = new Map([[decision.name, question]]);
     const { bytes: questionBytes } = sizeOf({ state: JsonText.of(''), questions });
-    const callBytes: Map<string, number> = new Map();
-    let rows: number = 0;
-    for await (const page of this.rows.all(dataset.id)) {
-      rows += page.length;
-      for (const { digest, state } of (await plan(page)).calls)
-        callBytes.set(digest, questionBytes + Buffer.byteLength(state.text));
+    const digests: Set<string> = new Set();
+    let nanos: number = 0;
+    for (const ids of inPages(rowIds)) {
+      for await (const page of this.rows.pagesWithIds(ids)) {
+        for (const { digest, state } of (await sort(page)).requests) {
+          if (digests.has(digest)) continue;
+          digests.add(digest);
+          if (price !== undefined)
+            nanos += likelyCost(price, { bytes: questionBytes + Buffer.byteLength(state.text), questions: 1 });
+        }
+      }
     }
-    const isKnown: boolean = price !== undefined || callBytes.size === 0;
-    const nanos: number | null = isKnown
-      ? sum([...callBytes.values()], (bytes) => likelyCost(price!, { bytes, questions: 1 }))
-      : null;
-    return { model: model.name, rows, calls: callBytes.size, cost: dollarsOrNull(nanos) };
+    const isKnown: boolean = price !== undefined || digests.size === 0;
+    return { model: model.name, rows: rowIds.length, calls: digests.size, cost: dollarsOrNull(isKnown ? nanos : null) };
   }
-}
-
-export function newExperiment(
-  { user, namespace, dataset }: OpenDataset,
-  version: number,
-  modelName: string,
-): Omit<ExperimentEntity, 'id'> {
-  return {
-    namespaceId: namespace.id,
-    datasetId: dataset.id,
-    version,
-    model: null,
-    modelName,
-    runnerId: user.id,
-    startedBy: user.userName,
-    isFresh: false,
-    state: 'queued',
-    message: null,
-    stalls: 0,
-    createdAt: new Date(),
-    endedAt: null,
-  };
 }

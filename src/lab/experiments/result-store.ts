@@ -1,158 +1,201 @@
 import { Injectable } from '@nestjs/common';
+import { In, IsNull, Not, type SelectQueryBuilder } from 'typeorm';
 import { Database, type Transaction } from '../../platform/database/database.js';
-import type { DatasetRowEntity } from '../datasets/dataset.js';
-import { insertMany, mapPages, PAGE_ROWS, pagesOf } from '../pages.js';
+import { marksFor } from '../../platform/database/rows.js';
+import { DatasetRowEntity } from '../datasets/dataset.js';
+import { letOthersRun, PAGE_ROWS, pagesOf } from '../pages.js';
 import { sum } from '../statistics/sums.js';
-import { type ExperimentEntity, type Reply, type RowResult, type RowStatus, statusOf } from './experiment.entity.js';
-
-export type Row = Omit<DatasetRowEntity, 'datasetId'>;
-
-/** A row's label as it is now, with what the experiment made of it. */
-export interface Outcome extends Omit<Reply, 'result'> {
-  readonly id: number;
-  readonly label: string;
-  readonly status: RowStatus;
-  readonly result: RowResult | null;
-}
+import { type Packed, packAll } from '../threads/packed.js';
+import { ExperimentEntity, ExperimentResultEntity } from './experiment.entity.js';
+import type { RecordedResult } from './recorded-results.js';
+import { type Reply, type RowAnswer, type RowStatus, statusOf, type StoredResult } from './result.js';
 
 export interface Tally {
   readonly counts: Readonly<Record<RowStatus, number>>;
   readonly reused: number;
-  /** What this experiment paid. Null when it is unknown. */
+  /** What this experiment paid for the rows that it still has. Null when it is unknown. */
   readonly costNanos: number | null;
 }
 
-type Stored<Read extends Outcome> = Omit<Read, 'result'> & { readonly result: string | null };
-type Group = { status: RowStatus; isReused: number; total: number; priced: number; costNanos: number | string | null };
+/** The results of one status. MySQL gives a sum as text. */
+interface Group {
+  readonly status: RowStatus;
+  readonly total: number;
+  readonly priced: number;
+  readonly paid: number;
+  readonly paidAndPriced: number;
+  readonly costNanos: number | string | null;
+}
 
-const JOINED: string = 'experiment_results x JOIN dataset_rows r ON r.id = x.row_id';
-const ROW: string = 'r.file_row AS fileRow, r.evaluation_id AS evaluationId, r.text, r.state';
-const OUTCOME: string = `r.id, r.label, x.status, x.result,
-  x.answered_by AS answeredBy, x.latency_ms AS latencyMs, x.cost_nanos AS costNanos`;
-
-/** The SQL of experiments' results: one for each row, pending from the start. */
+/** Experiments' results: one for each row, pending from the start. Bulk work skips entities, which cost ten times as much. */
 @Injectable()
 export class ResultStore {
   constructor(private readonly database: Database) {}
 
-  async enrol(transaction: Transaction, { id, datasetId }: ExperimentEntity): Promise<void> {
+  /** A row that has been deleted meanwhile is passed over. */
+  async enrol(transaction: Transaction, experimentId: number, rowIds: readonly number[]): Promise<void> {
     await transaction.query(
       `INSERT INTO experiment_results (experiment_id, row_id, status, is_reused)
-       SELECT ?, id, 'pending', 0 FROM dataset_rows WHERE dataset_id = ?`,
-      [id, datasetId],
+       SELECT ?, id, 'pending', 0 FROM dataset_rows WHERE id IN (${marksFor(rowIds)})`,
+      [experimentId, ...rowIds],
     );
   }
 
+  /** Like `enrol`, with answers that were recorded elsewhere. */
   async insertRecorded(
     transaction: Transaction,
-    id: number,
+    experimentId: number,
     answeredBy: string | null,
-    rows: readonly [number, RowResult | null][],
+    recorded: readonly RecordedResult[],
   ): Promise<void> {
-    await insertMany(
-      transaction,
-      'experiment_results (experiment_id, row_id, status, is_reused, answered_by, result)',
-      rows.map(([rowId, result]) => [
-        id,
-        rowId,
-        result ? statusOf(result) : 'example',
-        1,
-        answeredBy,
-        result && JSON.stringify(result),
-      ]),
+    const ids: number[] = recorded.map(({ rowId }) => rowId);
+    const kept: { id: number }[] = await transaction.query(
+      `SELECT id FROM dataset_rows WHERE id IN (${marksFor(ids)})`,
+      ids,
     );
-  }
-
-  pending(id: number, limit: number): Promise<Row[]> {
-    return this.database.query(
-      `SELECT r.id, r.label, ${ROW} FROM ${JOINED} WHERE x.experiment_id = ? AND x.status = 'pending' ORDER BY x.row_id LIMIT ?`,
-      [id, limit],
+    const keptIds: Set<number> = new Set(kept.map(({ id }) => id));
+    const values: unknown[][] = recorded
+      .filter(({ rowId }) => keptIds.has(rowId))
+      .map(({ rowId, status, result }) => [experimentId, rowId, status, 1, answeredBy, result]);
+    if (values.length === 0) return;
+    await transaction.query(
+      `INSERT INTO experiment_results (experiment_id, row_id, status, is_reused, answered_by, result)
+       VALUES ${values.map((row) => `(${marksFor(row)})`).join(', ')}`,
+      values.flat(),
     );
   }
 
   /** With no reply, the row is an example. */
   async settle(
     transaction: Transaction,
-    id: number,
+    experimentId: number,
     rowId: number,
     reply: Reply | null,
     isReused: boolean,
   ): Promise<void> {
-    const { result, answeredBy = null, latencyMs = null, costNanos = null }: Partial<Reply> = reply ?? {};
+    const result: RowAnswer | null = reply?.result ?? null;
+    const { answeredBy = null, latencyMs = null, costNanos = null }: Partial<Reply> = reply ?? {};
     await transaction.query(
       `UPDATE experiment_results SET status = ?, is_reused = ?, result = ?, answered_by = ?, latency_ms = ?, cost_nanos = ?
        WHERE experiment_id = ? AND row_id = ? AND status = 'pending'`,
       [
-        result ? statusOf(result) : 'example',
+        statusOf(result),
         Number(isReused),
-        result ? JSON.stringify(result) : null,
+        result && JSON.stringify(result),
         answeredBy,
         latencyMs,
         costNanos,
-        id,
+        experimentId,
         rowId,
       ],
     );
   }
 
-  async retryUnavailable(transaction: Transaction, id: number): Promise<void> {
-    await transaction.query(
-      `UPDATE experiment_results SET status = 'pending', result = NULL WHERE experiment_id = ? AND status = 'unavailable'`,
-      [id],
+  /** Makes a page of the unavailable rows pending again, and says whether there was any. */
+  async retrySome(transaction: Transaction, experimentId: number): Promise<boolean> {
+    const rowIds: number[] = (await this.page(experimentId, 'unavailable', 0, PAGE_ROWS)).map(({ id }) => id);
+    await transaction.update(
+      ExperimentResultEntity,
+      { experimentId, rowId: In(rowIds) },
+      { status: 'pending', result: null },
     );
+    return rowIds.length > 0;
   }
 
-  async tally(id: number): Promise<Tally> {
-    const groups: Group[] = await this.database.query(
-      `SELECT status, is_reused AS isReused, COUNT(*) AS total, COUNT(cost_nanos) AS priced, SUM(cost_nanos) AS costNanos
-       FROM experiment_results WHERE experiment_id = ? GROUP BY status, is_reused`,
-      [id],
-    );
+  /** Moves what experiments paid for a row to the experiments themselves, before it is deleted. */
+  async keepCostOf(transaction: Transaction, rowId: number): Promise<void> {
+    const paid: ExperimentResultEntity[] = await transaction.findBy(ExperimentResultEntity, {
+      rowId,
+      isReused: false,
+      costNanos: Not(IsNull()),
+    });
+    for (const { experimentId: id, costNanos } of paid) {
+      await transaction.increment(ExperimentEntity, { id }, 'deletedRowsCostNanos', costNanos!);
+    }
+  }
+
+  async tally(experimentId: number): Promise<Tally> {
+    await letOthersRun();
+    const groups: Group[] = await this.resultsOf(experimentId)
+      .select('x.status', 'status')
+      .addSelect('COUNT(*)', 'total')
+      .addSelect('COUNT(x.costNanos)', 'priced')
+      .addSelect('COUNT(CASE WHEN x.isReused = 0 THEN 1 END)', 'paid')
+      .addSelect('COUNT(CASE WHEN x.isReused = 0 THEN x.costNanos END)', 'paidAndPriced')
+      .addSelect('SUM(CASE WHEN x.isReused = 0 THEN x.costNanos END)', 'costNanos')
+      .groupBy('x.status')
+      .getRawMany();
     const counts: Record<RowStatus, number> = { pending: 0, answered: 0, refused: 0, unavailable: 0, example: 0 };
-    for (const { status, total } of groups) counts[status] += total;
+    for (const { status, total } of groups) counts[status] = total;
     const asked: Group[] = groups.filter(({ status }) => status !== 'pending' && status !== 'example');
-    const paid: Group[] = asked.filter(({ isReused }) => !isReused);
     // A call that failed has no price. Beside priced answers that means it was free; alone it says nothing.
-    const isKnown: boolean = paid.every(
-      ({ status, total, priced }) =>
-        priced === total || (status === 'unavailable' && asked.some((each) => each.priced > 0)),
+    const isKnown: boolean = asked.every(
+      ({ status, paid, paidAndPriced }) =>
+        paidAndPriced === paid || (status === 'unavailable' && asked.some(({ priced }) => priced > 0)),
     );
     return {
       counts,
-      reused: sum(asked, ({ isReused, total }) => (isReused ? total : 0)),
-      costNanos: isKnown ? sum(paid, ({ costNanos }) => Number(costNanos)) : null,
+      reused: sum(asked, ({ total, paid }) => total - paid),
+      costNanos: isKnown ? sum(groups, ({ costNanos }) => Number(costNanos)) : null,
     };
   }
 
-  /** Without their texts, so that 100,000 take little memory. */
-  async outcomes(id: number): Promise<Outcome[]> {
-    const all: Outcome[] = [];
-    for await (const page of this.pages<Outcome>(id, OUTCOME)) all.push(...page);
-    return all;
+  has(experimentId: number, status: RowStatus): Promise<boolean> {
+    return this.database.read.existsBy(ExperimentResultEntity, { experimentId, status });
   }
 
-  withTexts(id: number): AsyncIterable<(Outcome & Row)[]> {
-    return this.pages(id, `${OUTCOME}, ${ROW}`);
+  /** Whether any of its rows came from an evaluation. */
+  hasEvaluations(experimentId: number): Promise<boolean> {
+    return this.resultsOf(experimentId)
+      .innerJoin(DatasetRowEntity, 'r', "r.id = x.rowId AND r.origin <> 'file'")
+      .getExists();
   }
 
-  async page(id: number, status: RowStatus | undefined, offset: number, limit: number): Promise<(Outcome & Row)[]> {
-    const found: Stored<Outcome & Row>[] = await this.database.query(
-      `SELECT ${OUTCOME}, ${ROW} FROM ${JOINED} WHERE x.experiment_id = ? ${status ? 'AND x.status = ?' : ''}
-       ORDER BY x.row_id LIMIT ? OFFSET ?`,
-      [id, ...(status ? [status] : []), limit, offset],
-    );
-    return found.map(parsed<Outcome & Row>);
+  /** In the order of their rows. */
+  async page(
+    experimentId: number,
+    status: RowStatus | undefined,
+    offset: number,
+    limit: number,
+  ): Promise<StoredResult[]> {
+    const matching = (): SelectQueryBuilder<ExperimentResultEntity> =>
+      this.resultsOf(experimentId).andWhere(status ? { status } : {});
+    // The start is found in the index alone, so that a late page does not read the rows of all earlier ones.
+    const first: { id: number } | undefined = await matching()
+      .select('x.rowId', 'id')
+      .orderBy('x.rowId')
+      .offset(offset)
+      .limit(1)
+      .getRawOne();
+    return first === undefined ? [] : withLabels(matching(), first.id, limit);
   }
 
-  private pages<Read extends Outcome>(id: number, columns: string): AsyncIterable<Read[]> {
-    const sql: string = `SELECT ${columns} FROM ${JOINED} WHERE x.experiment_id = ? AND x.row_id > ? ORDER BY x.row_id LIMIT ${PAGE_ROWS}`;
-    return mapPages(
-      pagesOf((afterId) => this.database.query<Stored<Read> & { id: number }>(sql, [id, afterId])),
-      parsed<Read>,
-    );
+  pages(experimentId: number): AsyncIterable<StoredResult[]> {
+    return pagesOf((afterId) => withLabels(this.resultsOf(experimentId), afterId + 1, PAGE_ROWS));
+  }
+
+  /** For the lab's threads. */
+  packed(experimentId: number): Promise<Packed<StoredResult>[]> {
+    return packAll(this.pages(experimentId));
+  }
+
+  private resultsOf(experimentId: number): SelectQueryBuilder<ExperimentResultEntity> {
+    return this.database.read.createQueryBuilder(ExperimentResultEntity, 'x').where({ experimentId });
   }
 }
 
-function parsed<Read extends Outcome>(stored: Stored<Read>): Read {
-  return { ...stored, result: stored.result === null ? null : (JSON.parse(stored.result) as RowResult) } as Read;
+function withLabels(
+  results: SelectQueryBuilder<ExperimentResultEntity>,
+  fromId: number,
+  limit: number,
+): Promise<StoredResult[]> {
+  return results
+    .innerJoin(DatasetRowEntity, 'r', 'r.id = x.rowId')
+    .select(['r.id AS id', 'r.label AS label', 'r.origin AS origin', 'r.fingerprint AS fingerprint'])
+    .addSelect(['x.status AS status', 'x.result AS result', 'x.answeredBy AS answeredBy'])
+    .addSelect(['x.latencyMs AS latencyMs', 'x.costNanos AS costNanos'])
+    .andWhere('x.rowId >= :fromId', { fromId })
+    .orderBy('x.rowId')
+    .limit(limit)
+    .getRawMany();
 }

@@ -1,6 +1,6 @@
 import Papa from 'papaparse';
-import { findHeader, fittest, HEAD_ROWS, isBlank, tableOf } from './header.js';
-import { FileError, MAX_ROWS, type Table, type TableRow, tooManyRows } from './table.js';
+import { commonestWidth, findHeader, fittest, HEAD_ROWS, isBlank, tableOf } from './header.js';
+import { FileError, type Layout, MAX_ROWS, type Table, type TableRow, tooManyRows } from './table.js';
 
 const DELIMITERS: readonly string[] = ['\t', ';', ',', '|'];
 const HEAD_CHARACTERS: number = 256 * 1024;
@@ -13,25 +13,51 @@ interface Parsed {
   readonly brokenRow?: number;
 }
 
-export function readDelimited(given: string, expected: readonly string[]): Table {
+export function readDelimited(given: string, layout: Layout): Table {
   const text: string = given.replace(/\r\n?/g, '\n');
   const head: string = text.slice(0, HEAD_CHARACTERS);
-  const delimiter: string = fittest(DELIMITERS, (each) => findHeader(parse(head, each, HEAD_ROWS).rows, expected));
+  const delimiter: string = fittest(DELIMITERS, (each) =>
+    findHeader(parse(head, each, HEAD_ROWS).rows, layout.expected),
+  );
 
   const limit: number = MAX_ROWS + HEAD_ROWS;
-  let parsed: Parsed = parse(text, delimiter, limit);
-  // Many programs write TSV with no quoting at all, so that a quote in it is only a quote.
-  if (parsed.brokenRow !== undefined && delimiter === '\t') parsed = parse(text, delimiter, limit, '\0');
-  if (parsed.brokenRow !== undefined) {
-    throw new FileError('a quoted value does not end. Write a quote inside one as ""', parsed.brokenRow);
-  }
-  if (parsed.rows.length > limit) throw tooManyRows();
-  return tableOf(delimiter === '\t' ? 'tsv' : 'csv', parsed.rows, expected);
+  const rows: TableRow[] = delimiter === '\t' ? tsvRows(text, limit) : csvRows(text, delimiter, limit);
+  if (rows.length > limit) throw tooManyRows();
+  return tableOf(delimiter === '\t' ? 'tsv' : 'csv', rows, layout);
 }
 
 /** Lines of CSV in which no text can run as a formula. `readDelimited` undoes the guard. */
 export function toCsv(rows: readonly (readonly unknown[])[]): string {
   return rows.length === 0 ? '' : `${Papa.unparse([...rows], { escapeFormulae: FORMULA })}\r\n`;
+}
+
+function csvRows(text: string, delimiter: string, limit: number): TableRow[] {
+  const { rows, brokenRow } = parse(text, delimiter, limit);
+  if (brokenRow === undefined) return rows;
+  throw new FileError('a quoted value does not end. Write a quote inside one as ""', brokenRow);
+}
+
+/** Many programs write TSV with no quoting at all, so that a quote in it is only a quote. */
+function tsvRows(text: string, limit: number): TableRow[] {
+  const { rows, brokenRow } = parse(text, '\t', limit);
+  const doubtfulRow: number | undefined = brokenRow ?? rows.find(swallowsRows)?.number;
+  if (doubtfulRow === undefined) return rows;
+
+  const lines: TableRow[] = parse(text, '\t', limit, '\0').rows;
+  const width: number = commonestWidth(lines);
+  const firstWhole: number = lines.findIndex(({ cells }) => cells.length >= width);
+  if (lines.slice(firstWhole).every(({ cells }) => cells.length >= width)) return lines;
+  throw new FileError(
+    'it is unclear where a value that starts with a quote ends. Write a quote inside one as ""',
+    doubtfulRow,
+  );
+}
+
+/** Whether quotes have joined lines of which the first and the last would each be a whole row. */
+function swallowsRows({ cells }: TableRow): boolean {
+  if (cells.length < 2 || !cells.some((cell) => cell.includes('\n'))) return false;
+  const lines: string[] = cells.join('\t').split('\n');
+  return [lines[0]!, lines.at(-1)!].every((line) => line.split('\t').length === cells.length);
 }
 
 function parse(text: string, delimiter: string, limit: number, quoteChar: string = '"'): Parsed {

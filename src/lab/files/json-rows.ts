@@ -1,8 +1,11 @@
 import { isJsonObject, JsonSyntaxError, JsonText, objectOrEmpty } from '../../platform/json/json-text.js';
+import { HEAD_ROWS } from './header.js';
+import { pathsIn, valueAt } from './json-paths.js';
 import { strictJson } from './loose-json.js';
 import {
   FileError,
   folded,
+  type Layout,
   MAX_CELLS,
   MAX_COLUMNS,
   MAX_ROWS,
@@ -15,6 +18,8 @@ import {
 
 type Numbered = readonly [number: number, value: unknown];
 
+const MAX_PATHS_LISTED: number = 60;
+
 /** No JSON string spans lines, so these are never part of one. */
 const COMMENT_LINES: RegExp = /(?<=^|[\r\n])\/\/[^\r\n]*/g;
 
@@ -23,7 +28,7 @@ export function looksLikeJson(text: string): boolean {
 }
 
 /** An array of objects, an object that holds one such array, or one object on each line. */
-export function readJson(given: string): Table {
+export function readJson(given: string, { expected }: Layout): Table {
   const text: string = given.replace(COMMENT_LINES, '');
   const isLines: boolean = /^\s*\{.*\}[^\S\r\n]*[\r\n]\s*\S/.test(text.replace(/[\u2028\u2029]/g, ' '));
   const items: Numbered[] = isLines ? linesOf(text) : itemsOf(parse(text));
@@ -39,13 +44,32 @@ export function readJson(given: string): Table {
     if (columns.length * items.length > MAX_CELLS) throw tooManyCells();
     return byName.set(name, byFoldedName.get(folded(name))!).get(name)!;
   };
-  const rows: TableRow[] = items.map(([number, item]) => {
+  const cellsOfItems: (string | undefined)[][] = items.map(([number, item]) => {
     if (!isJsonObject(item)) throw new FileError('it must be a JSON object', number);
     const cells: (string | undefined)[] = [];
     for (const [name, value] of Object.entries(item)) cells[indexOf(name)] ||= cellOf(value);
-    return { number, cells: Array.from(cells, (cell = '') => cell) };
+    return cells;
   });
-  return { format: isLines ? 'jsonl' : 'json', columns, rows: rows.filter(({ cells }) => cells.some(Boolean)) };
+
+  const addPath = (path: string): void => {
+    if (byFoldedName.has(folded(path))) return;
+    const found: unknown[] = items.map(([, item]) => valueAt(item, path));
+    if (found.every((value) => value === undefined)) return;
+    const column: number = indexOf(path);
+    for (const [index, value] of found.entries()) cellsOfItems[index]![column] = cellOf(value);
+  };
+  expected.forEach(addPath);
+  // The others are only listed so that they can be named, and must not take the file past a limit.
+  const room: number = Math.min(MAX_COLUMNS, MAX_CELLS / items.length) - columns.length;
+  pathsIn(
+    items.slice(0, HEAD_ROWS).map(([, item]) => item),
+    Math.min(room, MAX_PATHS_LISTED),
+  ).forEach(addPath);
+
+  const rows: TableRow[] = items
+    .map(([number], index) => ({ number, cells: Array.from(cellsOfItems[index]!, (cell = '') => cell) }))
+    .filter(({ cells }) => cells.some(Boolean));
+  return { format: isLines ? 'jsonl' : 'json', hasHeader: true, columns, rows };
 }
 
 function linesOf(text: string): Numbered[] {
@@ -74,6 +98,6 @@ function parse(text: string, row?: number): unknown {
 }
 
 function cellOf(value: unknown): string {
-  if (value === null) return '';
+  if (value === null || value === undefined) return '';
   return typeof value === 'string' ? value : JSON.stringify(value);
 }

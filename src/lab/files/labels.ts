@@ -3,7 +3,7 @@ import { type FieldPath, InvalidInput } from '../../platform/errors/invalid-inpu
 import { objectOrEmpty } from '../../platform/json/json-text.js';
 import { NO, YES } from '../statistics/prediction.js';
 import { numberIn } from './numbers.js';
-import { FileError, folded, listed, quoted } from './table.js';
+import { folded, listed } from './table.js';
 
 /** With the words that spreadsheets in other languages write for TRUE and FALSE. */
 const YES_WORDS: readonly string[] = 'yes true y t ja wahr oui vrai sí verdadero vero verdadeiro waar 是'.split(' ');
@@ -17,7 +17,7 @@ export class Labels {
   private constructor(
     private readonly spellings: ReadonlyMap<string, readonly string[]>,
     /** Completes "it must be". */
-    private readonly expectation: string,
+    readonly expectation: string,
   ) {
     for (const [answer, others] of spellings) {
       for (const spelling of [answer, ...others].map(folded)) {
@@ -32,12 +32,12 @@ export class Labels {
     return [...this.spellings.keys()];
   }
 
-  static yesNo(advice: string = ''): Labels {
+  static yesNo(): Labels {
     const spellings: Map<string, string[]> = new Map([
       [YES, ['1', ...YES_WORDS]],
       [NO, ['0', ...NO_WORDS]],
     ]);
-    return new Labels(spellings, `yes or no (or true, false, 1 or 0)${advice}`);
+    return new Labels(spellings, 'yes or no (or true, false, 1 or 0)');
   }
 
   static options(options: readonly string[]): Labels {
@@ -66,12 +66,5 @@ export class Labels {
     const answer: string | undefined = typeof given === 'object' ? undefined : this.find(`${given as string}`);
     if (answer === undefined) throw InvalidInput.at(path, `must be ${this.expectation}`);
     return answer;
-  }
-
-  require(written: string, row: number, what: string = 'label'): string {
-    const answer: string | undefined = this.find(written);
-    if (answer !== undefined) return answer;
-    const fault: string = written.trim() === '' ? 'is empty' : `${quoted(written)} is unknown`;
-    throw new FileError(`the ${what} ${fault}. It must be ${this.expectation}`, row);
   }
 }

@@ -1,7 +1,9 @@
 import { FileError, quoted } from './table.js';
 
 const NUMBER: RegExp = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)\s*(%?)$/i;
-const MISSING: RegExp = /^(|na|n\/a|#n\/a|nan|null|none|-)$/i;
+const MISSING: RegExp = /^(|na|n\/a|nan|null|none|-)$/i;
+/** What a spreadsheet writes for a formula that failed, in any of its languages: `#DIV/0!`, `#WERT!`, `Err:502`. */
+const FORMULA_ERROR: RegExp = /^(#[¡¿]?[\p{Lu}\d/_.]{2,20}[!?]|#N\/[AD]|#NV|Err:\d{3})$/u;
 
 /** The lab reads no number above 9, so a comma is always a decimal one. */
 export function numberIn(cell: string): number | undefined {
@@ -12,7 +14,11 @@ export function numberIn(cell: string): number | undefined {
 }
 
 export function isMissing(cell: string): boolean {
-  return MISSING.test(cell.trim());
+  return MISSING.test(cell.trim()) || isFormulaError(cell);
+}
+
+export function isFormulaError(cell: string): boolean {
+  return FORMULA_ERROR.test(cell.trim());
 }
 
 export function requireNumber(cell: string, max: number, what: string, row: number): number {

@@ -3,6 +3,7 @@ import { readDelimited } from './delimited.js';
 import { looksLikeJson, readJson } from './json-rows.js';
 import {
   FileError,
+  type Layout,
   MAX_CELLS,
   MAX_FILE_BYTES,
   MAX_ROWS,
@@ -11,29 +12,25 @@ import {
   tooManyCells,
   tooManyRows,
 } from './table.js';
-import { looksLikeWorkbook, readXlsx } from './workbook.js';
+import { looksLikeWorkbook, readXlsx } from './xlsx/workbook.js';
 
 /** The characters that can start a new cell, row or JSON value. */
 const SEPARATORS: RegExp = /[,;|\t\r\n[{]/g;
 
-export interface ReadOptions {
-  /** Column names that tell the header from a title above it. */
-  readonly expected: readonly string[];
+export interface ReadOptions extends Layout {
   readonly encoding?: string;
 }
 
 /** Reads CSV, TSV, XLSX, JSON or JSONL. The content says which, since names and media types are often wrong. */
-export async function readTable(bytes: Buffer, { expected, encoding }: ReadOptions): Promise<Table> {
+export function readTable(bytes: Uint8Array, { encoding, ...layout }: ReadOptions): Table {
   if (bytes.length > MAX_FILE_BYTES) throw new FileError(`is larger than ${MAX_FILE_BYTES} bytes`);
-  const table: Table = looksLikeWorkbook(bytes)
-    ? await readXlsx(bytes, expected)
-    : readText(decode(bytes, encoding), expected);
+  const table: Table = looksLikeWorkbook(bytes) ? readXlsx(bytes, layout) : readText(decode(bytes, encoding), layout);
   if (table.rows.length === 0) throw new FileError('has no rows');
   if (table.rows.length > MAX_ROWS) throw tooManyRows();
   return table;
 }
 
-function decode(bytes: Buffer, encoding: string = 'UTF-8'): string {
+function decode(bytes: Uint8Array, encoding: string = 'UTF-8'): string {
   try {
     return decodeText(bytes, encoding);
   } catch (error: unknown) {
@@ -44,7 +41,7 @@ function decode(bytes: Buffer, encoding: string = 'UTF-8'): string {
   }
 }
 
-function readText(given: string, expected: readonly string[]): Table {
+function readText(given: string, layout: Layout): Table {
   // Further down, a NUL is only padding that a fixed-width export left in a value.
   if (/^[^\r\n]*\0/.test(given)) throw new FileError('is not CSV, TSV, XLSX, JSON or JSONL. Save it as one of those');
   const text: string = unfenced(given);
@@ -52,7 +49,7 @@ function readText(given: string, expected: readonly string[]): Table {
   for (let count: number = 0; separators.test(text); count++) {
     if (count > MAX_CELLS) throw tooManyCells();
   }
-  return looksLikeJson(text) ? readJson(text) : readDelimited(text, expected);
+  return looksLikeJson(text) ? readJson(text, layout) : readDelimited(text, layout);
 }
 
 /** Without the Markdown fence of a table that was copied from a chat. Its lines keep their numbers. */

@@ -1,8 +1,11 @@
 import type { QuestionShape } from '../../gateway/decisions/question.js';
+import { UNLABELLED } from '../datasets/row.js';
 import { answersOf, type Prediction } from '../statistics/prediction.js';
-import type { Labels } from './labels.js';
+import type { LabelReader } from './label-reader.js';
 import { isMissing, requireNumber } from './numbers.js';
 import { FileError, findColumn, requireColumn, type Table, type TableRow } from './table.js';
+
+const EACH_ANSWER_PREFIX: string = 'p_';
 
 export interface RecordedColumns {
   /** The probability of yes, or of the chosen option. */
@@ -11,57 +14,84 @@ export interface RecordedColumns {
   readonly answerColumn?: string;
 }
 
-/** Gives undefined for a row that has no answer. */
-export type PredictionReader = (row: TableRow) => Prediction | undefined;
+type AnswerColumn = readonly [answer: string, column: number];
 
 /** The column that holds one answer's probability, in exports and imports alike. */
 export function probabilityColumnOf(answer: string): string {
-  return `p_${answer}`;
+  return EACH_ANSWER_PREFIX + answer;
 }
 
-/** Reads answers that a model gave elsewhere. */
-export function predictionReader(
+/** The answers that a model gave elsewhere, one for each of the table's rows. Undefined where a row has none. */
+export function predictionsIn(
   table: Table,
   shape: QuestionShape,
-  labels: Labels,
+  reader: LabelReader,
   named: RecordedColumns,
-): PredictionReader {
+): (Prediction | undefined)[] {
   const { probabilityColumn = 'probability', answerColumn = shape.type === 'score' ? 'score' : 'answer' } = named;
   if (shape.type === 'noul') {
     const column: number = requireColumn(table, probabilityColumn);
-    return (row) =>
-      isMissing(row.cells[column] ?? '') ? undefined : { type: 'noul', noul: probabilityAt(row, column) };
+    return table.rows.map((row) =>
+      lacks(row, column) ? undefined : { type: 'noul', noul: probabilityAt(row, column) },
+    );
   }
 
   const answerAt: number = requireColumn(table, answerColumn);
-  const each: [string, number][] | undefined = columnsOfEachAnswer(table, shape);
-  const chosenAt: number | undefined =
-    each || shape.type === 'score' ? undefined : requireColumn(table, probabilityColumn);
-  return (row) => {
-    const written: string = row.cells[answerAt] ?? '';
-    // "none" may well be an option.
-    if (isMissing(written) && labels.find(written) === undefined) return undefined;
-    const probabilities: Record<string, number> = Object.fromEntries(
-      (each ?? []).map(([answer, column]) => [answer, probabilityAt(row, column)]),
-    );
-    if (shape.type === 'score') {
-      return { type: 'score', score: requireNumber(written, shape.levels - 1, 'score', row.number), probabilities };
-    }
-    const choice: string = labels.require(written, row.number, 'answer');
-    return {
-      type: 'choice',
-      choice,
-      probabilities: each ? probabilities : { [choice]: probabilityAt(row, chosenAt!) },
-    };
-  };
+  const each: AnswerColumn[] | undefined = columnsOfEachAnswer(table, shape, reader);
+  if (shape.type === 'score') {
+    return table.rows.map((row) => {
+      const probabilities: Record<string, number> | undefined = lacks(row, answerAt)
+        ? undefined
+        : probabilitiesAt(row, each ?? []);
+      return (
+        probabilities && {
+          type: 'score',
+          score: requireNumber(row.cells[answerAt]!, shape.levels - 1, 'score', row.number),
+          probabilities,
+        }
+      );
+    });
+  }
+
+  const chosenAt: number | undefined = each ? undefined : requireColumn(table, probabilityColumn);
+  const choices: Map<TableRow, string> = choicesIn(table, answerAt, reader);
+  return table.rows.map((row) => {
+    const choice: string = choices.get(row) ?? UNLABELLED;
+    const probabilities: Record<string, number> | undefined =
+      choice === UNLABELLED ? undefined : probabilitiesAt(row, each ?? [[choice, chosenAt!]]);
+    return probabilities && { type: 'choice', choice, probabilities };
+  });
 }
 
-function columnsOfEachAnswer(table: Table, shape: QuestionShape): [string, number][] | undefined {
-  const names: string[] = answersOf(shape).map(probabilityColumnOf);
-  const found: number = names.filter((name) => findColumn(table, name) !== undefined).length;
-  if (found === 0) return undefined;
-  if (found < names.length) throw new FileError("has a p_ column for some of the question's answers, but not for all");
-  return answersOf(shape).map((answer) => [answer, requireColumn(table, probabilityColumnOf(answer))]);
+function choicesIn({ rows }: Table, column: number, reader: LabelReader): Map<TableRow, string> {
+  // "none" may well be an option.
+  const answered: TableRow[] = rows.filter((row) => !lacks(row, column) || reader.find(row.cells[column] ?? ''));
+  return new Map(reader.column(answered, column, 'answer').map((choice, index) => [answered[index]!, choice]));
+}
+
+function columnsOfEachAnswer(table: Table, shape: QuestionShape, reader: LabelReader): AnswerColumn[] | undefined {
+  const meant: (string | undefined)[] = table.columns.map((name) =>
+    name.toLowerCase().startsWith(EACH_ANSWER_PREFIX) ? reader.find(name.slice(EACH_ANSWER_PREFIX.length)) : undefined,
+  );
+  const columns: AnswerColumn[] = answersOf(shape)
+    .map((answer): AnswerColumn => [
+      answer,
+      meant.includes(answer) ? meant.indexOf(answer) : (findColumn(table, probabilityColumnOf(answer)) ?? -1),
+    ])
+    .filter(([, column]) => column >= 0);
+  if (columns.length === 0) return undefined;
+  if (columns.length === answersOf(shape).length) return columns;
+  throw new FileError("has a p_ column for some of the question's answers, but not for all");
+}
+
+/** Undefined if any of them is missing. */
+function probabilitiesAt(row: TableRow, columns: readonly AnswerColumn[]): Record<string, number> | undefined {
+  if (columns.some(([, column]) => lacks(row, column))) return undefined;
+  return Object.fromEntries(columns.map(([answer, column]) => [answer, probabilityAt(row, column)]));
+}
+
+function lacks({ cells }: TableRow, column: number): boolean {
+  return isMissing(cells[column] ?? '');
 }
 
 function probabilityAt({ cells, number }: TableRow, column: number): number {

@@ -18,15 +18,25 @@ export interface TableRow {
 
 export interface Table {
   readonly format: Format;
+  /** Without one, the columns are named `column 1`, `column 2` and so on. */
+  readonly hasHeader: boolean;
   readonly columns: readonly string[];
   readonly rows: readonly TableRow[];
 }
 
+/** What the caller knows of a file's columns. */
+export interface Layout {
+  /** Names that tell the header from a title above it. In JSON, each may be a dotted path. */
+  readonly expected: readonly string[];
+  /** Whether a row names the columns. By default that is judged by how it looks. */
+  readonly header?: boolean;
+}
+
 /** A file that cannot be used, with the row and the cause. */
 export class FileError extends ApiError {
-  constructor(problem: string, row?: number) {
+  constructor(problem: string, row?: number, details?: object) {
     const message: string = row === undefined ? `The file ${problem}` : `Row ${row}: ${problem}`;
-    super(422, 'invalid_file', message, { details: { row } });
+    super(422, 'invalid_file', message, { details: { row, ...details } });
   }
 }
 

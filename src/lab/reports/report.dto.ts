@@ -58,6 +58,8 @@ export class ReportDto implements Metrics {
   @ApiProperty({ type: [String], description: 'All that its question can answer' }) answers!: readonly string[];
   @Count("All of the experiment's rows") rows!: number;
   @Count('Those that the metrics cover: answered, and labelled with an answer') scored!: number;
+  @Count('Those of them that repeat another. They do not narrow the interval') repeats!: number;
+  @Count('Those of them that were chosen by their answer, and are harder than the traffic') chosen!: number;
   @Count() correct!: number;
   @NumberOrNull() accuracy!: number | null;
   @ApiProperty({ type: IntervalDto, nullable: true, description: 'Exact, at 95%' })
@@ -91,8 +93,9 @@ export class ComparisonDto implements Comparison {
   @ApiProperty() second!: ExperimentDto;
   @ApiProperty({ type: [String], description: "The versions that answered, the first experiment's first" })
   answeredBy!: string[];
-  @ApiProperty({ description: 'Whether more than one answered, as when an alias has moved' }) modelChanged!: boolean;
-  @Count('Those that both answered') rows!: number;
+  @ApiProperty({ description: "Whether several answered under one model's name, as when an alias has moved" })
+  modelChanged!: boolean;
+  @Count('Those that both answered, without repeats. With none there is nothing to compare') rows!: number;
   @NumberOrNull() firstAccuracy!: number | null;
   @NumberOrNull() secondAccuracy!: number | null;
   @Count() bothRight!: number;

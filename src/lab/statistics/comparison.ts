@@ -1,4 +1,5 @@
 import { chanceOfAtLeast, ratio } from './binomial.js';
+import { distinct } from './evidence.js';
 import { answerOf, isCorrect, type Scored } from './prediction.js';
 
 const SIGNIFICANCE: number = 0.05;
@@ -17,10 +18,10 @@ export interface Comparison {
   readonly better: 'first' | 'second' | null;
 }
 
-/** The rows that both answered. */
+/** The rows that both answered, each once. */
 export function pairsOf(first: readonly Scored[], second: readonly Scored[]): Pair[] {
   const byId: Map<number, Scored> = new Map(second.map((row) => [row.id, row]));
-  return first.filter(({ id }) => byId.has(id)).map((row) => [row, byId.get(row.id)!]);
+  return distinct(first.filter(({ id }) => byId.has(id))).map((row) => [row, byId.get(row.id)!]);
 }
 
 export function differs([first, second]: Pair): boolean {

@@ -5,6 +5,7 @@ declare module 'jstat' {
       cdf(x: number, alpha: number, beta: number): number;
       inv(probability: number, alpha: number, beta: number): number;
     };
+    readonly hypgeom: { cdf(x: number, population: number, successes: number, draws: number): number };
     readonly chisquare: { cdf(x: number, degreesOfFreedom: number): number };
   };
   export default jStat;

@@ -1,5 +1,6 @@
 import { type Interval, intervalOf, ratio } from './binomial.js';
 import { calibrationErrorOf, type Forecast, type ReliabilityBin, reliabilityOf } from './calibration.js';
+import { distinct } from './evidence.js';
 import { answerOf, certaintyOf, isCorrect, probabilityOf, type Scored, YES } from './prediction.js';
 import { mean, sum } from './sums.js';
 
@@ -19,6 +20,7 @@ export interface Confusion {
 
 export interface Metrics {
   readonly correct: number;
+  readonly repeats: number;
   readonly accuracy: number | null;
   readonly accuracyInterval: Interval | null;
   readonly perAnswer: AnswerMetrics[];
@@ -35,6 +37,7 @@ export interface Metrics {
 export function metricsOf(rows: readonly Scored[], answers: readonly string[]): Metrics {
   const confusion: Confusion = confusionOf(rows, answers);
   const correct: number = rows.filter(isCorrect).length;
+  const trials: number = distinct(rows).length;
   const forecasts: Forecast[] = rows.flatMap((row) => forecastOf(row) ?? []);
   const reliability: ReliabilityBin[] = reliabilityOf(forecasts);
   const errors: number[] = rows.flatMap(({ label, prediction }) =>
@@ -42,8 +45,10 @@ export function metricsOf(rows: readonly Scored[], answers: readonly string[]): 
   );
   return {
     correct,
+    repeats: rows.length - trials,
     accuracy: ratio(correct, rows.length),
-    accuracyInterval: rows.length === 0 ? null : intervalOf(correct, rows.length),
+    // A repeat tells nothing new, so it must not narrow the interval.
+    accuracyInterval: rows.length === 0 ? null : intervalOf((correct * trials) / rows.length, trials),
     perAnswer: answers.map((_answer, index) => answerMetricsOf(confusion, index)),
     confusion,
     brier: forecasts.length === 0 ? null : brierOf(rows, answers, forecasts),
@@ -56,8 +61,7 @@ export function metricsOf(rows: readonly Scored[], answers: readonly string[]): 
 
 /** Wrong rows, the most confident first. They are where a wrong label is most often found. */
 export function mistakesOf(rows: readonly Scored[], limit: number): Scored[] {
-  return rows
-    .filter((row) => !isCorrect(row))
+  return distinct(rows.filter((row) => !isCorrect(row)))
     .map((row) => ({ row, certainty: certaintyOf(row.prediction) ?? 0 }))
     .sort((one, other) => other.certainty - one.certainty)
     .slice(0, limit)

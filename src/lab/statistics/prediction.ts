@@ -1,5 +1,6 @@
 import type { QuestionShape } from '../../gateway/decisions/question.js';
 import { DEFAULT_THRESHOLD } from '../../workbench/rules/condition.js';
+import type { Provenance } from './evidence.js';
 
 export const YES: string = 'true';
 export const NO: string = 'false';
@@ -11,7 +12,7 @@ export type Prediction =
   | { readonly type: 'score'; readonly score: number; readonly probabilities: Readonly<Record<string, number>> };
 
 /** A labelled row that was answered. */
-export interface Scored {
+export interface Scored extends Provenance {
   readonly id: number;
   readonly label: string;
   readonly prediction: Prediction;

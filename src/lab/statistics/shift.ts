@@ -27,6 +27,20 @@ export interface Shift {
   readonly buckets: BucketShift[];
 }
 
+/** How many of some answers meet a condition. */
+export interface Share {
+  readonly answers: number;
+  readonly matched: number;
+}
+
+/** The share of answers that met a condition, and the share that meet it now. */
+export interface MatchShift {
+  readonly hasShifted: boolean;
+  readonly before: number;
+  readonly now: number;
+  readonly pValue: number;
+}
+
 export function histogramOf(predictions: readonly Prediction[]): Histogram {
   const counts: Map<string, number> = new Map();
   for (const bucket of predictions.map(bucketOf)) counts.set(bucket, (counts.get(bucket) ?? 0) + 1);
@@ -45,6 +59,19 @@ export function shiftBetween(before: Histogram, now: Histogram): Shift | null {
   const distance: number = sum(buckets, (each) => Math.abs(each.before / totals.before - each.now / totals.now)) / 2;
   const pValue: number = homogeneity(buckets, totals);
   return { hasShifted: pValue < SIGNIFICANCE && distance >= MIN_DISTANCE, distance, pValue, buckets };
+}
+
+/** Answers can cross a threshold without leaving their bucket. Null when either side has too few to tell. */
+export function matchShiftBetween(earlier: Share, later: Share): MatchShift | null {
+  if (Math.min(earlier.answers, later.answers) < MIN_ANSWERS_FOR_SHIFT) return null;
+  const [before, now] = [earlier.matched / earlier.answers, later.matched / later.answers];
+  // Fisher's exact test, since matches may be few.
+  const atMost = (matched: number): number =>
+    jStat.hypgeom.cdf(matched, earlier.answers + later.answers, earlier.matched + later.matched, later.answers);
+  const pValue: number = Math.max(0, Math.min(1, 2 * atMost(later.matched), 2 * (1 - atMost(later.matched - 1))));
+  // Rare matches can stop altogether, and still move less than a tenth of the answers.
+  const isLarge: boolean = Math.abs(now - before) >= MIN_DISTANCE || Math.max(before, now) >= 2 * Math.min(before, now);
+  return { hasShifted: pValue < SIGNIFICANCE && isLarge, before, now, pValue };
 }
 
 function bucketOf(prediction: Prediction): string {

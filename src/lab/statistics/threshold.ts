@@ -1,6 +1,7 @@
 import { lowerBound, ratio } from './binomial.js';
 import { certifiedCut, growthNeeded } from './certify.js';
 import { type Cut, cutsOf, type Sample, thinned } from './cuts.js';
+import { describeLeftOut, evidenceIn, type LeftOut, type Provenance } from './evidence.js';
 import { type Guarantee, inWords } from './guarantee.js';
 
 const FIT_SHARE: number = 0.7;
@@ -46,6 +47,18 @@ export interface CurvePoint {
   readonly skipped: number;
   readonly precision: number;
   readonly recall: number | null;
+}
+
+/** Fits a threshold on those of the rows that may back a promise. */
+export function tuneOn<Row extends Provenance>(
+  all: readonly Row[],
+  observe: (row: Row) => Observation,
+  side: Side,
+  promise: Guarantee,
+): Tuning & { readonly leftOut: LeftOut } {
+  const { rows, leftOut } = evidenceIn(all);
+  const tuning: Tuning = tune(rows.map(observe), side, promise);
+  return { ...tuning, leftOut, message: [tuning.message, ...describeLeftOut(leftOut)].join(' ') };
 }
 
 /** Fits a threshold on 70% of the rows, and reports it on the rest. */
@@ -128,7 +141,8 @@ function unsupported(rows: number, growth: number | undefined, promise: Guarante
     const message: string = `No threshold gives ${inWords(promise)} on these rows. Ask for less, or improve the question or the model.`;
     return { ...none, status: 'out_of_reach', moreLabels: null, message };
   }
+  const kind: string = rows === 0 ? 'drawn at random' : 'more like them';
   const moreLabels: number = Math.max(Math.ceil(Math.max(rows, 1 / FIT_SHARE) * growth) - rows, 1);
-  const message: string = `${rows} labelled rows are too few to promise ${inWords(promise)}. Label about ${moreLabels} more like them, or ask for less.`;
+  const message: string = `${rows} labelled rows are too few to promise ${inWords(promise)}. Label about ${moreLabels} ${kind}, or ask for less.`;
   return { ...none, status: 'too_few_labels', moreLabels, message };
 }

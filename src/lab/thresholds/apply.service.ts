@@ -8,25 +8,24 @@ import { ResourcesService, type Scope } from '../../resources/resources.service.
 import type { BindingSpecDto } from '../../workbench/bindings/binding.dto.js';
 import { type Binding, chainOf } from '../../workbench/bindings/binding.js';
 import { BindingKind } from '../../workbench/bindings/binding.kind.js';
-import { type Change, changesBetween } from '../../workbench/library/versions/changes.js';
 import { type Chain, ROOT, type Step, stepsOf } from '../../workbench/rules/chain.js';
 import type { Condition } from '../../workbench/rules/condition.js';
 import { ExperimentsService, type OpenExperiment } from '../experiments/experiments.service.js';
-import { type Outcome, ResultStore } from '../experiments/result-store.js';
 import { listed } from '../files/table.js';
-import { scoredOf } from '../reports/scoring.js';
-import { histogramOf } from '../statistics/shift.js';
+import { sum } from '../statistics/sums.js';
+import type { Fitting } from './fitting.js';
+import { LiveDecision } from './live-decision.js';
 import { withCondition } from './rule-edit.js';
 import { conditionAt, type Target } from './target.js';
 import { type Fit, ThresholdFitEntity } from './threshold-fit.entity.js';
 import type {
   AppliedThresholdDto,
   ApplyThresholdDto,
+  PerformanceDto,
   SetThresholdDto,
-  ThresholdDto,
   WrittenRulesDto,
 } from './threshold.dto.js';
-import { fitThreshold, targetIn } from './thresholds.service.js';
+import { targetIn, ThresholdsService } from './thresholds.service.js';
 
 /** Writes a threshold into a binding. One that is fitted leaves a record of what it was fitted on. */
 @Injectable()
@@ -35,17 +34,23 @@ export class ApplyService {
     private readonly resources: ResourcesService,
     private readonly bindings: BindingKind,
     private readonly experiments: ExperimentsService,
-    private readonly results: ResultStore,
+    private readonly thresholds: ThresholdsService,
+    private readonly live: LiveDecision,
   ) {}
 
   async apply(scope: Scope, id: number, request: ApplyThresholdDto): Promise<AppliedThresholdDto> {
     const opened: OpenExperiment = await this.experiments.open(scope, id, 'update');
-    requireSameAsLive(opened);
-    const outcomes: Outcome[] = await this.results.outcomes(id);
-    const fitted: Readonly<ThresholdDto> = fitThreshold(opened, outcomes, request);
+    await this.live.requireAsMeasured(opened, true);
+    const fitting: Fitting = await this.thresholds.fitOn(opened, request);
+    const { result: fitted } = fitting;
     if (fitted.threshold === null) throw conflict(fitted.message);
     if (fitted.condition === null) throw conflict('Only a condition that matches every answer keeps this promise');
-    const fit: Fit = fitOf(opened, outcomes, fitted);
+    if (fitted.threshold !== (request.threshold ?? fitted.threshold)) {
+      throw conflict(
+        `The rows now give the threshold ${fitted.threshold}, not ${request.threshold}. Nothing was written`,
+      );
+    }
+    const fit: Fit = recordOf(opened, fitting);
 
     return { ...fitted, ...(await this.write(scope, opened, request, { ...fitted, condition: fit.condition }, fit)) };
   }
@@ -53,7 +58,7 @@ export class ApplyService {
   /** A threshold that someone chose comes with no promise, so no fit is recorded. */
   async set(scope: Scope, id: number, request: SetThresholdDto): Promise<WrittenRulesDto> {
     const opened: OpenExperiment = await this.experiments.open(scope, id, 'update');
-    requireSameAsLive(opened);
+    await this.live.requireAsMeasured(opened, false);
     const target: Target = targetIn(opened.question, request);
     const top: number = target.shape.type === 'score' ? target.shape.levels - 1 : 1;
     if (request.threshold > top) throw InvalidInput.at(['threshold'], `must be a number from 0 to ${top}`);
@@ -75,10 +80,11 @@ export class ApplyService {
         throw conflict(`Step ${stepId} has no condition for ${listed(answers)}. Add one, then apply`);
       step = stepId;
       if (fit !== undefined) {
-        await transaction.upsert(ThresholdFitEntity, { bindingId: binding.id, step, fit } as object, [
-          'bindingId',
-          'step',
-        ]);
+        await transaction.upsert(
+          ThresholdFitEntity,
+          { bindingId: binding.id, step, fit, isWithdrawn: false } as object,
+          ['bindingId', 'step'],
+        );
       }
       const spec: Readonly<BindingSpecDto> = binding.spec;
       return JsonText.of(
@@ -92,19 +98,6 @@ export class ApplyService {
   }
 }
 
-/** A threshold means nothing for another question or another model. */
-function requireSameAsLive({ experiment, decision, questionText: question }: OpenExperiment): void {
-  const changes: Change[] = changesBetween(
-    { question, model: experiment.model ?? decision.state.model },
-    decision.state,
-  );
-  if (changes.length === 0) return;
-  const what: string = changes[0]!.field === 'model' ? `the model '${decision.state.model.name}'` : 'another question';
-  throw conflict(
-    `Decision '${decision.name}' now has ${what}, unlike this experiment. Save the decision as it was measured, or measure it as it is`,
-  );
-}
-
 function stepAsking(binding: Binding, decision: string, wanted?: string): [string, Step] {
   const chain: Chain | undefined = chainOf(binding);
   const asking: [string, Step][] = [...(chain === undefined ? [] : stepsOf(chain))].filter(
@@ -116,23 +109,21 @@ function stepAsking(binding: Binding, decision: string, wanted?: string): [strin
   throw InvalidInput.at(['step'], `must be one of ${listed(asking.map(([id]) => id))}`);
 }
 
-function fitOf(
-  opened: OpenExperiment,
-  outcomes: readonly Outcome[],
-  { condition, side, threshold, promise }: ThresholdDto,
-): Fit {
-  const { experiment, decision, user } = opened;
+function recordOf({ experiment, decision, user }: OpenExperiment, { result, answeredBy, answers }: Fitting): Fit {
+  const parts: PerformanceDto[] = [result.fitted!, result.heldOut!];
   return {
     experimentId: experiment.id,
     decisionId: decision.id,
     version: decision.state.version,
     model: decision.state.model,
-    answeredBy: [...new Set(outcomes.flatMap(({ status, answeredBy }) => (status === 'answered' && answeredBy) || []))],
-    answers: histogramOf(scoredOf(opened, outcomes).map(({ prediction }) => prediction)),
-    condition: condition as Condition,
-    side,
-    threshold: threshold!,
-    promise,
+    // Imported answers carry the name that their importer gave, which may be an alias.
+    answeredBy: experiment.model === null ? [] : answeredBy,
+    answers,
+    share: { answers: sum(parts, ({ rows }) => rows), matched: sum(parts, ({ matched }) => matched) },
+    condition: result.condition as Condition,
+    side: result.side,
+    threshold: result.threshold!,
+    promise: result.promise,
     appliedBy: user.userName,
     appliedAt: new Date().toISOString(),
   };

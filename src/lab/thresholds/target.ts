@@ -31,9 +31,11 @@ export function targetOf(shape: QuestionShape, answers: readonly string[]): Targ
 }
 
 /** Labels are the question's answers, or else yes for the rows that should match. */
-export function observationsOf(rows: readonly Scored[], target: Target, labelsAreAnswers: boolean): Observation[] {
-  const wanted: Set<string> = new Set(labelsAreAnswers ? target.answers : [YES]);
-  return rows.map(({ label, prediction }) => ({ value: valueOf(prediction, target), isWanted: wanted.has(label) }));
+export function observationOf({ label, prediction }: Scored, target: Target, labelsAreAnswers: boolean): Observation {
+  return {
+    value: valueOf(prediction, target),
+    isWanted: labelsAreAnswers ? target.answers.includes(label) : label === YES,
+  };
 }
 
 /** Null where the threshold is past the end of the scale, so that every answer would match. */

@@ -2,7 +2,7 @@ import { Column, Entity, PrimaryColumn } from 'typeorm';
 import type { ModelPointer } from '../../workbench/library/decision.js';
 import type { Condition } from '../../workbench/rules/condition.js';
 import type { Guarantee } from '../statistics/guarantee.js';
-import type { Histogram } from '../statistics/shift.js';
+import type { Histogram, Share } from '../statistics/shift.js';
 import type { Side } from '../statistics/threshold.js';
 
 /** What a threshold was fitted on. It outlives the experiment. */
@@ -14,6 +14,8 @@ export interface Fit {
   /** The versions of the model that answered, as the provider names them. */
   readonly answeredBy: readonly string[];
   readonly answers: Histogram;
+  /** How many of those answers met the condition. A fit of the first release does not say. */
+  readonly share?: Share;
   readonly condition: Condition;
   readonly side: Side;
   readonly threshold: number;
@@ -28,4 +30,6 @@ export class ThresholdFitEntity {
   @PrimaryColumn('integer') bindingId!: number;
   @PrimaryColumn('varchar') step!: string;
   @Column('simple-json') fit!: Fit;
+  /** Whether the first release counted rows in it that back no promise. */
+  @Column('boolean') isWithdrawn!: boolean;
 }

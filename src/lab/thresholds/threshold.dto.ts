@@ -2,6 +2,7 @@ import { ApiProperty, IntersectionType } from '@nestjs/swagger';
 import { CheckedLater, Decimal, Text } from '../../platform/validation/fields.js';
 import { MAX_NAME_LENGTH } from '../../resources/resource.dto.js';
 import { Count, NumberOrNull } from '../properties.js';
+import type { LeftOut } from '../statistics/evidence.js';
 import { CONFIDENCE_RANGE, DEFAULT_CONFIDENCE, type Guarantee, TARGET_RANGE } from '../statistics/guarantee.js';
 import type { CurvePoint, Performance, Side, Tuning } from '../statistics/threshold.js';
 
@@ -32,6 +33,13 @@ export class FitThresholdDto extends TargetDto {
 export class ApplyThresholdDto extends FitThresholdDto {
   @Text({ max: MAX_NAME_LENGTH }) binding!: string;
   @Text({ max: 255, optional: true, description: 'Needed only if several steps ask the decision' }) step?: string;
+  @Decimal({
+    min: 0,
+    max: 255,
+    optional: true,
+    description: 'The threshold that you were shown. If the rows now give another, nothing is written',
+  })
+  threshold?: number;
 }
 
 export class SetThresholdDto extends TargetDto {
@@ -83,6 +91,11 @@ export class ConditionDto {
   @ApiProperty({ required: false }) max?: number;
 }
 
+export class LeftOutDto implements LeftOut {
+  @Count('Evaluations that were chosen by their answer') chosen!: number;
+  @Count('Rows that repeat an earlier one') repeats!: number;
+}
+
 export class ThresholdDto implements Tuning {
   @ApiProperty({ type: [String] }) answers!: readonly string[];
   @ApiProperty(SIDE) side!: Side;
@@ -95,6 +108,7 @@ export class ThresholdDto implements Tuning {
   fitted!: PerformanceDto | null;
   @ApiProperty({ type: PerformanceDto, nullable: true, description: 'On the rest' }) heldOut!: PerformanceDto | null;
   @NumberOrNull('About how many more labelled rows the promise needs') moreLabels!: number | null;
+  @ApiProperty({ description: 'Answered rows that back no promise' }) leftOut!: LeftOutDto;
   @ApiProperty() message!: string;
 }
 

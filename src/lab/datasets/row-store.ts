@@ -1,0 +1,165 @@
+import { Injectable } from '@nestjs/common';
+import { type FindOptionsWhere, In, MoreThan, type SelectQueryBuilder } from 'typeorm';
+import { Database, type Reader, type Transaction } from '../../platform/database/database.js';
+import { marksFor } from '../../platform/database/rows.js';
+import { ResourceEntity } from '../../resources/resource.entity.js';
+import { HiddenDataEntity } from '../bulk/hidden-data.entity.js';
+import { inPages, letOthersRun, PAGE_ROWS, pagesOf } from '../pages.js';
+import { DatasetRowEntity } from './dataset.js';
+import { type RowContent, type RowLabel, UNLABELLED } from './row.js';
+
+type Rows = SelectQueryBuilder<DatasetRowEntity>;
+
+export interface RowCounts {
+  readonly rows: number;
+  readonly unlabelled: number;
+  readonly repeats: number;
+}
+
+export interface RowFilter {
+  readonly evaluationId?: number;
+  readonly isLabelled?: boolean;
+}
+
+/** Reads and writes datasets' rows. It never shows those of an import that has not finished. */
+@Injectable()
+export class RowStore {
+  constructor(private readonly database: Database) {}
+
+  /** With plain SQL, which takes a tenth of the time that entities would for a whole dataset. */
+  async insert(
+    transaction: Transaction,
+    datasetId: number,
+    importId: number,
+    rows: readonly RowContent[],
+  ): Promise<void> {
+    const values: unknown[][] = rows.map(({ fileRow, label, text, state, origin, fingerprint }) => [
+      datasetId,
+      importId,
+      fileRow,
+      label,
+      Number(label !== UNLABELLED),
+      text,
+      state,
+      origin,
+      fingerprint,
+    ]);
+    await transaction.query(
+      `INSERT INTO dataset_rows (dataset_id, import_id, file_row, label, is_labelled, text, state, origin, fingerprint)
+       VALUES ${values.map((row) => `(${marksFor(row)})`).join(', ')}`,
+      values.flat(),
+    );
+  }
+
+  async find(reader: Reader, datasetId: number, id: number): Promise<DatasetRowEntity | null> {
+    return (await this.visible(datasetId, reader)).andWhere({ id }).getOne();
+  }
+
+  async count(reader: Reader, datasetId: number): Promise<number> {
+    return countOf(await this.visible(datasetId, reader));
+  }
+
+  async counts(datasetId: number): Promise<RowCounts> {
+    const visible: Rows = await this.visible(datasetId);
+    const unlabelled: number = await countOf(visible.clone().andWhere({ isLabelled: false }));
+    await letOthersRun();
+    const { labelled, repeats } = (await visible
+      .andWhere({ isLabelled: true })
+      .select('COUNT(*)', 'labelled')
+      .addSelect('COUNT(r.fingerprint) - COUNT(DISTINCT r.fingerprint)', 'repeats')
+      .getRawOne<{ labelled: number; repeats: number }>())!;
+    return { rows: labelled + unlabelled, unlabelled, repeats };
+  }
+
+  /** The oldest first. Unlabelled rows alone are shuffled, so that labelling some of a sorted file leaves a fair sample. */
+  async page(
+    datasetId: number,
+    filter: RowFilter,
+    offset: number,
+    limit: number,
+  ): Promise<[DatasetRowEntity[], total: number]> {
+    const matching: Rows = await this.visible(datasetId);
+    for (const [name, value] of Object.entries(filter)) if (value !== undefined) matching.andWhere({ [name]: value });
+    const total: number = await countOf(matching.clone());
+    await letOthersRun();
+    const order: string = filter.isLabelled === false ? 'r.fingerprint' : 'r.id';
+    return [await matching.orderBy(order).offset(offset).limit(limit).getMany(), total];
+  }
+
+  /** Without their texts, so that 100,000 take little time. */
+  async *labels(datasetId: number): AsyncGenerator<RowLabel[]> {
+    const visible: Rows = (await this.visible(datasetId))
+      .select('r.id', 'id')
+      .addSelect('r.label', 'label')
+      .addSelect('r.origin', 'origin')
+      .addSelect('r.fingerprint', 'fingerprint');
+    yield* pagesOf((afterId) =>
+      visible
+        .clone()
+        .andWhere({ id: MoreThan(afterId) })
+        .orderBy('r.id')
+        .limit(PAGE_ROWS)
+        .getRawMany<RowLabel>(),
+    );
+  }
+
+  async *all(datasetId: number): AsyncGenerator<DatasetRowEntity[]> {
+    for await (const page of this.labels(datasetId)) yield* this.pagesWithIds(page.map(({ id }) => id));
+  }
+
+  /** In the order of their ids, and in pages of a bounded size. */
+  async *pagesWithIds(ids: readonly number[]): AsyncGenerator<DatasetRowEntity[], undefined> {
+    const sizes: { id: number; bytes: number }[] = await this.database.read
+      .createQueryBuilder(DatasetRowEntity, 'r')
+      .select('r.id', 'id')
+      .addSelect('OCTET_LENGTH(r.text) + COALESCE(OCTET_LENGTH(r.state), 0)', 'bytes')
+      .where({ id: In(ids) })
+      .orderBy('r.id')
+      .getRawMany();
+    for (const page of inPages(sizes, ({ bytes }) => bytes)) {
+      await letOthersRun();
+      yield await this.database.read.find(DatasetRowEntity, {
+        where: { id: In(page.map(({ id }) => id)) },
+        order: { id: 'ASC' },
+      });
+    }
+  }
+
+  /** Those that still exist. */
+  async byId(ids: readonly number[]): Promise<Map<number, DatasetRowEntity>> {
+    const rows: Map<number, DatasetRowEntity> = new Map();
+    for await (const page of this.pagesWithIds(ids)) for (const row of page) rows.set(row.id, row);
+    return rows;
+  }
+
+  /** Whether a row is like any of these. */
+  async hasAny(datasetId: number, kinds: FindOptionsWhere<DatasetRowEntity>[]): Promise<boolean> {
+    return (await this.visible(datasetId)).andWhere(kinds).getExists();
+  }
+
+  /** The rows that a dataset has now. An import that finishes while they are being read adds none of its own. */
+  private async visible(datasetId: number, reader: Reader = this.database.read): Promise<Rows> {
+    // One statement, so that both facts are of the same moment.
+    const found: { importId: number | null; lastId: number | null }[] = await reader
+      .createQueryBuilder(ResourceEntity, 'd')
+      .leftJoin(HiddenDataEntity, 'h', "h.kind = 'import' AND h.subjectId = d.id")
+      .select('h.id', 'importId')
+      .addSelect(
+        (rows) => rows.select('MAX(r.id)').from(DatasetRowEntity, 'r').where('r.datasetId = :datasetId'),
+        'lastId',
+      )
+      .where('d.id = :datasetId', { datasetId })
+      .getRawMany();
+    const unfinished: number[] = found.flatMap(({ importId }) => importId ?? []);
+    const rows: Rows = reader
+      .createQueryBuilder(DatasetRowEntity, 'r')
+      .where({ datasetId })
+      // The plus keeps a count from choosing its index by this.
+      .andWhere('r.id + 0 <= :lastId', { lastId: found[0]?.lastId ?? 0 });
+    return unfinished.length === 0 ? rows : rows.andWhere('r.importId NOT IN (:...unfinished)', { unfinished });
+  }
+}
+
+async function countOf(rows: Rows): Promise<number> {
+  return (await rows.select('COUNT(*)', 'total').getRawOne<{ total: number }>())!.total;
+}

@@ -1,0 +1,93 @@
+import { Injectable } from '@nestjs/common';
+import { AskLater } from '../../gateway/decisions/admission/stored-work.js';
+import { Database } from '../../platform/database/database.js';
+import { Settings } from '../../platform/settings/settings.js';
+import { materialOf } from '../../workbench/evaluations/context/material.js';
+import { type Asked, type AskOptions, Evaluator, type Steps } from '../../workbench/evaluations/evaluator.js';
+import type { Variant } from '../../workbench/library/decision-access.js';
+import type { Decision, RunnableDecision } from '../../workbench/library/decision.js';
+import { ROOT } from '../../workbench/rules/chain.js';
+import { lostAccessTo, Runnables } from '../runnables.js';
+import { AnswerStore, type ModelRequest } from './answer-store.js';
+import { ExperimentEntity } from './experiment.entity.js';
+import { ResultStore } from './result-store.js';
+import type { Reply } from './result.js';
+
+export interface Run {
+  readonly experiment: ExperimentEntity;
+  readonly decision: Decision;
+  readonly variant: Variant;
+  readonly signal: AbortSignal;
+}
+
+/**
+ * `settled` is an answer, or a refusal of this one input. After an `outage` the rows are unavailable, since asking again
+ * may cost again. After any of the others they are still pending.
+ */
+export type RequestEnd =
+  | { readonly kind: 'settled' }
+  | { readonly kind: 'cancelled' }
+  | { readonly kind: 'wait'; readonly waitMs: number }
+  | { readonly kind: 'outage' | 'rate_limited' | 'needs_repair'; readonly message: string };
+
+/** Sends one of an experiment's requests, and stores what comes of it. */
+@Injectable()
+export class RowAsker {
+  constructor(
+    private readonly database: Database,
+    private readonly settings: Settings,
+    private readonly evaluator: Evaluator,
+    private readonly runnables: Runnables,
+    private readonly answers: AnswerStore,
+    private readonly results: ResultStore,
+  ) {}
+
+  async send(run: Run, request: ModelRequest): Promise<RequestEnd> {
+    const { experiment, decision, variant, signal } = run;
+    if (!(await this.database.read.existsBy(ExperimentEntity, { id: experiment.id, state: 'running' })))
+      return { kind: 'cancelled' };
+    const runnable: RunnableDecision | undefined = await this.runnables.find(decision, variant);
+    if (runnable === undefined) return { kind: 'needs_repair', message: lostAccessTo(variant) };
+
+    try {
+      return await this.store(run, request, await this.ask(runnable, request, signal));
+    } catch (error: unknown) {
+      if (error instanceof AskLater) return { kind: 'wait', waitMs: error.waitMs };
+      throw error;
+    }
+  }
+
+  private ask(runnable: RunnableDecision, { state, rows: [row] }: ModelRequest, signal: AbortSignal): Promise<Asked> {
+    const steps: Steps = new Map([[ROOT, runnable]]);
+    // No message is waiting, and an answer that came too late would have been paid for all the same.
+    const options: AskOptions = {
+      signal,
+      priority: 'experiment',
+      timeoutMs: this.settings.VERDICT_DECISION_TIMEOUT_MS,
+    };
+    return row!.state === null
+      ? this.evaluator.askAbout(steps, materialOf({ text: row!.text }), options)
+      : this.evaluator.ask(steps, state, options);
+  }
+
+  private async store(
+    { experiment, decision }: Run,
+    { digest, rows }: ModelRequest,
+    asked: Asked,
+  ): Promise<RequestEnd> {
+    const { result, answeredBy = null } = asked.steps.get(ROOT)!;
+    const failure = result.type === 'unavailable' && result.scope === 'model' ? result : undefined;
+    if (failure !== undefined && !failure.mayPass) return { kind: 'needs_repair', message: failure.message };
+    if (failure?.reason === 'capacity') return { kind: 'rate_limited', message: failure.message };
+
+    const reply: Reply = { result, answeredBy, latencyMs: asked.latencyMs, costNanos: asked.costNanos ?? null };
+    await this.database.write(async (transaction) => {
+      if (result.type !== 'unavailable') {
+        await this.answers.keep(transaction, { decisionId: decision.id, digest, experimentId: experiment.id }, reply);
+      }
+      for (const [index, row] of rows.entries())
+        await this.results.settle(transaction, experiment.id, row.id, reply, index > 0);
+    });
+    return failure === undefined ? { kind: 'settled' } : { kind: 'outage', message: failure.message };
+  }
+}

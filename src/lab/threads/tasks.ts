@@ -1,0 +1,34 @@
+import { move, transferableSymbol, valueSymbol } from 'piscina';
+import { ApiError } from '../../platform/errors/api-error.js';
+import { previewOf } from '../datasets/file-preview.js';
+import { rowsToImport } from '../datasets/rows-to-import.js';
+import { recordedResults } from '../experiments/recorded-results.js';
+import { comparisonOf, figuresOf } from '../reports/figures.js';
+import { curveFor, fitOf } from '../thresholds/fitting.js';
+import { buffersIn } from './packed.js';
+
+// What the lab's threads load. Nothing that it imports may load Nest or TypeORM, which take a second.
+
+const TASKS = { previewOf, rowsToImport, recordedResults, figuresOf, comparisonOf, curveFor, fitOf } as const;
+
+export type Tasks = typeof TASKS;
+
+export interface Task {
+  readonly name: keyof Tasks;
+  readonly input: unknown;
+}
+
+/** An error loses its class and its fields on the way between threads. */
+export type TaskEnd =
+  { readonly output: unknown } | { readonly refusal: Pick<ApiError, 'status' | 'code' | 'message' | 'details'> };
+
+export default function runTask({ name, input }: Task): unknown {
+  try {
+    const end: TaskEnd = { output: TASKS[name](input as never) };
+    return move({ [transferableSymbol]: buffersIn(end), [valueSymbol]: end });
+  } catch (error: unknown) {
+    if (!(error instanceof ApiError)) throw error;
+    const { status, code, message, details } = error;
+    return { refusal: { status, code, message, details } } satisfies TaskEnd;
+  }
+}
