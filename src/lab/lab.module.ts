@@ -33,6 +33,7 @@ import { ReportsService } from './reports/reports.service.js';
 import { ResultsService } from './reports/results.service.js';
 import { LabThreads } from './threads/lab-threads.js';
 import { ApplyService } from './thresholds/apply.service.js';
+import { FittedThresholdsCheck } from './thresholds/fitted-thresholds.check.js';
 import { LiveDecision } from './thresholds/live-decision.js';
 import { ThresholdsController } from './thresholds/thresholds.controller.js';
 import { ThresholdsService } from './thresholds/thresholds.service.js';
@@ -72,6 +73,7 @@ import { ThresholdsService } from './thresholds/thresholds.service.js';
     ThresholdsService,
     LiveDecision,
     ApplyService,
+    FittedThresholdsCheck,
     DriftService,
   ],
 })

@@ -1,6 +1,8 @@
 import { succeeded } from '../support/client.js';
+import { runCli, scratchFile } from '../support/processes.js';
 import { useReceiver } from '../support/traffic.js';
 import { CHOICE, SCORE, useVerdict, YES_NO } from '../support/verdict.js';
+import { manifest } from '../support/workbench.js';
 import { answerByText, csv, times } from './fixtures.js';
 import { gateOn, ROWS, STRICTER } from './gate.js';
 
@@ -125,4 +127,23 @@ it('applies a fit on imported answers only if they are those of the live model',
   expect((await apply('jev-latest')).threshold).toBe(0.9);
   await sayAll(['0.1']);
   expect((await apply('jev-1.14.0')).threshold).toBe(0.9);
+});
+
+it('keeps a fit from being undone by applying the file that was written before it', async () => {
+  const { owner, namespace, binding, get, apply } = await gate({ rows: ROWS.slice(0, 40) });
+  const { spec } = await get(binding);
+  const applyFile = (rules, ...flags) => {
+    const file = scratchFile('gate.json', JSON.stringify(manifest('Binding', 'gate', { ...spec, rules })));
+    return runCli(['apply', '-f', file, '-n', namespace, ...flags], { as: owner });
+  };
+  const { rules: fitted } = await succeeded(apply({ recall: 0.8 }));
+
+  expect(await applyFile(spec.rules)).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/has the threshold 0.9, fitted for at least 80% recall.* would change it to 0.5/),
+  });
+  expect((await get(binding)).spec.rules).toEqual(fitted);
+  expect((await applyFile(fitted)).code).toBe(0);
+  expect((await applyFile(spec.rules, '--force')).code).toBe(0);
+  expect((await get(`${binding}/drift`)).steps).toMatchObject([{ fit: null }]);
 });
