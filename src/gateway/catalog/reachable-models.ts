@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { In } from 'typeorm';
 import { PUBLIC_NAMESPACE_ID } from '../../identity/teams/namespace.entity.js';
 import type { User } from '../../identity/teams/user.entity.js';
 import { Database } from '../../platform/database/database.js';
@@ -7,6 +6,7 @@ import { findRows } from '../../platform/database/rows.js';
 import type { StoredSecrets } from '../../platform/secrets/stored-secrets.js';
 import type { ModelDocument } from './model-document.js';
 import { type Model, ModelEntity, nameKeyOf } from './model.entity.js';
+import { modelsIn } from './models-in.js';
 
 /** The namespaces of one user: their own, the public one, and each team that they are in or above, by when they joined. */
 const REACHABLE: string = `
@@ -45,7 +45,7 @@ export class ReachableModels {
     const reached: { id: number }[] = await this.database.query(NAMESPACE_IDS, [user.namespaceId, user.id]);
     const ids: number[] = [...new Set(reached.map(({ id }) => id))];
     const places: Map<number, number> = new Map(ids.map((id, place) => [id, place]));
-    const models: ModelEntity[] = await this.database.read.findBy(ModelEntity, { namespaceId: In(ids) });
+    const models: ModelEntity[] = await modelsIn(this.database.read, ids);
     return models.sort((a, b) => places.get(a.namespaceId)! - places.get(b.namespaceId)!);
   }
 

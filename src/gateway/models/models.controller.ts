@@ -4,6 +4,7 @@ import type { User } from '../../identity/teams/user.entity.js';
 import { savingResource } from '../../platform/errors/invalid-input.js';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { JsonTextBody, QueryOf } from '../../platform/http/parameters.js';
+import { jsonListOf } from '../../platform/json/json-list.js';
 import { JsonText } from '../../platform/json/json-text.js';
 import { SaveOptions } from '../../platform/validation/save-options.js';
 import { DeletedDto, toDeletedDto } from '../../resources/resource.dto.js';
@@ -18,8 +19,8 @@ export class ModelsController {
 
   @Get()
   @Operation("List your own models (`default`) or a team's", ModelListDto)
-  async list(@CurrentUser() user: User, @Param('namespace') namespace: string): Promise<ModelListDto> {
-    const items: ModelDocument[] = (await this.models.list(user, namespace)).map(toModelResource);
+  async list(@CurrentUser() user: User, @Param('namespace') namespace: string): Promise<object> {
+    const items: JsonText[] = await jsonListOf(await this.models.list(user, namespace), toModelResource);
     return { apiVersion: MODEL_API_VERSION, kind: 'ModelList', items };
   }
 

@@ -8,7 +8,9 @@ import { conflict, notFound } from '../../platform/errors/api-error.js';
 import { InvalidInput } from '../../platform/errors/invalid-input.js';
 import { Extends } from '../../platform/extensions.js';
 import type { SaveOptions } from '../../platform/validation/save-options.js';
+import { byCodePoint } from '../catalog/access-policy.js';
 import { ModelEntity } from '../catalog/model.entity.js';
+import { modelsIn } from '../catalog/models-in.js';
 import { deleteModel, findModel, insertModel, type ModelPlace, updateModel } from './model-rows.js';
 import { type ModelContent, ModelValidator } from './model-validator.js';
 import type { SavedModel } from './model.dto.js';
@@ -32,7 +34,8 @@ export class ModelsService implements TeamContent {
   async list(user: User, namespaceName: string): Promise<ModelEntity[]> {
     const namespace: Namespace | undefined = await this.namespaces.find(user, namespaceName);
     if (namespace === undefined || !roleAllows(namespace.role, 'read')) return [];
-    return this.database.read.find(ModelEntity, { where: { namespaceId: namespace.id }, order: { nameKey: 'ASC' } });
+    const models: ModelEntity[] = await modelsIn(this.database.read, [namespace.id]);
+    return models.sort((a, b) => byCodePoint(a.nameKey, b.nameKey));
   }
 
   async get(user: User, namespaceName: string, name: string): Promise<ModelEntity> {

@@ -1,4 +1,5 @@
 import { ApiProperty } from '@nestjs/swagger';
+import { jsonListOf } from '../../platform/json/json-list.js';
 import { displayNameOf, envText, modelTypeOf } from '../catalog/model-document.js';
 import { referencesTo, sourceOf } from '../catalog/model-reference.js';
 import type { ModelEntity } from '../catalog/model.entity.js';
@@ -29,15 +30,12 @@ export class SdkModelListDto {
   models!: TypeSafeModelDto[];
 }
 
-export function toSdkModelListDto({ decision, chat }: ModelsByUse): SdkModelListDto {
-  const [decisionNames, chatNames] = [referencesTo(decision), referencesTo(chat)];
+export async function toSdkModelListDto({ decision, chat }: ModelsByUse): Promise<object> {
+  const references: string[] = [...referencesTo(decision), ...referencesTo(chat)];
   return {
     object: 'list',
-    data: [
-      ...decision.map((model, index) => toOpenAiModel(model, decisionNames[index]!)),
-      ...chat.map((model, index) => toOpenAiModel(model, chatNames[index]!)),
-    ],
-    models: decision.map((model, index) => toTypeSafeModel(model, decisionNames[index]!)),
+    data: await jsonListOf([...decision, ...chat], (model, index) => toOpenAiModel(model, references[index]!)),
+    models: await jsonListOf(decision, (model, index) => toTypeSafeModel(model, references[index]!)),
   };
 }
 

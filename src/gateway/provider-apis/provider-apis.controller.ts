@@ -47,7 +47,7 @@ export class ProviderApisController {
 
   @Get('models')
   @Operation('The models that you may call, as both SDKs list them', SdkModelListDto)
-  async list(@CurrentUser() caller: User): Promise<SdkModelListDto> {
+  async list(@CurrentUser() caller: User): Promise<object> {
     return toSdkModelListDto(await this.models.list(caller));
   }
 

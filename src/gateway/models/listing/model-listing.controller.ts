@@ -3,7 +3,9 @@ import { Authenticated, CurrentUser } from '../../../identity/auth/auth.guard.js
 import type { User } from '../../../identity/teams/user.entity.js';
 import { ApiController, Operation } from '../../../platform/http/api-controller.js';
 import { IdParam, QueryOf } from '../../../platform/http/parameters.js';
+import { jsonListOf } from '../../../platform/json/json-list.js';
 import { type Page, PageDto, pageOf, PageQuery } from '../../../platform/validation/paging.js';
+import type { ModelEntity } from '../../catalog/model.entity.js';
 import {
   ListedModelDto,
   toListedModelDto,
@@ -22,10 +24,9 @@ export class ModelListingController {
 
   @Get('unified')
   @Operation('Personal, team and public models in one list', UnifiedListDto)
-  async unified(@CurrentUser() user: User, @QueryOf() query: UnifiedListQuery): Promise<UnifiedListDto> {
-    return {
-      data: (await this.listing.unified(user, query)).map((model) => toUnifiedModelDto(model, query.include_config)),
-    };
+  async unified(@CurrentUser() user: User, @QueryOf() query: UnifiedListQuery): Promise<object> {
+    const models: ModelEntity[] = await this.listing.unified(user, query);
+    return { data: await jsonListOf(models, (model) => toUnifiedModelDto(model, query.include_config)) };
   }
 
   @Get('unified/:name')
@@ -41,7 +42,8 @@ export class ModelListingController {
   @Get()
   @Operation('The public models that you may use', PageDto(ListedModelDto))
   async publicModels(@CurrentUser() user: User, @QueryOf() query: PageQuery): Promise<Page<ListedModelDto>> {
-    return pageOf((await this.listing.publicModels(user)).map(toListedModelDto), query);
+    const { total, items } = pageOf(await this.listing.publicModels(user), query);
+    return { total, items: items.map(toListedModelDto) };
   }
 
   @Get(':id')

@@ -10,6 +10,7 @@ import { byCodePoint } from '../../catalog/access-policy.js';
 import { CatalogService } from '../../catalog/catalog.service.js';
 import { displayNameOf, type ModelDocument } from '../../catalog/model-document.js';
 import { type Model, ModelEntity } from '../../catalog/model.entity.js';
+import { modelsIn } from '../../catalog/models-in.js';
 import { deleteModel, findModel, identityOf, insertModel, PUBLIC_PLACE, updateModel } from '../model-rows.js';
 import { type ModelContent, ModelValidator } from '../model-validator.js';
 import type { SavedModel } from '../model.dto.js';
@@ -26,7 +27,7 @@ export class PublicModelsService {
   async list(query: PublicModelListQuery): Promise<Page<ModelEntity>> {
     const search: string = query.search?.toLowerCase() ?? '';
     const label = (model: Model): string => displayNameOf(model).toLowerCase();
-    const all: ModelEntity[] = await this.database.read.findBy(ModelEntity, { namespaceId: PUBLIC_NAMESPACE_ID });
+    const all: ModelEntity[] = await modelsIn(this.database.read, [PUBLIC_NAMESPACE_ID]);
     const found: ModelEntity[] = all
       .filter(
         (model) =>
