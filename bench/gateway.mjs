@@ -1,56 +1,79 @@
-// What Verdict adds to a call, beside a bare proxy (the limit) and another gateway (the peer).
+// What Verdict adds to the call that an SDK makes, beside a bare proxy (the limit) and another gateway (the peer).
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { interleaved, load } from './rig/load.mjs';
+import { openLoop } from './rig/open-loop.mjs';
 import { chatThrough, PEER, startPeer } from './rig/peer.mjs';
 import { startServer, withServers } from './rig/processes.mjs';
+import { bodyFor, publishModels, realCall, requireCharged } from './rig/real-call.mjs';
 import { startProvider, startVerdict } from './rig/verdict.mjs';
+
+const CALLERS = 32;
+const MODELS = 100;
+/** A count and not a time, so that the compiler has done as much on a slow machine. */
+const WARM_UP_CALLS = 10_000;
+const SLOW = '/delay/200';
+const OPEN_LOOP_PER_SECOND = 200;
 
 const { values: options } = parseArgs({
   options: {
     json: { type: 'boolean' },
     mysql: { type: 'string' },
     rounds: { type: 'string', default: '7' },
-    seconds: { type: 'string', default: '3' },
+    seconds: { type: 'string', default: '2' },
   },
 });
-const seconds = Number(options.seconds);
+const [rounds, seconds] = [Number(options.rounds), Number(options.seconds)];
 
-const medianOf = await withServers(async (keep) => {
+const { closed, open } = await withServers(async (keep) => {
   const provider = await keep(startProvider());
   const proxy = await keep(startServer(join(import.meta.dirname, 'rig/bare-proxy.mjs'), { args: [provider.url] }));
+  const peer = await keep(startPeer());
   const verdict = await keep(startVerdict({ mysql: options.mysql }));
-  const execution = verdict.execution(await verdict.addModel('fast', provider.url));
-  const targets = {
-    direct: { ...execution, server: provider, path: '/v1/systemone' },
-    limit: { ...execution, server: proxy, path: '/v1/systemone' },
-    peer: chatThrough(await keep(startPeer()), provider),
-    verdict: { ...execution, callers: await verdict.addMembers(32) },
+  const members = await verdict.addMembers(CALLERS);
+  const free = verdict.execution(await verdict.addModel('free', provider.url));
+  const plainCall = (server, prefix = '') => ({ server, path: `${prefix}/v1/systemone`, body: bodyFor('bench') });
+
+  const busy = {
+    real: realCall(verdict, members, await publishModels(verdict, 'fast', MODELS, provider.url)),
+    free: { ...free, callers: members.map((headers) => ({ headers, body: free.body })) },
+    peer: chatThrough(peer, provider.url),
+    limit: plainCall(proxy),
   };
-  for (const target of Object.values(targets)) await load(target, { connections: 32, seconds: 5 * seconds });
-  return interleaved(targets, Number(options.rounds), async (target) => ({
-    busy: await load(target, { connections: 32, seconds }),
-    alone: await load(target, { connections: 1, seconds: seconds / 2 }),
-  }));
+  for (const target of Object.values(busy)) await load(target, { connections: CALLERS, amount: WARM_UP_CALLS });
+  const closed = await interleaved(busy, rounds, (target) => load(target, { connections: CALLERS, seconds }));
+  await requireCharged(verdict, members);
+
+  const paced = {
+    real: realCall(verdict, members, await publishModels(verdict, 'slow', CALLERS, `${provider.url}${SLOW}/v1`)),
+    peer: chatThrough(peer, provider.url + SLOW),
+    limit: plainCall(proxy, SLOW),
+    direct: plainCall(provider, SLOW),
+  };
+  const pace = (target) => openLoop(target, { perSecond: OPEN_LOOP_PER_SECOND, seconds });
+  return { closed, open: await interleaved(paced, rounds, pace) };
 });
 
-const addedMs = (round, name) => round[name].alone.medianMs - round.direct.alone.medianMs;
-const figuresOf = (name) => ({
-  perSecond: medianOf((round) => round[name].busy.perSecond),
-  cpuMicros: medianOf((round) => round[name].busy.cpuMicros),
-  addedMs: medianOf((round) => addedMs(round, name)),
+const addedMs = (round, name) => round[name].medianMs - round.direct.medianMs;
+const loadOf = (name) => ({
+  perSecond: closed((round) => round[name].perSecond),
+  cpuMicros: closed((round) => round[name].cpuMicros),
 });
-const figures = { limit: figuresOf('limit'), peer: figuresOf('peer'), verdict: figuresOf('verdict') };
+const figuresOf = (name) => ({ ...loadOf(name), addedMs: open((round) => addedMs(round, name)) });
+const figures = { real: figuresOf('real'), free: loadOf('free'), peer: figuresOf('peer'), limit: figuresOf('limit') };
 const ratios = {
-  throughputVsPeer: medianOf(({ verdict, peer }) => verdict.busy.perSecond / peer.busy.perSecond),
-  cpuVsLimit: medianOf(({ verdict, limit }) => verdict.busy.cpuMicros / limit.busy.cpuMicros),
-  addedLatencyVsPeer: medianOf((round) => addedMs(round, 'verdict') / addedMs(round, 'peer')),
+  throughputVsPeer: closed(({ real, peer }) => real.perSecond / peer.perSecond),
+  cpuVsLimit: closed(({ real, limit }) => real.cpuMicros / limit.cpuMicros),
+  addedLatencyVsPeer: open((round) => addedMs(round, 'real') / addedMs(round, 'peer')),
+  freeThroughputVsPeer: closed(({ free, peer }) => free.perSecond / peer.perSecond),
 };
 const database = options.mysql ? 'MySQL' : 'SQLite';
 
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}, ${database}. The peer is ${PEER}.`);
-console.log(`Medians of ${options.rounds} rounds:`);
+console.log(`real: /v1/systemone by name, among ${MODELS} priced models. free: a team's model by its id.`);
+console.log(`${CALLERS} callers. addedMs: ${OPEN_LOOP_PER_SECOND} calls a second, on a provider that takes 200 ms.`);
+console.log(`Medians of ${rounds} rounds:`);
 console.table(figures);
 console.table(ratios);
 if (options.json) console.log(JSON.stringify({ ...ratios, database, ...figures }));

@@ -3,10 +3,10 @@ import { parseArgs } from 'node:util';
 import { withServers } from './rig/processes.mjs';
 import { soak, waiting } from './scale/memory.mjs';
 import { busy } from './scale/neighbours.mjs';
-import { evaluations, models } from './scale/stored.mjs';
+import { evaluations, models, publicModels } from './scale/stored.mjs';
 import { chain, events, size } from './scale/work.mjs';
 
-const MEASURES = { models, evaluations, size, chain, events, waiting, busy, soak };
+const MEASURES = { models, publicModels, evaluations, size, chain, events, waiting, busy, soak };
 const { values, positionals } = parseArgs({ options: { mysql: { type: 'string' } }, allowPositionals: true });
 
 const unknown = positionals.find((name) => !Object.hasOwn(MEASURES, name));

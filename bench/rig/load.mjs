@@ -9,8 +9,8 @@ export const median = (values) => quantile(values, 0.5);
 const varied = (request, { body, headers }) => ({ ...request, body, headers: { ...request.headers, ...headers } });
 
 /**
- * Sends a target's request over and over. `callers` gives each connection headers of its own, and `vary` changes
- * the request each time. Any failure ends the benchmark: an error is cheap, and would flatter.
+ * Sends a target's request over and over. `callers` gives each connection its own headers and body, and
+ * `vary` changes the request each time. Any failure ends the benchmark: an error is cheap, and would flatter.
  */
 export async function load(
   { server, path, method = 'POST', headers, body, callers, vary },
@@ -27,8 +27,10 @@ export async function load(
     headers: { 'content-type': 'application/json', ...headers },
     body,
     ...(vary && { requests: [{ setupRequest: (request) => varied(request, vary()) }] }),
-    setupClient: (client) =>
-      callers && client.setHeaders({ 'content-type': 'application/json', ...callers[opened++ % callers.length] }),
+    setupClient(client) {
+      const caller = callers?.[opened++ % callers.length];
+      if (caller) client.setHeadersAndBody({ 'content-type': 'application/json', ...caller.headers }, caller.body);
+    },
     connections,
     timeout: 60,
     sampleInt: amount ? 5 : 100,
@@ -42,6 +44,7 @@ export async function load(
   if (errors + non2xx > 0) throw new Error(`${path}: ${errors} errors, statuses ${JSON.stringify(statusCodeStats)}`);
   const after = await server.usage();
   return {
+    calls: latencies.length,
     perSecond: (latencies.length * 1000) / (endedAt - startedAt),
     cpuMicros: (after.cpuMicros - before.cpuMicros) / latencies.length,
     medianMs: median(latencies),

@@ -19,7 +19,7 @@ export function startPeer() {
 }
 
 /** The peer knows no decisions, so it gets the same question and state as a chat request. */
-export function chatThrough(server, provider) {
+export function chatThrough(server, providerUrl) {
   const messages = [
     { role: 'system', content: JSON.stringify(QUESTION) },
     { role: 'user', content: STATE },
@@ -30,7 +30,7 @@ export function chatThrough(server, provider) {
     headers: {
       authorization: 'Bearer sk-bench',
       'x-portkey-provider': 'openai',
-      'x-portkey-custom-host': `${provider.url}/v1`,
+      'x-portkey-custom-host': `${providerUrl}/v1`,
     },
     body: JSON.stringify({ model: 'bench', messages }),
   };

@@ -15,9 +15,29 @@ if (isMainThread) {
     );
   };
 
-  process.on('message', () => {
-    const { user, system } = process.cpuUsage();
-    process.send({ cpuMicros: user + system, residentMb: process.memoryUsage.rss() / 1e6 });
-  });
+  let watch;
+  const answers = {
+    usage: () => ({ cpuMicros: cpuMicros(), residentMb: process.memoryUsage.rss() / 1e6 }),
+    watchEventLoop: () => ((watch = watchEventLoop()), {}),
+    longestHoldMs: () => watch.stop(),
+  };
+  process.on('message', (question) => process.send(answers[question]()));
   process.on('disconnect', () => process.exit());
+}
+
+function cpuMicros() {
+  const { user, system } = process.cpuUsage();
+  return user + system;
+}
+
+/** The longest that the event loop went without a turn, less any time in which other programs had the processor. */
+function watchEventLoop() {
+  let [longestMs, lastAt, lastCpu] = [0, performance.now(), cpuMicros()];
+  const note = () => {
+    const [at, cpu] = [performance.now(), cpuMicros()];
+    longestMs = Math.max(longestMs, Math.min(at - lastAt, (cpu - lastCpu) / 1000));
+    [lastAt, lastCpu] = [at, cpu];
+  };
+  const timer = setInterval(note, 1);
+  return { stop: () => (clearInterval(timer), note(), longestMs) };
 }

@@ -22,13 +22,19 @@ export async function startServer(script, { args = [], env = {}, execArgv = [] }
     once(child, 'message'),
     exited.then(() => Promise.reject(new Error(`${script} ended:\n${readFileSync(logFile, 'utf8')}`))),
   ]);
+  async function ask(question) {
+    child.send(question);
+    return (await once(child, 'message'))[0];
+  }
   return {
     url: `http://127.0.0.1:${port}`,
     folder,
     /** Its CPU time so far, and its resident memory now. */
-    async usage() {
-      child.send('usage');
-      return (await once(child, 'message'))[0];
+    usage: () => ask('usage'),
+    /** What `work` gives, with the longest that the server's event loop was held meanwhile. */
+    async withLongestHold(work) {
+      await ask('watchEventLoop');
+      return { ...(await work()), longestHoldMs: await ask('longestHoldMs') };
     },
     async stop() {
       child.kill();

@@ -13,6 +13,11 @@ export const QUESTION = {
   criteria: { billing: 'Charges, invoices and refunds', bug: 'Something in the product is broken' },
 };
 
+export function modelSpec(modelId, baseUrl) {
+  const env = { model: 'systemone', model_id: modelId, base_url: baseUrl, api_key: 'sk-bench' };
+  return { modelType: 'decision', protocol: 'systemone', isWeworkAvailable: true, modelConfig: { env } };
+}
+
 export const startProvider = () => startServer(join(import.meta.dirname, 'provider.mjs'));
 
 async function onMysql(server, sql) {
@@ -71,9 +76,7 @@ export async function startVerdict({ mysql, env, execArgv } = {}) {
 
     /** Registers a team model with an encrypted key, and gives its catalog id. */
     async addModel(name, baseUrl) {
-      const modelEnv = { model: 'systemone', model_id: 'bench', base_url: baseUrl, api_key: 'sk-bench' };
-      const spec = { modelType: 'decision', protocol: 'systemone', isWeworkAvailable: true };
-      await verdict.create('models', 'Model', name, { ...spec, modelConfig: { env: modelEnv } });
+      await verdict.create('models', 'Model', name, modelSpec('bench', baseUrl));
       return verdict.catalogId(name);
     },
 
@@ -83,13 +86,14 @@ export async function startVerdict({ mysql, env, execArgv } = {}) {
       ).id;
     },
 
-    /** Adds members to the team, and gives the headers that carry each one's API key. */
+    /** Adds members to the team, each with a balance, and gives the headers that carry each one's API key. */
     async addMembers(count) {
       const members = [];
       while (members.length < count) {
         const account = { user_name: `member-${members.length}`, password };
         const { id } = await post('/api/admin/users', account);
         await post('/api/groups/bench/members', { user_id: id, role: 'Developer' });
+        await post('/api/admin/balances/top-ups', { user: account.user_name, amount: 1000 });
         members.push(await keyHeaders(account));
       }
       return members;

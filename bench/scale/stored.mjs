@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { interleaved, load } from '../rig/load.mjs';
+import { publishModels, realCall } from '../rig/real-call.mjs';
 import { addGate } from '../rig/traffic.mjs';
 import { startProvider, startVerdict } from '../rig/verdict.mjs';
 
@@ -51,6 +52,48 @@ export async function models(keep) {
   const targets = { few: await withStored(100, 100), many: await withStored(10_000, 100_000) };
   const medianOf = await interleaved(targets, 7, (target) => load(target, { connections: 32, seconds: 2 }));
   return { timeVsFew: medianOf(({ few, many }) => few.perSecond / many.perSecond) };
+}
+
+/** Ten times the public models may make a list ten times as slow, and a call by name no slower. */
+export async function publicModels(keep) {
+  const provider = await keep(startProvider());
+  async function withPublic(count) {
+    const verdict = await keep(startVerdict({ env: { VERDICT_EMBEDDED_MODEL: 'off' } }));
+    const members = await verdict.addMembers(1);
+    const call = realCall(verdict, members, await publishModels(verdict, 'fast', 1, provider.url));
+    const [name, modelId] = ["'model-' || n", "'vendor/model-' || n"];
+    fill(verdict, (copy) =>
+      copy('models', count - 1, {
+        id: 'n',
+        catalog_id: 'lower(hex(randomblob(32)))',
+        name,
+        name_key: name,
+        provider_model_id: modelId,
+        document: `json_set(document, '$.spec.modelConfig.env.model_id', ${modelId})`,
+      }),
+    );
+    if ((await verdict.get('/v1/models')).models.length !== count) throw new Error('The list is not whole');
+    await load(call, { connections: 1, amount: 2000 });
+    return { verdict, call };
+  }
+  const targets = { few: await withPublic(500), many: await withPublic(5000) };
+  async function compared(targetOf, amount) {
+    const medianOf = await interleaved(targets, 5, (each) =>
+      each.verdict.withLongestHold(() => load(targetOf(each), { connections: 1, amount })),
+    );
+    return {
+      ms: [medianOf(({ few }) => few.medianMs), medianOf(({ many }) => many.medianMs)],
+      cpuVsFew: medianOf(({ few, many }) => many.cpuMicros / few.cpuMicros),
+      longestHoldMs: medianOf(({ many }) => many.longestHoldMs),
+    };
+  }
+
+  const figures = { callByName: await compared(({ call }) => call, 200) };
+  for (const path of ['/v1/models', '/api/models/decisions', '/api/models/unified', '/api/admin/public-models']) {
+    const list = ({ verdict }) => ({ server: verdict, method: 'GET', path, headers: verdict.headers });
+    figures[path] = await compared(list, 2);
+  }
+  return figures;
 }
 
 export async function evaluations(keep) {
