@@ -15,6 +15,11 @@ export type {
   ScoreAnswer,
 } from '../gateway/decisions/answer.js';
 export { DecisionsModule } from '../gateway/decisions/decisions.module.js';
-export type * from '../gateway/decisions/wire-types.js';
+export type {
+  WireContent as Content,
+  WireQuestion as Question,
+  WireRequest as DecisionRequest,
+  WireResponse as DecisionResponse,
+} from '../gateway/decisions/wire-types.js';
 export { ModelsModule } from '../gateway/models/models.module.js';
 export { VerdictModule, type VerdictOptions } from './verdict.module.js';

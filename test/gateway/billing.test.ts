@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { BooksStore } from '../../src/gateway/billing/books-store.js';
+import { LedgerStore } from '../../src/gateway/billing/ledger-store.js';
 import { costOf, highestCost, likelyCost } from '../../src/gateway/billing/price.js';
 import { Reservations } from '../../src/gateway/billing/reservations.js';
 import { Client, succeeded } from '../support/client.js';
@@ -296,11 +296,11 @@ describe('many calls at once', () => {
     const model = await priced();
     const users = [await funded(1), await funded(1), await verdict.user()];
     const steps = await Promise.all(users.map((user) => stepOn(verdict.app, user, model)));
-    const book = vi.spyOn(verdict.app.get(BooksStore), 'book');
-    onTestFinished(() => book.mockRestore());
+    const write = vi.spyOn(verdict.app.get(LedgerStore), 'write');
+    onTestFinished(() => write.mockRestore());
     const asked = await Promise.all([...steps, ...steps].map((root) => askStored(verdict.app, { root })));
 
-    expect(book.mock.calls[0][1].reservations).toHaveLength(6);
+    expect(write.mock.calls[0][1].reservations).toHaveLength(6);
     expect(asked.map(({ costNanos }) => costNanos)).toEqual([4200, 4200, 0, 4200, 4200, 0]);
     const accounts = await Promise.all(users.map((user) => accountOf(user)));
     expect(accounts.map(({ balanceNanos }) => balanceNanos)).toEqual([1e9 - 8400, 1e9 - 8400, 0]);

@@ -3,8 +3,8 @@ import { AuthModule } from '../../identity/auth/auth.module.js';
 import { TeamsModule } from '../../identity/teams/teams.module.js';
 import { AdminBalancesController, BalanceController } from './balances.controller.js';
 import { BalancesService } from './balances.service.js';
-import { BooksStore } from './books-store.js';
-import { Books } from './books.js';
+import { LedgerStore } from './ledger-store.js';
+import { LedgerWriter } from './ledger-writer.js';
 import { Meter } from './meter.js';
 import { Reservations } from './reservations.js';
 import { UsageTotalsStore } from './usage-totals-store.js';
@@ -14,7 +14,7 @@ import { UsageController } from './usage.controller.js';
 @Module({
   imports: [TeamsModule, AuthModule],
   controllers: [UsageController, BalanceController, AdminBalancesController],
-  providers: [UsageTotalsStore, UsageTotalsService, BalancesService, BooksStore, Books, Reservations, Meter],
+  providers: [UsageTotalsStore, UsageTotalsService, BalancesService, LedgerStore, LedgerWriter, Reservations, Meter],
   exports: [BalancesService, Meter],
 })
 export class BillingModule {}

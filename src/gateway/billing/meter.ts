@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { ApiError } from '../../platform/errors/api-error.js';
 import type { Model } from '../catalog/model.entity.js';
-import type { Reservation } from './books-store.js';
-import { costOf, type Forecast, isCharged, type Price, priceOf } from './price.js';
+import type { Reservation } from './ledger-store.js';
+import { costOf, type TokenForecast, isCharged, type Price, priceOf } from './price.js';
 import { Reservations } from './reservations.js';
 import { UsageTotalsService } from './usage-totals.service.js';
 import type { Usage } from './usage.js';
@@ -14,10 +14,10 @@ export interface MeteredCall {
   readonly requestId: string;
   /** Whether the namespace's own key is used, at a price that only its provider knows. */
   readonly hasOwnKey: boolean;
-  readonly forecast: () => Forecast;
+  readonly forecast: () => TokenForecast;
 }
 
-export interface CallEnd {
+export interface CallResult {
   /** Whether the provider has worked on it, as far as is known. It bills a bad answer, or an unread one, like any. */
   readonly isPayable: boolean;
   readonly failed: boolean;
@@ -30,7 +30,7 @@ export interface CallEnd {
  * Ends a call's account, and gives its cost in billionths of a dollar if it has a price. It never throws. With no `end`
  * the call was not made, and is not counted.
  */
-export type Settle = (end: CallEnd | undefined) => Promise<number | undefined>;
+export type Settle = (end: CallResult | undefined) => Promise<number | undefined>;
 
 export class InsufficientBalance extends ApiError {
   constructor(readonly neededNanos: number) {
@@ -85,7 +85,7 @@ export class Meter {
 }
 
 /** Whatever count the provider did report is used. */
-function estimateOf(price: Price, { likely }: Forecast, { usage, likelyOutputTokens }: CallEnd): number {
+function estimateOf(price: Price, { likely }: TokenForecast, { usage, likelyOutputTokens }: CallResult): number {
   return costOf(price, {
     input_tokens: usage?.input_tokens ?? likely.input_tokens,
     output_tokens: usage?.output_tokens ?? likelyOutputTokens ?? likely.output_tokens,

@@ -47,12 +47,12 @@ export function costOf({ input, output }: Price, usage: Usage | undefined): numb
 }
 
 /** The tokens of a call, before its provider has said. */
-export interface Forecast {
+export interface TokenForecast {
   readonly likely: Required<Omit<Usage, 'total_tokens'>>;
-  readonly highest: Forecast['likely'];
+  readonly highest: TokenForecast['likely'];
 }
 
-export function forecastOf({ bytes, questions }: RequestSize): Forecast {
+export function forecastOf({ bytes, questions }: RequestSize): TokenForecast {
   return {
     // Providers add some for the request and each question.
     likely: { input_tokens: Math.ceil(bytes / BYTES_IN_TOKEN) + 250 + 25 * questions, output_tokens: 25 * questions },

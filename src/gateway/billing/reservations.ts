@@ -5,8 +5,8 @@ import { Database } from '../../platform/database/database.js';
 import { describeFault } from '../../platform/errors/describe-fault.js';
 import { isDatabaseOutage } from '../../platform/errors/outage.js';
 import { Settings } from '../../platform/settings/settings.js';
-import type { Reservation, Settlement } from './books-store.js';
-import { Books } from './books.js';
+import type { Reservation, Settlement } from './ledger-store.js';
+import { LedgerWriter } from './ledger-writer.js';
 import { ReservationEntity } from './ledger.entity.js';
 
 /** How often this process looks after its own reservations, which costs no statement unless one needs it. */
@@ -32,7 +32,7 @@ export class Reservations implements OnApplicationBootstrap, BeforeApplicationSh
 
   constructor(
     private readonly database: Database,
-    private readonly books: Books,
+    private readonly ledger: LedgerWriter,
     private readonly settings: Settings,
   ) {}
 
@@ -40,7 +40,7 @@ export class Reservations implements OnApplicationBootstrap, BeforeApplicationSh
   async open(wanted: Omit<Reservation, 'id' | 'expiresAt'>): Promise<Reservation | undefined> {
     const reservation: Reservation = { id: this.nextId++, expiresAt: this.nextExpiry(), ...wanted };
     try {
-      if (!(await this.books.reserve(reservation))) return undefined;
+      if (!(await this.ledger.reserve(reservation))) return undefined;
     } catch (error: unknown) {
       // A commit whose reply was lost may have been made.
       this.unsettled.add({ reservation, chargedNanos: 0, isEstimated: false });
@@ -54,7 +54,7 @@ export class Reservations implements OnApplicationBootstrap, BeforeApplicationSh
   async settle(settlement: Settlement): Promise<void> {
     this.expiries.delete(settlement.reservation.id);
     try {
-      await this.books.settle(settlement);
+      await this.ledger.settle(settlement);
     } catch (error: unknown) {
       this.unsettled.add(settlement);
       this.report(error);
@@ -96,7 +96,7 @@ export class Reservations implements OnApplicationBootstrap, BeforeApplicationSh
       });
       await Promise.all(
         lost.map((reservation) =>
-          this.books.settle({
+          this.ledger.settle({
             reservation,
             chargedNanos: reservation.estimateNanos,
             isEstimated: true,
@@ -110,7 +110,7 @@ export class Reservations implements OnApplicationBootstrap, BeforeApplicationSh
   private async settleAgain(): Promise<void> {
     for (const settlement of this.unsettled) {
       // Any other fault is not tried a third time, and leaves the reservation to be found as lost.
-      await this.books.settle(settlement).catch((error: unknown) => {
+      await this.ledger.settle(settlement).catch((error: unknown) => {
         if (isDatabaseOutage(error)) throw error;
       });
       this.unsettled.delete(settlement);

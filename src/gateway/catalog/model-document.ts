@@ -1,7 +1,7 @@
 import { type JsonObject, objectOrEmpty } from '../../platform/json/json-text.js';
 import { sealedAt, type SecretPath } from '../../platform/secrets/stored-secrets.js';
 import type { SealedCredential } from '../credentials/credentials.service.js';
-import type { Header } from '../credentials/custom-headers.js';
+import type { HeaderEntry } from '../credentials/custom-headers.js';
 import { modelConfigValues } from '../credentials/placeholders.js';
 import type { Model } from './model.entity.js';
 
@@ -68,7 +68,7 @@ export function headerBlocksOf(document: ModelDocument): [HeaderBlock, HeaderBlo
 }
 
 export function credentialOf({ document, secrets, type }: Model): SealedCredential {
-  const sealedHeaders = ({ path, headers }: HeaderBlock): Header[] =>
+  const sealedHeaders = ({ path, headers }: HeaderBlock): HeaderEntry[] =>
     Object.keys(objectOrEmpty(headers)).map((name) => [name, sealedAt(secrets, [...path, name]) ?? '']);
   const [defaults = [], envDefaults = [], custom = []] = headerBlocksOf(document).map(sealedHeaders);
 

@@ -1,5 +1,5 @@
 import { type JsonObject, type JsonText, objectOrEmpty } from '../../platform/json/json-text.js';
-import { BYTES_IN_TOKEN, type Forecast } from '../billing/price.js';
+import { BYTES_IN_TOKEN, type TokenForecast } from '../billing/price.js';
 
 /** An image, a sound or a file inside a message, whose tokens have little to do with its bytes. */
 const INLINE_MEDIA: RegExp = /(?:;base64,|"data"\s*:\s*")[^"]*/g;
@@ -9,7 +9,7 @@ const LIKELY_OUTPUT_TOKENS: number = 250;
 /** For a request that sets no limit of its own. */
 const HIGHEST_OUTPUT_TOKENS: number = 4096;
 
-export function chatForecastOf(body: JsonText): Forecast {
+export function chatForecastOf(body: JsonText): TokenForecast {
   let media: number = 0;
   const bytes: number = Buffer.byteLength(body.text.replace(INLINE_MEDIA, () => (media++, '')));
   const { max_completion_tokens: newLimit, max_tokens: oldLimit, n }: JsonObject = objectOrEmpty(body.value);

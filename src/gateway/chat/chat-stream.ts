@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
 import { TextDecoder } from 'node:util';
 import { type JsonObject, JsonText, objectOrEmpty } from '../../platform/json/json-text.js';
-import type { CallEnd } from '../billing/meter.js';
+import type { CallResult } from '../billing/meter.js';
 import { parseUsage, type Usage } from '../billing/usage.js';
 import type { ExecutionError } from '../decisions/execution-error.js';
 import { rejectionOf } from '../decisions/provider-failure.js';
@@ -27,7 +27,7 @@ export class ChatStream {
   ) {}
 
   /** How the call would be billed if it ended now. */
-  get end(): CallEnd {
+  get end(): CallResult {
     const { usage, writtenTokens } = this;
     const isPayable: boolean = this.rejection === undefined || usage !== undefined || writtenTokens > 0;
     return { isPayable, usage, failed: !this.isWhole, likelyOutputTokens: Math.ceil(writtenTokens) };

@@ -5,16 +5,16 @@ import { MEBIBYTE, readPayload } from '../../platform/http/payload.js';
 import { type JsonObject, type JsonText, objectOrEmpty, stringifyJson } from '../../platform/json/json-text.js';
 import { OutboundClient, type OutboundRequest } from '../../platform/outbound/outbound-client.js';
 import { Settings } from '../../platform/settings/settings.js';
-import { type CallEnd, Meter, type Settle } from '../billing/meter.js';
+import { type CallResult, Meter, type Settle } from '../billing/meter.js';
 import { priceOf } from '../billing/price.js';
 import { parseUsage } from '../billing/usage.js';
 import { credentialOf, envText } from '../catalog/model-document.js';
 import type { Model } from '../catalog/model.entity.js';
 import { CredentialsService } from '../credentials/credentials.service.js';
 import { Admission } from '../decisions/admission/admission.js';
-import type { Leave } from '../decisions/admission/capacity.js';
+import type { ReleasePlace } from '../decisions/admission/capacity.js';
 import { ExecutionError, withModelDeadline } from '../decisions/execution-error.js';
-import { type CallName, ProviderClient } from '../decisions/provider-client.js';
+import { type LoggedCall, ProviderClient } from '../decisions/provider-client.js';
 import { billingOf } from '../decisions/provider-failure.js';
 import { chatForecastOf, writtenTokensIn } from './chat-forecast.js';
 import { ChatStream } from './chat-stream.js';
@@ -37,7 +37,7 @@ export interface ChatOrder {
 interface BegunCall<Reply> {
   readonly reply: Reply;
   /** Only the first end counts. */
-  readonly end: (how: CallEnd) => Promise<unknown>;
+  readonly end: (how: CallResult) => Promise<unknown>;
 }
 
 /** One attempt at one chat model, with the caller's credential for it, counted and charged as an execution is. */
@@ -53,8 +53,8 @@ export class ChatService {
   ) {}
 
   async complete(order: ChatOrder): Promise<JsonText> {
-    const { reply, end } = await this.begin(order, 'application/json', fieldsOf(order), (request, name) =>
-      this.providers.read(this.outbound.send(request, MAX_CHAT_BYTES), 'choices', name),
+    const { reply, end } = await this.begin(order, 'application/json', fieldsOf(order), (request, logged) =>
+      this.providers.read(this.outbound.send(request, MAX_CHAT_BYTES), 'choices', logged),
     );
     const completion: JsonObject = objectOrEmpty(reply.value);
     const likelyOutputTokens: number = Math.ceil(writtenTokensIn(completion));
@@ -69,7 +69,9 @@ export class ChatService {
     const addsUsage: boolean = priceOf(order.model) !== undefined && options.include_usage !== true;
     if (addsUsage) fields.set('stream_options', { ...options, include_usage: true });
 
-    const { reply, end } = await this.begin(order, EVENT_STREAM, fields, (request, name) => this.open(request, name));
+    const { reply, end } = await this.begin(order, EVENT_STREAM, fields, (request, logged) =>
+      this.open(request, logged),
+    );
     const stream: ChatStream = new ChatStream(addAbortSignal(order.signal, reply), addsUsage);
     async function* relayAndPay(): AsyncGenerator<string> {
       yield* stream.relay();
@@ -82,7 +84,7 @@ export class ChatService {
     order: ChatOrder,
     accept: string,
     fields: Map<string, unknown>,
-    send: (request: OutboundRequest, name: CallName) => Promise<Reply>,
+    send: (request: OutboundRequest, logged: LoggedCall) => Promise<Reply>,
   ): Promise<BegunCall<Reply>> {
     const { caller, model, requestId, signal: hangup } = order;
     const end: BegunCall<Reply>['end'] = await this.admit(order);
@@ -111,7 +113,12 @@ export class ChatService {
   }
 
   private async admit({ caller, model, body, requestId }: ChatOrder): Promise<BegunCall<unknown>['end']> {
-    const leave: Leave = await this.admission.admit(caller, model, model.secrets.destination, body.text.length);
+    const release: ReleasePlace = await this.admission.admit(
+      caller,
+      model,
+      model.secrets.destination,
+      body.text.length,
+    );
     let settle: Settle;
     try {
       settle = await this.meter.open({
@@ -123,22 +130,22 @@ export class ChatService {
         forecast: () => chatForecastOf(body),
       });
     } catch (error: unknown) {
-      leave();
+      release();
       throw error;
     }
     let ending: Promise<unknown> | undefined;
-    return (how) => (ending ??= settle(how).finally(leave));
+    return (how) => (ending ??= settle(how).finally(release));
   }
 
-  private async open(request: OutboundRequest, name: CallName): Promise<Readable> {
+  private async open(request: OutboundRequest, logged: LoggedCall): Promise<Readable> {
     const { status, headers, body } = await this.outbound
       .open(request)
-      .catch((error: unknown) => this.providers.throwCause(error, name));
+      .catch((error: unknown) => this.providers.throwCause(error, logged));
     if (status < 300 && headers['content-type']?.includes(EVENT_STREAM)) return body;
 
-    const complaint: Buffer = await readPayload(body, headers, MEBIBYTE).catch(() => Buffer.alloc(0));
+    const errorBody: Buffer = await readPayload(body, headers, MEBIBYTE).catch(() => Buffer.alloc(0));
     body.destroy();
-    this.providers.answerIn({ status, headers, body: complaint }, 'choices', name);
+    this.providers.answerIn({ status, headers, body: errorBody }, 'choices', logged);
     throw new ExecutionError('invalidReply');
   }
 }

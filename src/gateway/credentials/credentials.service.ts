@@ -4,7 +4,7 @@ import { ApiError } from '../../platform/errors/api-error.js';
 import { type FieldPath, InvalidInput } from '../../platform/errors/invalid-input.js';
 import { SecretBox } from '../../platform/secrets/secret-box.js';
 import type { ResolverUser } from './credential-resolver.js';
-import { type Header, sendableHeaders } from './custom-headers.js';
+import { type HeaderEntry, sendableHeaders } from './custom-headers.js';
 import { KeySources, type KeyUse } from './key-sources.js';
 import { callerValue, fill, hasPlaceholder, isCallerName, type Lookup, namesCaller } from './placeholders.js';
 
@@ -13,7 +13,7 @@ const MAX_KEY_LENGTH: number = 8192;
 export interface SealedCredential extends KeyUse {
   readonly key: string | undefined;
   /** Names, with sealed values. An empty value is never sealed. */
-  readonly headers: readonly Header[];
+  readonly headers: readonly HeaderEntry[];
   /** What `${model_config.…}` may stand for. */
   readonly modelConfig: ReadonlyMap<string, string>;
 }
@@ -44,7 +44,7 @@ export class CredentialsService {
   /** The headers that one call carries for this caller, `authorization` among them. Nothing is cached. */
   async headersFor(credential: SealedCredential, caller: User, signal: AbortSignal): Promise<Record<string, string>> {
     const template: string = credential.key === undefined ? '' : this.box.open(credential.key);
-    const headers: Header[] = credential.headers.map(([name, sealed]) => [name, sealed && this.box.open(sealed)]);
+    const headers: HeaderEntry[] = credential.headers.map(([name, sealed]) => [name, sealed && this.box.open(sealed)]);
     const lookup: Lookup = (name) => callerValue(name, caller) ?? credential.modelConfig.get(name);
 
     const resolved: unknown = await this.askResolvers(template, credential, caller, signal);

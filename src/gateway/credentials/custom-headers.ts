@@ -11,7 +11,7 @@ const RESERVED: ReadonlySet<string> = new Set(
    content-encoding host connection keep-alive transfer-encoding te trailer upgrade expect`.split(/\s+/),
 );
 
-export type Header = readonly [name: string, value: string];
+export type HeaderEntry = readonly [name: string, value: string];
 
 /** Refuses, on saving, headers that could not be sent. Returns their names. */
 export function checkCustomHeaders(headers: unknown, path: FieldPath): string[] {
@@ -33,7 +33,7 @@ export function checkCustomHeaders(headers: unknown, path: FieldPath): string[] 
 }
 
 /** Of two headers with one name the later wins. With a `lookup`, placeholders are filled and unknown ones emptied. */
-export function sendableHeaders(headers: readonly Header[], lookup?: Lookup): Record<string, string> {
+export function sendableHeaders(headers: readonly HeaderEntry[], lookup?: Lookup): Record<string, string> {
   const byName: Map<string, string> = new Map(headers.map(([name, value]) => [name.toLowerCase(), value]));
   const otherHeader: Lookup = (name) => (name.startsWith('env.') ? byName.get(name.slice(4).toLowerCase()) : undefined);
   return Object.fromEntries(

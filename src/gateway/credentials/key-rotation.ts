@@ -11,7 +11,7 @@ export interface RotationResult {
   readonly unreadable: readonly string[];
 }
 
-interface Row {
+interface RowWithSecrets {
   readonly id: number;
   readonly name: string;
   readonly secrets: string;
@@ -41,7 +41,7 @@ export class KeyRotation {
   private async pass(table: string): Promise<boolean> {
     const sql: string = `SELECT id, name, secrets FROM ${table} WHERE id > ? ORDER BY id LIMIT ${BATCH}`;
     let foundAny: boolean = false;
-    let rows: Row[] = [];
+    let rows: RowWithSecrets[] = [];
     do {
       rows = await this.database.query(sql, [rows.at(-1)?.id ?? 0]);
       for (const row of rows) foundAny = (await this.rotate(table, row)) || foundAny;
@@ -49,7 +49,7 @@ export class KeyRotation {
     return foundAny;
   }
 
-  private async rotate(table: string, { id, name, secrets: text }: Row): Promise<boolean> {
+  private async rotate(table: string, { id, name, secrets: text }: RowWithSecrets): Promise<boolean> {
     const secrets: StoredSecrets = JSON.parse(text) as StoredSecrets;
     const resealed: [string, string][] = Object.entries(secrets.sealed).flatMap(([path, sealed]) => {
       try {

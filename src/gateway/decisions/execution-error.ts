@@ -2,12 +2,12 @@ import { withDeadline } from '../../platform/deadline.js';
 import { ApiError } from '../../platform/errors/api-error.js';
 import type { Subcode } from '../../platform/errors/subcode.js';
 
-export type Failure = keyof typeof FAILURES;
+export type ExecutionFailure = keyof typeof FAILURES;
 
 /** `input` if this one input was refused or cannot fit, and `model` if any input would have failed. */
 export type FailureScope = 'input' | 'model';
 
-interface Meaning {
+interface FailureDescription {
   readonly status: number;
   readonly code: string;
   readonly message: string;
@@ -67,10 +67,10 @@ export const FAILURES = {
     reason: 'invalid_response',
     message: 'Decision upstream response is unusable',
   },
-} as const satisfies Record<string, Meaning>;
+} as const satisfies Record<string, FailureDescription>;
 
 /** For the failures that share the code `upstream_rejected`. */
-const SUBCODES: Readonly<Partial<Record<Failure, Subcode>>> = {
+const SUBCODES: Readonly<Partial<Record<ExecutionFailure, Subcode>>> = {
   inputTooLong: 'input_too_long',
   inputRejected: 'input_rejected',
   inputBlocked: 'input_blocked',
@@ -83,7 +83,7 @@ const SUBCODES: Readonly<Partial<Record<Failure, Subcode>>> = {
 
 export class ExecutionError extends ApiError {
   constructor(
-    readonly failure: Failure,
+    readonly failure: ExecutionFailure,
     { detail, retryAfterSeconds }: { detail?: string; retryAfterSeconds?: number } = {},
   ) {
     const { status, code, message, mayPass } = FAILURES[failure];

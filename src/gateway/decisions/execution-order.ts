@@ -2,7 +2,7 @@ import type { User } from '../../identity/teams/user.entity.js';
 import type { Model } from '../catalog/model.entity.js';
 import type { SealedCredential } from '../credentials/credentials.service.js';
 import type { StoredWork } from './admission/stored-work.js';
-import type { Waiter } from './admission/turns.js';
+import type { Requester } from './admission/turns.js';
 import type { Relay } from './provider-client.js';
 import type { DecisionRequest } from './question.js';
 
@@ -28,7 +28,7 @@ export interface ExecutionOrder {
   readonly acceptsPartial?: boolean;
 }
 
-export function waiterOf({ stored, caller, namespaceId = caller.namespaceId }: ExecutionOrder): Waiter {
+export function requesterOf({ stored, caller, namespaceId = caller.namespaceId }: ExecutionOrder): Requester {
   return { priority: stored?.priority ?? 'caller', namespaceId };
 }
 

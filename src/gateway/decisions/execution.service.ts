@@ -4,18 +4,18 @@ import { BalancesService } from '../billing/balances.service.js';
 import { InsufficientBalance, Meter, type Settle } from '../billing/meter.js';
 import { forecastOf, priceOf, type RequestSize } from '../billing/price.js';
 import { Admission } from './admission/admission.js';
-import type { Leave } from './admission/capacity.js';
+import type { ReleasePlace } from './admission/capacity.js';
 import { AskLater } from './admission/stored-work.js';
 import type { Answer } from './answer.js';
 import { ExecutionError } from './execution-error.js';
 import { ExecutionMetrics, outcomeOf } from './execution-metrics.js';
-import { type ExecutionOrder, waiterOf } from './execution-order.js';
+import { type ExecutionOrder, requesterOf } from './execution-order.js';
 import { type ModelReply, validAnswers } from './model-reply.js';
 import { billingOf, ProviderRejection } from './provider-failure.js';
 import type { DecisionRequest } from './question.js';
 import { EXECUTION_STRATEGIES, type ExecutionStrategy, type ModelCall } from './strategies/execution-strategy.js';
 
-/** Most calls have ended by then, and given back what they set aside. */
+/** How long stored work waits for other calls to give back the money that they reserved. */
 const RESERVED_WAIT_MS: number = 1000;
 
 export interface Execution extends Omit<ModelReply, 'candidates'> {
@@ -29,11 +29,11 @@ export interface FailedExecution extends Pick<Execution, 'costNanos'> {
   readonly error: unknown;
 }
 
-/** An order that has passed every limit with a long wait, and has cost nothing yet. */
+/** An order that has passed the rate limits and any pause of its provider. It has cost nothing yet. */
 export interface AdmittedExecution {
   readonly order: ExecutionOrder;
   readonly call: ModelCall;
-  /** For one that is not run after all. */
+  /** Gives back its part of the rate limits, if it is not run after all. */
   readonly withdraw: () => void;
 }
 
@@ -45,7 +45,7 @@ export function sizeOf(request: DecisionRequest): RequestSize {
   return { bytes: Buffer.byteLength(stringifyJson(request)), questions: request.questions.size };
 }
 
-/** Nothing, where there is a price at all. */
+/** The cost of an order that was never sent: 0, or undefined if its model has no known price. */
 export function costOfUnasked({ model, ownKey }: ExecutionOrder): number | undefined {
   return ownKey === undefined && priceOf(model) !== undefined ? 0 : undefined;
 }
@@ -75,7 +75,7 @@ export class ExecutionService {
       const withdraw: () => void = await this.admission.count(
         caller,
         ownKey ? undefined : model,
-        waiterOf(order).priority,
+        requesterOf(order).priority,
       );
       return { order, call, withdraw };
     } catch (error: unknown) {
@@ -86,23 +86,23 @@ export class ExecutionService {
 
   /** The second half. It gives a failure as a result, since that may have had a cost too. */
   async run({ order, call, withdraw }: AdmittedExecution): Promise<Execution | FailedExecution> {
-    let leave: Leave | undefined;
+    let release: ReleasePlace | undefined;
     let ended: Execution | FailedExecution;
     try {
-      leave = await call.enter();
+      release = await call.enter();
       ended = await this.askAndPay(order, call);
     } catch (error: unknown) {
       withdraw();
       ended = { error, costNanos: costOfUnasked(order) };
     }
-    leave?.();
+    release?.();
 
     if (!('error' in ended)) {
       this.metrics.ended(ended.answers.size < order.request.questions.size ? 'partly_answered' : 'answered');
       return ended;
     }
     this.metrics.ended(outcomeOf(ended.error));
-    return order.stored ? { ...ended, error: await this.laterIfPassing(order, ended.error) } : ended;
+    return order.stored ? { ...ended, error: await this.postponedIfTemporary(order, ended.error) } : ended;
   }
 
   /** It throws only if the model was never asked. */
@@ -144,13 +144,13 @@ export class ExecutionService {
     return { answers, answeredBy, usage, notes, costNanos, latencyMs: Math.round(endedAt - startedAt) };
   }
 
-  /** Stored work comes back for a provider that has said when to, and for money that other calls have only set aside. */
-  private async laterIfPassing(order: ExecutionOrder, error: unknown): Promise<unknown> {
+  /** Stored work is tried again if its provider sent a `Retry-After`, or if the money is there but reserved. */
+  private async postponedIfTemporary(order: ExecutionOrder, error: unknown): Promise<unknown> {
     if (error instanceof ProviderRejection && error.retryAfterSeconds !== undefined) {
       return new AskLater(error.message, error.retryAfterSeconds * 1000);
     }
     if (!(error instanceof InsufficientBalance)) return error;
-    const { availableNanos, reservedNanos } = await this.balances.of(waiterOf(order).namespaceId);
+    const { availableNanos, reservedNanos } = await this.balances.of(requesterOf(order).namespaceId);
     const isOnlyReserved: boolean = availableNanos + reservedNanos >= error.neededNanos;
     return isOnlyReserved ? new AskLater('Other calls have set the balance aside', RESERVED_WAIT_MS) : error;
   }

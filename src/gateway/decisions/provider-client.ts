@@ -44,7 +44,7 @@ export interface ProviderCall {
   readonly relayTimeoutMs?: number;
 }
 
-export type CallName = Pick<ProviderCall, 'endpoint' | 'requestId'>;
+export type LoggedCall = Pick<ProviderCall, 'endpoint' | 'requestId'>;
 
 /** One request to one provider, in its own protocol. */
 @Injectable()
@@ -58,20 +58,20 @@ export class ProviderClient {
 
   async ask(call: ProviderCall, { state, questions }: DecisionRequest): Promise<ModelReply> {
     const protocol: DecisionProtocol = this.protocols.named(call.protocol);
-    const foregone: Map<string, object> = protocol.acceptsOneOption
+    const answeredHere: Map<string, object> = protocol.acceptsOneOption
       ? new Map<string, object>()
       : oneOptionAnswers(questions);
-    const open: Map<string, Question> = new Map([...questions].filter(([name]) => !foregone.has(name)));
-    if (open.size === 0) return { candidates: [...foregone], usage: { input_tokens: 0, output_tokens: 0 } };
+    const toAsk: Map<string, Question> = new Map([...questions].filter(([name]) => !answeredHere.has(name)));
+    if (toAsk.size === 0) return { candidates: [...answeredHere], usage: { input_tokens: 0, output_tokens: 0 } };
 
-    const reply: JsonText = await this.post(call, protocol.encode(call.modelId, { state, questions: open }));
+    const reply: JsonText = await this.post(call, protocol.encode(call.modelId, { state, questions: toAsk }));
     const { model, usage }: JsonObject = objectOrEmpty(reply.value);
     const answers: JsonMember[] = reply.members().filter(([name]) => name === 'answers');
     const candidates: NamedCandidate[] = answers.length === 1 ? protocol.decode(answers[0]![1]) : [];
     return {
       answeredBy: typeof model === 'string' && MODEL_ID.test(model) ? model : undefined,
       usage: parseUsage(usage),
-      candidates: [...foregone, ...candidates],
+      candidates: [...answeredHere, ...candidates],
     };
   }
 
@@ -92,11 +92,15 @@ export class ProviderClient {
   }
 
   /** The JSON of a reply that has an answer. Any other end of a call is logged, and thrown with its cause. */
-  async read(replying: Promise<OutboundReply>, answerField: 'answers' | 'choices', call: CallName): Promise<JsonText> {
+  async read(
+    replying: Promise<OutboundReply>,
+    answerField: 'answers' | 'choices',
+    call: LoggedCall,
+  ): Promise<JsonText> {
     return this.answerIn(await replying.catch((error: unknown) => this.throwCause(error, call)), answerField, call);
   }
 
-  answerIn(reply: OutboundReply, answerField: 'answers' | 'choices', call: CallName): JsonText {
+  answerIn(reply: OutboundReply, answerField: 'answers' | 'choices', call: LoggedCall): JsonText {
     const json: JsonText | undefined = reply.status < 300 ? parseReply(reply.body) : undefined;
     if (json !== undefined && !holdsError(json.value, answerField)) return json;
     const rejection: ExecutionError = rejectionOf(reply);
@@ -104,18 +108,18 @@ export class ProviderClient {
     throw rejection;
   }
 
-  throwCause(error: unknown, call: CallName): never {
+  throwCause(error: unknown, call: LoggedCall): never {
     if (!(error instanceof OutboundError)) throw error;
     this.logger.warn({ msg: error.message, ...logged(call) });
     throw connectionFailureOf(error);
   }
 }
 
-function logged({ requestId, endpoint }: CallName): object {
+function logged({ requestId, endpoint }: LoggedCall): object {
   return { requestId, host: URL.parse(endpoint)?.host };
 }
 
-/** A choice of one needs no model, and this is how those that accept it answer. */
+/** A choice with one option needs no model. It is answered as System One would answer it. */
 function oneOptionAnswers(questions: ReadonlyMap<string, Question>): Map<string, object> {
   const answers: Map<string, object> = new Map();
   for (const [name, question] of questions) {

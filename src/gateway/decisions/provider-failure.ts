@@ -3,16 +3,16 @@ import { type JsonObject, objectOrEmpty } from '../../platform/json/json-text.js
 import { requestedWait } from '../../platform/outbound/attempt.js';
 import type { OutboundReply } from '../../platform/outbound/outbound-client.js';
 import type { OutboundError } from '../../platform/outbound/outbound-error.js';
-import type { CallEnd } from '../billing/meter.js';
+import type { CallResult } from '../billing/meter.js';
 import { parseUsage, type Usage } from '../billing/usage.js';
-import { ExecutionError, type Failure } from './execution-error.js';
+import { ExecutionError, type ExecutionFailure } from './execution-error.js';
 
 const SHORTEST_WAIT_MS: number = 1000;
 const LONGEST_WAIT_MS: number = 24 * 3_600_000;
 const MAX_WORDS_LENGTH: number = 2000;
 
 /** What a reply says went wrong, whatever its envelope. It leaves out the parts that repeat the request. */
-interface Complaint {
+interface ReportedError {
   /** The reply's own, or for a 200 the one that its error names. */
   readonly status: number;
   /** Its codes and types, such as `insufficient_quota`. */
@@ -21,11 +21,11 @@ interface Complaint {
   readonly isWebPage: boolean;
 }
 
-type Sign = (complaint: Complaint) => boolean;
+type ErrorTest = (reported: ReportedError) => boolean;
 
 /** The first row that fits gives the cause. */
-const CAUSES: readonly (readonly [Sign, Failure])[] = [
-  // OpenRouter's 402 for too much spending at once, which passes.
+const CAUSES: readonly (readonly [ErrorTest, ExecutionFailure])[] = [
+  // OpenRouter's 402 for too much spending at once, which is temporary.
   [code('openrouter_in_flight_budget'), 'rateLimited'],
   // OpenAI says this with a 429.
   [code('insufficient_quota', 'billing_hard_limit_reached', 'billing_error'), 'noCredit'],
@@ -67,7 +67,7 @@ const CAUSES: readonly (readonly [Sign, Failure])[] = [
 /** The provider answered with an error. It is paid only if that came in a 200, beside a report of usage. */
 export class ProviderRejection extends ExecutionError {
   constructor(
-    failure: Failure,
+    failure: ExecutionFailure,
     retryAfterSeconds: number | undefined,
     readonly usage: Usage | undefined,
   ) {
@@ -85,9 +85,9 @@ export function rejectionOf(reply: OutboundReply): ProviderRejection {
   const text: string = reply.body.toString();
   const body: JsonObject = jsonOrWords(text);
   const isWebPage: boolean = /^\s*</.test(text) || String(reply.headers['content-type']).includes('html');
-  const complaint: Complaint = complaintIn(isWebPage ? {} : body, reply.status, isWebPage);
-  const failure: Failure = CAUSES.find(([fits]) => fits(complaint))?.[1] ?? 'invalidReply';
-  const isBusy: boolean = failure === 'rateLimited' || (failure === 'outage' && status(503, 529)(complaint));
+  const reported: ReportedError = errorIn(isWebPage ? {} : body, reply.status, isWebPage);
+  const failure: ExecutionFailure = CAUSES.find(([fits]) => fits(reported))?.[1] ?? 'invalidReply';
+  const isBusy: boolean = failure === 'rateLimited' || (failure === 'outage' && status(503, 529)(reported));
   return new ProviderRejection(
     failure,
     isBusy ? secondsToWait(reply) : undefined,
@@ -101,13 +101,13 @@ export function connectionFailureOf({ kind, message }: OutboundError): Execution
 }
 
 /** A provider that was sent a request has most likely worked on it, unless it said otherwise. */
-export function billingOf(error: unknown, wasSent: boolean): CallEnd {
+export function billingOf(error: unknown, wasSent: boolean): CallResult {
   if (!(error instanceof ProviderRejection)) return { isPayable: wasSent, failed: true };
   return { isPayable: error.usage !== undefined, usage: error.usage, failed: true };
 }
 
 /** OpenAI, OpenRouter, Ollama and llama.cpp use `error`, TypeSafe `detail`, and Cloudflare `errors`. */
-function complaintIn(body: JsonObject, httpStatus: number, isWebPage: boolean): Complaint {
+function errorIn(body: JsonObject, httpStatus: number, isWebPage: boolean): ReportedError {
   const held: unknown = body.error ?? body.detail ?? body.errors ?? body;
   const first: unknown = Array.isArray(held) ? held[0] : held;
   const error: JsonObject = typeof first === 'string' ? { message: first } : objectOrEmpty(first);
@@ -132,7 +132,7 @@ function jsonOrWords(text: string): JsonObject {
   }
 }
 
-/** A time that has already come still says to ask again, and not to give up. */
+/** A `Retry-After` of zero, or in the past, counts as the shortest wait. */
 function secondsToWait({ headers }: OutboundReply): number | undefined {
   const { 'retry-after': retryAfter, 'retry-after-ms': inMs } = headers;
   if (retryAfter === undefined && inMs === undefined) return undefined;
@@ -140,14 +140,14 @@ function secondsToWait({ headers }: OutboundReply): number | undefined {
   return Math.ceil(Math.min(Math.max(waitMs, SHORTEST_WAIT_MS), LONGEST_WAIT_MS) / 1000);
 }
 
-function status(...statuses: number[]): Sign {
-  return (complaint) => statuses.includes(complaint.status);
+function status(...statuses: number[]): ErrorTest {
+  return (reported) => statuses.includes(reported.status);
 }
 
-function code(...codes: unknown[]): Sign {
-  return (complaint) => complaint.codes.some((each) => codes.includes(each));
+function code(...codes: unknown[]): ErrorTest {
+  return (reported) => reported.codes.some((each) => codes.includes(each));
 }
 
-function says(pattern: RegExp): Sign {
+function says(pattern: RegExp): ErrorTest {
   return ({ words }) => pattern.test(words);
 }

@@ -2,26 +2,26 @@
 import type { Usage } from '../billing/usage.js';
 import type { Answer, AnswerNote, ScoreAnswer } from './answer.js';
 
-export type Content = string | object;
+export type WireContent = string | object;
 
-export type Question =
-  | { type: 'noul'; instructions: Content; criteria?: { true?: Content | null; false?: Content | null } }
-  | { type: 'choice'; instructions: Content; criteria: Record<string, Content | null> }
-  | { type: 'score'; instructions: Content; criteria: Content[] };
+export type WireQuestion =
+  | { type: 'noul'; instructions: WireContent; criteria?: { true?: WireContent | null; false?: WireContent | null } }
+  | { type: 'choice'; instructions: WireContent; criteria: Record<string, WireContent | null> }
+  | { type: 'score'; instructions: WireContent; criteria: WireContent[] };
 
-export interface DecisionRequest {
+export interface WireRequest {
   /** An id from the catalog. */
   model: string;
-  state: Content;
-  questions: Record<string, Question>;
+  state: WireContent;
+  questions: Record<string, WireQuestion>;
 }
 
-export interface DecisionResponse {
+export interface WireResponse {
   model: string;
   request_id: string;
   latency_ms: number;
   usage?: Usage;
-  answers: Record<string, Exclude<Answer, ScoreAnswer> | (ScoreAnswer & { legend: Record<string, Content> })>;
+  answers: Record<string, Exclude<Answer, ScoreAnswer> | (ScoreAnswer & { legend: Record<string, WireContent> })>;
   /** From the embedded model only. */
   notes?: Record<string, AnswerNote>;
 }

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { PROTOCOL_NAMES, type ProtocolName } from '../../gateway/catalog/model-document.js';
 import type { Model } from '../../gateway/catalog/model.entity.js';
 import { CredentialsService, type SealedCredential } from '../../gateway/credentials/credentials.service.js';
-import { checkCustomHeaders, type Header } from '../../gateway/credentials/custom-headers.js';
+import { checkCustomHeaders, type HeaderEntry } from '../../gateway/credentials/custom-headers.js';
 import { Protocols } from '../../gateway/decisions/protocols/protocols.js';
 import { conflict } from '../../platform/errors/api-error.js';
 import { InvalidInput } from '../../platform/errors/invalid-input.js';
@@ -93,7 +93,7 @@ export function ownKeyFor(keys: readonly ProviderKey[], model: Model): SealedCre
   const endpoint: string | undefined = state.endpoints
     ? state.endpoints[model.document.spec.protocol as ProtocolName]
     : model.endpoint!;
-  const headers: Header[] = Object.keys(spec.headers ?? {}).flatMap((header) => {
+  const headers: HeaderEntry[] = Object.keys(spec.headers ?? {}).flatMap((header) => {
     const sealed: string | undefined = sealedAt(secrets, ['headers', header]);
     return sealed === undefined ? [] : [[header, sealed] as const];
   });

@@ -6,9 +6,9 @@ import { toAnswer } from '../../../src/gateway/decisions/embedded/to-answer.js';
 import { softmax } from '../../../src/gateway/decisions/embedded/vectors.js';
 import { finish } from './fixtures.js';
 
-const taskOf = (type, size) => ({
+const questionOf = (type, size) => ({
   type,
-  outcomes: Array.from({ length: size }, (_item, index) => ({ name: String(index), description: '', examples: [] })),
+  categories: Array.from({ length: size }, (_item, index) => ({ name: String(index), description: '', examples: [] })),
 });
 
 it.each([
@@ -19,7 +19,7 @@ it.each([
   ['score', [0, 0, 0.1, 0.3, 0.6], { score: 3.5, confidence: 0.5833 }],
   ['score', [0.5, 0, 0.5], { score: 1, confidence: 0 }],
 ])('makes a %s answer of %j', (type, distribution, expected) => {
-  expect(toAnswer(taskOf(type, distribution.length), distribution)).toMatchObject(expected);
+  expect(toAnswer(questionOf(type, distribution.length), distribution)).toMatchObject(expected);
 });
 
 it('makes only answers that pass the answer check', () => {
@@ -30,12 +30,14 @@ it('makes only answers that pass the answer check', () => {
   });
   fc.assert(
     fc.property(logits, (values) => {
-      const task = taskOf('choice', values.length);
-      const chosen = toAnswer(task, softmax(values));
-      expect(checkAnswer({ type: 'choice', options: task.outcomes.map(({ name }) => name) }, chosen)).toEqual(chosen);
+      const question = questionOf('choice', values.length);
+      const chosen = toAnswer(question, softmax(values));
+      expect(checkAnswer({ type: 'choice', options: question.categories.map(({ name }) => name) }, chosen)).toEqual(
+        chosen,
+      );
 
       const levels = Math.min(10, values.length);
-      const scored = toAnswer(taskOf('score', levels), softmax(values.slice(0, levels)));
+      const scored = toAnswer(questionOf('score', levels), softmax(values.slice(0, levels)));
       expect(checkAnswer({ type: 'score', levels }, scored)).toEqual(scored);
     }),
     { seed: 1 },

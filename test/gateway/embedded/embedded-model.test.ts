@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { promisify } from 'node:util';
 import { checkAnswer } from '../../../src/gateway/decisions/answer-check.js';
 import { EmbeddedModel } from '../../../src/gateway/decisions/embedded/embedded-model.js';
-import { ADVICE } from '../../../src/gateway/decisions/embedded/plan.js';
+import { ADVICE } from '../../../src/gateway/decisions/embedded/approach.js';
 import { shapeOf } from '../../../src/gateway/decisions/question.js';
 import { choice, numbered, requestOf, score, SPAM, SPAM_EXAMPLES, TEAM, yesNo } from './fixtures.js';
 

@@ -21,8 +21,8 @@ it.each([
   ['a description and more', { description: 'Money back', not: 'Bugs', examples: null }, 'Money back', []],
   ['any other structure', { covers: ['Money', 'back'], examples: ['Pay me'] }, 'Money back', ['Pay me']],
 ])('reads an option given as %s', (_name, criterion, description, examples) => {
-  const { tasks } = readRequest(requestOf('Hi', { q: choice({ refund_request: criterion }) }));
-  expect(tasks.get('q')?.outcomes).toEqual([{ name: 'refund_request', description, examples }]);
+  const { questions } = readRequest(requestOf('Hi', { q: choice({ refund_request: criterion }) }));
+  expect(questions.get('q')?.categories).toEqual([{ name: 'refund_request', description, examples }]);
 });
 
 const withExamples = (count) => choice({ a: { examples: numbered(count, 'text') } });

@@ -6,10 +6,10 @@ import { WindowCounts } from '../../../platform/redis/window-counts.js';
 import { Settings } from '../../../platform/settings/settings.js';
 import type { Model } from '../../catalog/model.entity.js';
 import { rateLimitOf } from '../../catalog/rate-limit.js';
-import { Capacity, type Leave } from './capacity.js';
+import { Capacity, type ReleasePlace } from './capacity.js';
 import { Permits } from './permits.js';
 import { AskLater } from './stored-work.js';
-import type { Priority, Waiter } from './turns.js';
+import type { Priority, Requester } from './turns.js';
 
 type Limit = readonly [holder: string, perMinute: number, subject: string];
 
@@ -53,17 +53,17 @@ export class Admission {
     return takeBack;
   }
 
-  /** Takes room for a call of so many characters. Whoever enters must leave, once. */
-  async enter(endpoint: string, characters: number, waiter: Waiter, signal?: AbortSignal): Promise<Leave> {
+  /** Takes room for a call of so many characters. The place must be released, once. */
+  async enter(endpoint: string, characters: number, requester: Requester, signal?: AbortSignal): Promise<ReleasePlace> {
     const provider: string = originOf(endpoint);
-    if (waiter.priority !== 'caller') return this.capacity.waitToEnter(provider, characters, waiter, signal);
-    const leave: Leave | undefined = this.capacity.enter(provider, characters);
-    if (leave === undefined) throw overloaded('Too many calls are waiting for this provider');
-    return leave;
+    if (requester.priority !== 'caller') return this.capacity.waitToEnter(provider, characters, requester, signal);
+    const release: ReleasePlace | undefined = this.capacity.enter(provider, characters);
+    if (release === undefined) throw overloaded('Too many calls are waiting for this provider');
+    return release;
   }
 
   /** Both steps, for a caller's request that is no execution. */
-  async admit(caller: User, model: Model | undefined, endpoint: string, characters: number): Promise<Leave> {
+  async admit(caller: User, model: Model | undefined, endpoint: string, characters: number): Promise<ReleasePlace> {
     const takeBack: () => void = await this.count(caller, model, 'caller');
     try {
       return await this.enter(endpoint, characters, { priority: 'caller', namespaceId: caller.namespaceId });

@@ -1,12 +1,12 @@
-import { Turns, type Waiter } from './turns.js';
+import { Turns, type Requester } from './turns.js';
 
 /** A call takes one place for each so many characters that it holds while it waits. */
 const CHARACTERS_IN_PLACE: number = 64 * 1024;
 
-/** Gives back what a call was given. */
-export type Leave = () => void;
+/** Gives back the places that a call took. */
+export type ReleasePlace = () => void;
 
-interface WaitingCall extends Waiter {
+interface WaitingCall extends Requester {
   readonly holder: string;
   readonly letIn: () => void;
 }
@@ -29,7 +29,7 @@ export class Capacity {
   }
 
   /** Undefined if there is no room. */
-  enter(holder: string, characters: number): Leave | undefined {
+  enter(holder: string, characters: number): ReleasePlace | undefined {
     if (!this.hasRoomFor(holder)) return undefined;
     const wanted: number = 1 + Math.floor(characters / CHARACTERS_IN_PLACE);
     this.add(holder, wanted);
@@ -40,11 +40,11 @@ export class Capacity {
   }
 
   /** Waits until there is room, or rejects with the signal's reason. */
-  waitToEnter(holder: string, characters: number, waiter: Waiter, signal?: AbortSignal): Promise<Leave> {
+  waitToEnter(holder: string, characters: number, requester: Requester, signal?: AbortSignal): Promise<ReleasePlace> {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
-      const leave: Leave | undefined = this.enter(holder, characters);
-      if (leave !== undefined) return resolve(leave);
+      const release: ReleasePlace | undefined = this.enter(holder, characters);
+      if (release !== undefined) return resolve(release);
 
       const giveUp = (): void => {
         this.waiting.delete(call);
@@ -54,7 +54,7 @@ export class Capacity {
         signal?.removeEventListener('abort', giveUp);
         resolve(this.enter(holder, characters)!);
       };
-      const call: WaitingCall = { ...waiter, holder, letIn };
+      const call: WaitingCall = { ...requester, holder, letIn };
       signal?.addEventListener('abort', giveUp);
       this.waiting.add(call);
     });

@@ -1,7 +1,7 @@
 /** `caller` is a request with somebody waiting for its reply. The other two are stored work. */
 export type Priority = 'event' | 'caller' | 'experiment';
 
-export interface Waiter {
+export interface Requester {
   readonly priority: Priority;
   /** On whose behalf it waits. A user's direct calls are in their own namespace. */
   readonly namespaceId: number;
@@ -12,9 +12,9 @@ const ROUND: number = 4;
 
 /**
  * Says who is next. Events go before callers, and callers before experiments, which never pass an event. Within a
- * priority namespaces take turns, and a namespace's own waiters go in the order that they came.
+ * priority namespaces take turns, and a namespace's own requesters go in the order that they came.
  */
-export class Turns<Item extends Waiter> {
+export class Turns<Item extends Requester> {
   private readonly lines: Record<Priority, Map<number, Set<Item>>> = {
     event: new Map(),
     caller: new Map(),

@@ -1,15 +1,15 @@
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import type { Waiter } from '../admission/turns.js';
+import type { Requester } from '../admission/turns.js';
 import type { Answer, AnswerNote } from '../answer.js';
 import { ExecutionError } from '../execution-error.js';
 import type { DecisionRequest } from '../question.js';
-import type { Findings, Job } from './job.js';
+import type { NotedAnswers, EmbeddedRequest } from './messages.js';
 import { readRequest } from './read-request.js';
 import { WorkerClient } from './worker-client.js';
 
 /** Raise the number with any change that moves probabilities: thresholds are fitted against this name. */
 const MODEL_NAME: string = 'verdict-embedded-1';
-const ANY_CALLER: Waiter = { priority: 'caller', namespaceId: 0 };
+const ANY_CALLER: Requester = { priority: 'caller', namespaceId: 0 };
 
 export interface EmbeddedReply {
   model: string;
@@ -32,19 +32,19 @@ export class EmbeddedModel implements OnApplicationShutdown {
   async answer(
     request: DecisionRequest,
     signal: AbortSignal,
-    waiter: Waiter = ANY_CALLER,
+    requester: Requester = ANY_CALLER,
     onSent?: () => void,
   ): Promise<EmbeddedReply> {
     signal.throwIfAborted();
     if (this.shutDown) throw new ExecutionError('outage');
-    const job: Job = readRequest(request);
+    const reduced: EmbeddedRequest = readRequest(request);
     onSent?.();
 
-    const findings: Findings = await this.runningWorker().run(job, waiter, signal);
+    const answers: NotedAnswers = await this.runningWorker().run(reduced, requester, signal);
     return {
       model: MODEL_NAME,
-      answers: new Map([...findings].map(([name, { answer }]) => [name, answer])),
-      notes: new Map([...findings].map(([name, { note }]) => [name, note])),
+      answers: new Map([...answers].map(([name, { answer }]) => [name, answer])),
+      notes: new Map([...answers].map(([name, { note }]) => [name, note])),
     };
   }
 

@@ -1,16 +1,16 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { estimateBytes, fitHead, type Head } from './head.js';
-import type { Recipe } from './plan.js';
-import type { Steps } from './steps.js';
+import type { HeadRecipe } from './approach.js';
+import type { Stepwise } from './stepwise.js';
 import type { VectorCache } from './vector-cache.js';
 
 const MAX_HEADS: number = 1000;
 const MAX_BYTES: number = 256 * 1024 * 1024;
 
-interface Fit {
-  readonly steps: Steps<Head>;
-  askers: number;
+interface HeadInTraining {
+  readonly steps: Stepwise<Head>;
+  requests: number;
   head?: Head;
 }
 
@@ -21,19 +21,19 @@ export class HeadCache {
     maxSize: MAX_BYTES,
     sizeCalculation: estimateBytes,
   });
-  private readonly fitting: Map<string, Fit> = new Map();
+  private readonly fitting: Map<string, HeadInTraining> = new Map();
 
   constructor(private readonly vectors: VectorCache) {}
 
-  /** Whichever asker has the turn takes the fit a step further, so none waits for another that is behind it. */
-  async *headFor(recipe: Recipe): Steps<Head> {
+  /** Each request that needs the head trains it in its own turns, so an event never waits for an experiment's. */
+  async *headFor(recipe: HeadRecipe): Stepwise<Head> {
     const key: string = keyOf(recipe);
     const known: Head | undefined = this.heads.get(key);
     if (known !== undefined) return known;
 
-    const fit: Fit = this.fitting.get(key) ?? { steps: fitHead(recipe, this.vectors), askers: 0 };
+    const fit: HeadInTraining = this.fitting.get(key) ?? { steps: fitHead(recipe, this.vectors), requests: 0 };
     this.fitting.set(key, fit);
-    fit.askers++;
+    fit.requests++;
     try {
       while (fit.head === undefined) {
         const step: IteratorResult<void, Head> = await fit.steps.next();
@@ -42,12 +42,12 @@ export class HeadCache {
       }
       return fit.head;
     } finally {
-      if (--fit.askers === 0) this.fitting.delete(key);
+      if (--fit.requests === 0) this.fitting.delete(key);
     }
   }
 }
 
-function keyOf({ method, features, groups }: Recipe): string {
+function keyOf({ method, features, groups }: HeadRecipe): string {
   return createHash('sha256')
     .update(JSON.stringify([method, features, groups]))
     .digest('base64');

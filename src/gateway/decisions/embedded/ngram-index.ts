@@ -1,4 +1,4 @@
-import type { PlainSteps } from './steps.js';
+import type { SyncStepwise } from './stepwise.js';
 
 const SHORTEST: number = 3;
 const LONGEST: number = 5;
@@ -36,7 +36,7 @@ export class NgramIndex {
 
   private constructor(private readonly size: number) {}
 
-  static *of(texts: readonly string[]): PlainSteps<NgramIndex> {
+  static *of(texts: readonly string[]): SyncStepwise<NgramIndex> {
     const index: NgramIndex = new NgramIndex(texts.length);
     for (const text of texts) {
       for (const ngram of countNgrams(text).keys()) index.textCounts.set(ngram, (index.textCounts.get(ngram) ?? 0) + 1);

@@ -1,7 +1,7 @@
 import { type FieldPath, InvalidInput, within } from '../../../platform/errors/invalid-input.js';
 import { isJsonObject, type JsonText } from '../../../platform/json/json-text.js';
 import type { DecisionRequest, Question } from '../question.js';
-import type { Job, Outcome, Task } from './job.js';
+import type { EmbeddedRequest, Category, EmbeddedQuestion } from './messages.js';
 import { excerptOf, nameAsWords } from './text.js';
 
 export const MAX_EXAMPLES_PER_QUESTION: number = 2000;
@@ -15,27 +15,30 @@ interface Criterion {
 }
 
 /** Reduces a request to the texts that the classifier reads, within its limits. */
-export function readRequest({ state, questions }: DecisionRequest): Job {
-  const tasks: Map<string, Task> = new Map();
+export function readRequest({ state, questions }: DecisionRequest): EmbeddedRequest {
+  const reduced: Map<string, EmbeddedQuestion> = new Map();
   let examples: number = 0;
-  for (const [name, question] of questions) {
-    const task: Task = within(['questions', name, 'criteria'], () => readTask(question));
-    tasks.set(name, task);
-    examples += countExamples(task.outcomes);
+  for (const [name, given] of questions) {
+    const question: EmbeddedQuestion = within(['questions', name, 'criteria'], () => readQuestion(given));
+    reduced.set(name, question);
+    examples += countExamples(question.categories);
     if (examples > MAX_EXAMPLES_PER_REQUEST) throw tooManyExamples(['questions'], MAX_EXAMPLES_PER_REQUEST);
   }
-  return { ...excerptOf(state.value), tasks };
+  return { ...excerptOf(state.value), questions: reduced };
 }
 
-export function countExamples(outcomes: readonly Pick<Criterion, 'examples'>[]): number {
-  return outcomes.reduce((count, { examples }) => count + examples.length, 0);
+export function countExamples(categories: readonly Pick<Criterion, 'examples'>[]): number {
+  return categories.reduce((count, { examples }) => count + examples.length, 0);
 }
 
-function readTask(question: Question): Task {
+function readQuestion(question: Question): EmbeddedQuestion {
   const criteria: Criterion[] = criteriaOf(question);
   if (countExamples(criteria) > MAX_EXAMPLES_PER_QUESTION) throw tooManyExamples([], MAX_EXAMPLES_PER_QUESTION);
-  const outcomes: Outcome[] = criteria.map(readOutcome);
-  return { type: question.type, outcomes: question.type === 'choice' ? outcomes.map(describedOrNamed) : outcomes };
+  const categories: Category[] = criteria.map(readCategory);
+  return {
+    type: question.type,
+    categories: question.type === 'choice' ? categories.map(describedOrNamed) : categories,
+  };
 }
 
 function criteriaOf(question: Question): Criterion[] {
@@ -58,7 +61,7 @@ function splitCriterion(key: string | number, json: JsonText | undefined): Crite
   return { name: String(key), path: [key], description: rest.description ?? rest, examples: examples ?? [] };
 }
 
-function readOutcome({ name, path, description, examples }: Criterion): Outcome {
+function readCategory({ name, path, description, examples }: Criterion): Category {
   const texts: string[] = examples.map((example) => excerptOf(example).text);
   const blank: number = texts.indexOf('');
   if (blank !== -1) throw InvalidInput.at([...path, 'examples', blank], 'must hold some text');
@@ -66,7 +69,7 @@ function readOutcome({ name, path, description, examples }: Criterion): Outcome 
 }
 
 /** An option's name stands in for a description that is missing. A side's or a level's name says nothing. */
-function describedOrNamed(option: Outcome): Outcome {
+function describedOrNamed(option: Category): Category {
   return option.description === '' ? { ...option, description: nameAsWords(option.name) } : option;
 }
 

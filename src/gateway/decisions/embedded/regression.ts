@@ -1,6 +1,6 @@
 // Softmax regression in its dual form: it sees only the similarities between examples. A question has far fewer
-// examples than n-grams, so this is the small way round. The solver is stochastic dual coordinate ascent.
-import type { PlainSteps } from './steps.js';
+// examples than n-grams, so this form is the cheaper one. The solver is stochastic dual coordinate ascent.
+import type { SyncStepwise } from './stepwise.js';
 import { dot, softmax } from './vectors.js';
 
 /** The fit minimises the summed loss plus |W|² / (2 × this). */
@@ -25,7 +25,7 @@ export interface Regression {
 export function* fitRegression(
   similarities: readonly Float32Array[],
   labels: readonly number[],
-): PlainSteps<Regression> {
+): SyncStepwise<Regression> {
   const sizes: number[] = [];
   for (const label of labels) sizes[label] = (sizes[label] ?? 0) + 1;
   const shares: Float32Array = Float32Array.from(labels, (label) => 1 / (sizes.length * sizes[label]!));

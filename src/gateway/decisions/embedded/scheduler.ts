@@ -1,47 +1,47 @@
 import { setImmediate } from 'node:timers/promises';
-import { Turns, type Waiter } from '../admission/turns.js';
-import type { Steps } from './steps.js';
+import { Turns, type Requester } from '../admission/turns.js';
+import type { Stepwise } from './stepwise.js';
 
 const TURN_MS: number = 20;
 
-interface Work<Result> extends Waiter {
+interface ScheduledWork<Result> extends Requester {
   readonly id: number;
-  readonly steps: Steps<Result>;
+  readonly steps: Stepwise<Result>;
 }
 
-/** Shares one thread among long and short jobs: each works for a turn, and then waits for its next. */
+/** Shares one thread among long and short requests: each works for a turn, and then waits for its next. */
 export class Scheduler<Result> {
-  private readonly turns: Turns<Work<Result>> = new Turns();
-  private readonly unfinished: Map<number, Work<Result>> = new Map();
+  private readonly turns: Turns<ScheduledWork<Result>> = new Turns();
+  private readonly unfinished: Map<number, ScheduledWork<Result>> = new Map();
   private isWorking: boolean = false;
 
   constructor(private readonly onResult: (id: number, result: Result) => void) {}
 
-  /** It rejects if any job fails. */
-  async add(id: number, waiter: Waiter, steps: Steps<Result>): Promise<void> {
-    const work: Work<Result> = { ...waiter, id, steps };
+  /** It rejects if any request fails. */
+  async add(id: number, requester: Requester, steps: Stepwise<Result>): Promise<void> {
+    const work: ScheduledWork<Result> = { ...requester, id, steps };
     this.unfinished.set(id, work);
     this.turns.add(work);
     if (this.isWorking) return;
 
     this.isWorking = true;
-    for (let next: Work<Result> | undefined; (next = this.turns.next()) !== undefined;) {
+    for (let next: ScheduledWork<Result> | undefined; (next = this.turns.next()) !== undefined;) {
       await this.giveTurn(next);
-      // New jobs and cancellations are read here.
+      // New requests and cancellations are read here.
       await setImmediate();
     }
     this.isWorking = false;
   }
 
   async cancel(id: number): Promise<void> {
-    const work: Work<Result> | undefined = this.unfinished.get(id);
+    const work: ScheduledWork<Result> | undefined = this.unfinished.get(id);
     if (work === undefined) return;
     this.unfinished.delete(id);
     this.turns.delete(work);
     await work.steps.return(undefined as Result);
   }
 
-  private async giveTurn(work: Work<Result>): Promise<void> {
+  private async giveTurn(work: ScheduledWork<Result>): Promise<void> {
     const endsAt: number = performance.now() + TURN_MS;
     do {
       const step: IteratorResult<void, Result> = await work.steps.next();

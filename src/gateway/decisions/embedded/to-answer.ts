@@ -1,16 +1,16 @@
 import type { Answer, Probabilities } from '../answer.js';
-import type { Task } from './job.js';
+import type { EmbeddedQuestion } from './messages.js';
 
-/** `distribution` holds a probability for each of the task's outcomes, in order. */
-export function toAnswer({ type, outcomes }: Task, distribution: readonly number[]): Answer {
+/** `distribution` holds a probability for each of the question's categories, in order. */
+export function toAnswer({ type, categories }: EmbeddedQuestion, distribution: readonly number[]): Answer {
   if (type === 'noul') return { type, noul: round(distribution[0]!) };
 
   const mode: number = distribution.indexOf(Math.max(...distribution));
   const probabilities: Probabilities = Object.fromEntries(
-    outcomes.map(({ name }, index) => [name, round(distribution[index]!)]),
+    categories.map(({ name }, index) => [name, round(distribution[index]!)]),
   );
   if (type === 'choice') {
-    return { type, choice: outcomes[mode]!.name, confidence: choiceConfidence(distribution, mode), probabilities };
+    return { type, choice: categories[mode]!.name, confidence: choiceConfidence(distribution, mode), probabilities };
   }
   const score: number = round(meanDistance(distribution, 0));
   return { type, score, confidence: scoreConfidence(distribution, mode), probabilities };

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Encoder } from './encoder.js';
-import type { Steps } from './steps.js';
+import type { Stepwise } from './stepwise.js';
 
 /** More than the largest request holds, so that each retry of one that timed out gets further. */
 const MAX_VECTORS: number = 20_000;
@@ -14,7 +14,7 @@ export class VectorCache {
 
   constructor(private readonly encoder: Encoder) {}
 
-  async *vectorsOf(texts: readonly string[]): Steps<Map<string, Float32Array>> {
+  async *vectorsOf(texts: readonly string[]): Stepwise<Map<string, Float32Array>> {
     const found: Map<string, Float32Array> = new Map();
     for (const batch of batchesOf(texts)) {
       yield;

@@ -1,14 +1,14 @@
 import { Worker } from 'node:worker_threads';
 import { Logger } from '@nestjs/common';
-import type { Waiter } from '../admission/turns.js';
+import type { Requester } from '../admission/turns.js';
 import { ExecutionError } from '../execution-error.js';
-import type { CancelMessage, Findings, Job, JobMessage, ResultMessage } from './job.js';
+import type { CancelMessage, NotedAnswers, EmbeddedRequest, RequestMessage, ResultMessage } from './messages.js';
 
 // Node 20 cannot run TypeScript in a worker. This path reaches the build from both `src` and `dist`.
 const WORKER_FILE: URL = new URL('../../../../dist/gateway/decisions/embedded/worker.js', import.meta.url);
 
-interface Asker {
-  resolve(findings: Findings): void;
+interface PendingReply {
+  resolve(answers: NotedAnswers): void;
   reject(reason: unknown): void;
 }
 
@@ -18,37 +18,37 @@ export class WorkerClient {
 
   // Some of the parent's flags, such as `--input-type`, would stop a worker from starting.
   private readonly thread: Worker = new Worker(WORKER_FILE, { execArgv: [] });
-  private readonly askers: Map<number, Asker> = new Map();
+  private readonly pending: Map<number, PendingReply> = new Map();
   private nextId: number = 0;
 
   constructor() {
-    this.thread.on('message', ({ id, findings }: ResultMessage) => this.askers.get(id)?.resolve(findings));
+    this.thread.on('message', ({ id, answers }: ResultMessage) => this.pending.get(id)?.resolve(answers));
     this.thread.on('error', (error) => new Logger('EmbeddedModel').error('The worker crashed', error.stack));
     this.thread.on('exit', () => {
       this.ended = true;
-      for (const asker of this.askers.values()) asker.reject(new ExecutionError('outage'));
+      for (const reply of this.pending.values()) reply.reject(new ExecutionError('outage'));
     });
     this.thread.unref();
   }
 
-  async run(job: Job, waiter: Waiter, signal: AbortSignal): Promise<Findings> {
-    const message: JobMessage = { id: this.nextId++, job, waiter };
+  async run(request: EmbeddedRequest, requester: Requester, signal: AbortSignal): Promise<NotedAnswers> {
+    const message: RequestMessage = { id: this.nextId++, request, requester };
     const cancel = (): void => {
       this.thread.postMessage({ cancel: message.id } satisfies CancelMessage);
-      this.askers.get(message.id)?.reject(signal.reason);
+      this.pending.get(message.id)?.reject(signal.reason);
     };
 
     signal.addEventListener('abort', cancel);
     this.thread.ref();
     try {
-      return await new Promise<Findings>((resolve, reject) => {
-        this.askers.set(message.id, { resolve, reject });
+      return await new Promise<NotedAnswers>((resolve, reject) => {
+        this.pending.set(message.id, { resolve, reject });
         this.thread.postMessage(message);
       });
     } finally {
       signal.removeEventListener('abort', cancel);
-      this.askers.delete(message.id);
-      if (this.askers.size === 0 && !this.ended) this.thread.unref();
+      this.pending.delete(message.id);
+      if (this.pending.size === 0 && !this.ended) this.thread.unref();
     }
   }
 

@@ -2,10 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { ApiError } from '../../../platform/errors/api-error.js';
 import { Settings } from '../../../platform/settings/settings.js';
 import { EMBEDDED_ENDPOINT, type Model } from '../../catalog/model.entity.js';
-import { Capacity, type Leave } from '../admission/capacity.js';
+import { Capacity, type ReleasePlace } from '../admission/capacity.js';
 import { EmbeddedModel } from '../embedded/embedded-model.js';
 import { withModelDeadline } from '../execution-error.js';
-import { type ExecutionOrder, signalOf, waiterOf } from '../execution-order.js';
+import { type ExecutionOrder, signalOf, requesterOf } from '../execution-order.js';
 import type { ModelReply } from '../model-reply.js';
 import type { ExecutionStrategy, ModelCall } from './execution-strategy.js';
 
@@ -38,9 +38,9 @@ export class EmbeddedStrategy implements ExecutionStrategy {
     };
   }
 
-  private placeFor({ caller }: ExecutionOrder): Leave {
-    const leave: Leave | undefined = this.callers.enter(String(caller.id), 0);
-    if (leave !== undefined) return leave;
+  private placeFor({ caller }: ExecutionOrder): ReleasePlace {
+    const release: ReleasePlace | undefined = this.callers.enter(String(caller.id), 0);
+    if (release !== undefined) return release;
     throw new ApiError(429, 'upstream_rate_limited', 'The embedded model is busy', {
       retryable: true,
       retryAfterSeconds: 1,
@@ -48,7 +48,7 @@ export class EmbeddedStrategy implements ExecutionStrategy {
   }
 
   private async ask(order: ExecutionOrder, signal: AbortSignal, onSent: () => void): Promise<ModelReply> {
-    const { model, answers, notes } = await this.embedded.answer(order.request, signal, waiterOf(order), onSent);
+    const { model, answers, notes } = await this.embedded.answer(order.request, signal, requesterOf(order), onSent);
     return { answeredBy: model, candidates: [...answers], notes };
   }
 }

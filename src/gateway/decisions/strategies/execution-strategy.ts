@@ -1,5 +1,5 @@
 import type { Model } from '../../catalog/model.entity.js';
-import type { Leave } from '../admission/capacity.js';
+import type { ReleasePlace } from '../admission/capacity.js';
 import type { ExecutionOrder } from '../execution-order.js';
 import type { ModelReply } from '../model-reply.js';
 
@@ -15,7 +15,7 @@ export interface ExecutionStrategy {
 
 export interface ModelCall {
   /** Takes room. Stored work waits for it, and a caller is refused. */
-  enter(): Leave | Promise<Leave>;
+  enter(): ReleasePlace | Promise<ReleasePlace>;
   /** Makes the one attempt, within its deadline. From `onSent` on, the model has the request and must be paid. */
   ask(onSent: () => void): Promise<ModelReply>;
 }

@@ -6,13 +6,13 @@ import { CredentialsService, type SealedCredential } from '../../credentials/cre
 import { Admission } from '../admission/admission.js';
 import { type ProviderAccount, ProviderPauses } from '../admission/provider-pauses.js';
 import { withModelDeadline } from '../execution-error.js';
-import { type ExecutionOrder, signalOf, waiterOf } from '../execution-order.js';
+import { type ExecutionOrder, signalOf, requesterOf } from '../execution-order.js';
 import type { ModelReply } from '../model-reply.js';
 import { ProviderClient, type Relay } from '../provider-client.js';
 import { ProviderRejection } from '../provider-failure.js';
 import type { ExecutionStrategy, ModelCall } from './execution-strategy.js';
 
-type Headers = Readonly<Record<string, string>>;
+type CredentialHeaders = Readonly<Record<string, string>>;
 
 /** A model at an address, asked in its protocol with its key, from the server or through a relay. */
 @Injectable()
@@ -32,11 +32,11 @@ export class ProviderStrategy implements ExecutionStrategy {
   async prepare(order: ExecutionOrder): Promise<ModelCall> {
     const { request, stored, signal } = order;
     const enter: ModelCall['enter'] = () =>
-      this.admission.enter(endpointOf(order), request.state.text.length, waiterOf(order), signal);
+      this.admission.enter(endpointOf(order), request.state.text.length, requesterOf(order), signal);
     if (stored === undefined) return { enter, ask: (onSent) => this.askForCaller(order, onSent) };
 
     // A pause belongs to a key, which may differ from one user to the next.
-    const headers: Headers = await withModelDeadline(stored.timeoutMs, signal, (timed) =>
+    const headers: CredentialHeaders = await withModelDeadline(stored.timeoutMs, signal, (timed) =>
       this.headersFor(order, timed),
     );
     await this.pauses.throwIfPaused(accountOf(order, headers));
@@ -52,7 +52,7 @@ export class ProviderStrategy implements ExecutionStrategy {
   private async askForStored(
     order: ExecutionOrder,
     timeoutMs: number,
-    headers: Headers,
+    headers: CredentialHeaders,
     onSent: () => void,
   ): Promise<ModelReply> {
     // A call ahead of this one may have been told to wait since.
@@ -62,7 +62,7 @@ export class ProviderStrategy implements ExecutionStrategy {
     return withModelDeadline(timeoutMs, order.signal, (signal) => this.send(order, headers, signal, onSent));
   }
 
-  private headersFor(order: ExecutionOrder, signal: AbortSignal): Promise<Headers> {
+  private headersFor(order: ExecutionOrder, signal: AbortSignal): Promise<CredentialHeaders> {
     const { caller, model, ownKey, relay } = order;
     const credential: SealedCredential = ownKey
       ? { ...ownKey, leavesServer: relay !== undefined }
@@ -72,7 +72,7 @@ export class ProviderStrategy implements ExecutionStrategy {
 
   private async send(
     order: ExecutionOrder,
-    headers: Headers,
+    headers: CredentialHeaders,
     signal: AbortSignal,
     onSent: () => void,
   ): Promise<ModelReply> {
@@ -109,6 +109,6 @@ function relayOf({ ownKey, relay }: ExecutionOrder): Relay | undefined {
   return ownKey && relay;
 }
 
-function accountOf(order: ExecutionOrder, { authorization }: Headers): ProviderAccount {
+function accountOf(order: ExecutionOrder, { authorization }: CredentialHeaders): ProviderAccount {
   return { endpoint: endpointOf(order), authorization, relayedFor: relayOf(order) && order.namespaceId };
 }

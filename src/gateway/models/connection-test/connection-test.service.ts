@@ -7,10 +7,10 @@ import { MASK } from '../../../platform/secrets/stored-secrets.js';
 import { Settings } from '../../../platform/settings/settings.js';
 import { PROTOCOL_NAMES, type ProtocolName } from '../../catalog/model-document.js';
 import { usableKey } from '../../credentials/credentials.service.js';
-import { checkCustomHeaders, type Header, sendableHeaders } from '../../credentials/custom-headers.js';
+import { checkCustomHeaders, type HeaderEntry, sendableHeaders } from '../../credentials/custom-headers.js';
 import { callerValue, hasPlaceholder, modelConfigValues } from '../../credentials/placeholders.js';
 import { Admission } from '../../decisions/admission/admission.js';
-import type { Leave } from '../../decisions/admission/capacity.js';
+import type { ReleasePlace } from '../../decisions/admission/capacity.js';
 import { ExecutionError, withModelDeadline } from '../../decisions/execution-error.js';
 import { MODEL_ID_FORMAT } from '../../decisions/execution.dto.js';
 import { type ModelReply, validAnswers } from '../../decisions/model-reply.js';
@@ -37,7 +37,7 @@ export class ConnectionTestService {
   async test(user: User, test: ConnectionTestDto, hangup: AbortSignal): Promise<ConnectionResultDto> {
     const objection: string | undefined = objectionTo(test);
     if (objection !== undefined) return { success: false, message: objection };
-    const leave: Leave = await this.admission.admit(user, undefined, test.base_url, 0);
+    const release: ReleasePlace = await this.admission.admit(user, undefined, test.base_url, 0);
     try {
       const reply: ModelReply = await withModelDeadline(
         this.settings.VERDICT_DECISION_TIMEOUT_MS,
@@ -50,7 +50,7 @@ export class ConnectionTestService {
       if (error instanceof ApiError) return { success: false, message: `Decision connection failed: ${error.message}` };
       throw error;
     } finally {
-      leave();
+      release();
     }
   }
 
@@ -60,7 +60,7 @@ export class ConnectionTestService {
     if (!MODEL_ID_FORMAT.pattern.test(test.model_id)) throw InvalidInput.at(['model_id'], MODEL_ID_FORMAT.problem);
     checkCustomHeaders(test.custom_headers, ['custom_headers']);
 
-    const headers: Header[] = Object.entries(test.custom_headers ?? {}) as [string, string][];
+    const headers: HeaderEntry[] = Object.entries(test.custom_headers ?? {}) as [string, string][];
     return {
       protocol,
       endpoint: this.protocols.endpointFor(protocol, test.base_url, ['base_url']),

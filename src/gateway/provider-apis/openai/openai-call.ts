@@ -71,7 +71,7 @@ function levelText({ label, description }: OpenAiLevelDto, index: number): strin
   return label === String(index) ? description : `${label}: ${description}`;
 }
 
-/** The validator's complaints are moved to the fields that the caller wrote. */
+/** The validator's errors are moved to the fields that the caller wrote. */
 function validated(
   state: JsonText,
   unified: ReadonlyMap<string, object>,

@@ -1,10 +1,10 @@
 // What crosses between the server's thread and the worker: plain data only.
-import type { Waiter } from '../admission/turns.js';
+import type { Requester } from '../admission/turns.js';
 import type { Answer, AnswerNote } from '../answer.js';
 import type { QuestionType } from '../question.js';
 
 /** One possible answer: an option, a side of a yes/no question, or a level. */
-export interface Outcome {
+export interface Category {
   readonly name: string;
   /** Empty when nothing describes it. */
   readonly description: string;
@@ -12,29 +12,29 @@ export interface Outcome {
 }
 
 /** A question as the classifier sees it. It has no instructions, which the classifier could not follow. */
-export interface Task {
+export interface EmbeddedQuestion {
   readonly type: QuestionType;
   /** For yes/no, `true` comes first. */
-  readonly outcomes: readonly Outcome[];
+  readonly categories: readonly Category[];
 }
 
-export interface Job {
+export interface EmbeddedRequest {
   readonly text: string;
   readonly truncated: boolean;
-  readonly tasks: ReadonlyMap<string, Task>;
+  readonly questions: ReadonlyMap<string, EmbeddedQuestion>;
 }
 
-export interface Finding {
+export interface NotedAnswer {
   readonly answer: Answer;
   readonly note: AnswerNote;
 }
 
-export type Findings = ReadonlyMap<string, Finding>;
+export type NotedAnswers = ReadonlyMap<string, NotedAnswer>;
 
-export interface JobMessage {
+export interface RequestMessage {
   readonly id: number;
-  readonly job: Job;
-  readonly waiter: Waiter;
+  readonly request: EmbeddedRequest;
+  readonly requester: Requester;
 }
 
 export interface CancelMessage {
@@ -43,5 +43,5 @@ export interface CancelMessage {
 
 export interface ResultMessage {
   readonly id: number;
-  readonly findings: Findings;
+  readonly answers: NotedAnswers;
 }

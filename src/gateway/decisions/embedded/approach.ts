@@ -1,18 +1,19 @@
-import type { Outcome, Task } from './job.js';
+import type { Category, EmbeddedQuestion } from './messages.js';
 import { countExamples } from './read-request.js';
 import { isEncodable, type Script, scriptOf } from './text.js';
 
 /** What texts are compared by: the encoder's vectors, character n-grams, or both. */
 export type Features = 'meaning' | 'spelling' | 'both';
 
-export interface Recipe {
+export interface HeadRecipe {
   readonly method: 'trained' | 'similarity only';
   readonly features: Features;
-  /** The texts that stand for each outcome. */
+  /** The texts that stand for each category. */
   readonly groups: readonly (readonly string[])[];
 }
 
-export type Plan = (Recipe & { readonly advice?: string }) | { readonly method: 'refused'; readonly advice: string };
+export type Approach =
+  (HeadRecipe & { readonly advice?: string }) | { readonly method: 'refused'; readonly advice: string };
 
 export const ENOUGH_EXAMPLES: number = 10;
 
@@ -32,39 +33,41 @@ export const ADVICE = {
 } as const;
 
 /** How to answer a question about a text, or why any answer would be a guess. */
-export function planFor(task: Task, text: string): Plan {
+export function approachFor(question: EmbeddedQuestion, text: string): Approach {
   if (text === '') return refuse(ADVICE.emptyText);
-  return countExamples(task.outcomes) === 0 ? planSimilarity(task, text) : planTraining(task.outcomes, text);
+  return countExamples(question.categories) === 0
+    ? bySimilarity(question, text)
+    : byTraining(question.categories, text);
 }
 
-function planSimilarity({ type, outcomes }: Task, text: string): Plan {
+function bySimilarity({ type, categories }: EmbeddedQuestion, text: string): Approach {
   if (type === 'noul') return refuse(ADVICE.yesNo);
   if (!isEncodable(text)) return refuse(ADVICE.unreadableText);
-  if (!outcomes.every(({ description }) => isEncodable(description))) return refuse(ADVICE.unreadableCriteria);
+  if (!categories.every(({ description }) => isEncodable(description))) return refuse(ADVICE.unreadableCriteria);
 
-  const groups: string[][] = outcomes.map(({ description }) => [description]);
+  const groups: string[][] = categories.map(({ description }) => [description]);
   // Shared spelling points to a topic, but says little about a degree.
   return type === 'choice'
     ? { method: 'similarity only', features: 'both', groups, advice: ADVICE.similarChoice }
     : { method: 'similarity only', features: 'meaning', groups, advice: ADVICE.similarScore };
 }
 
-function planTraining(outcomes: readonly Outcome[], text: string): Plan {
-  const groups: string[][] = outcomes.map(({ description, examples }) => [...examples, description].filter(Boolean));
+function byTraining(categories: readonly Category[], text: string): Approach {
+  const groups: string[][] = categories.map(({ description, examples }) => [...examples, description].filter(Boolean));
   if (groups.some((group) => group.length === 0)) return refuse(ADVICE.undescribed);
 
   const script: Script = scriptOf(text);
-  if (script === 'other' && !outcomes.some(({ examples }) => examples.some((each) => scriptOf(each) === 'other'))) {
+  if (script === 'other' && !categories.some(({ examples }) => examples.some((each) => scriptOf(each) === 'other'))) {
     return refuse(ADVICE.unreadableText);
   }
   if (script !== 'latin' || !groups.every((group) => group.some(isEncodable))) {
     return { method: 'trained', features: 'spelling', groups, advice: ADVICE.spellingOnly };
   }
 
-  const few: boolean = outcomes.some(({ examples }) => examples.length < ENOUGH_EXAMPLES);
+  const few: boolean = categories.some(({ examples }) => examples.length < ENOUGH_EXAMPLES);
   return { method: 'trained', features: 'both', groups, advice: few ? ADVICE.fewExamples : undefined };
 }
 
-function refuse(advice: string): Plan {
+function refuse(advice: string): Approach {
   return { method: 'refused', advice };
 }

@@ -1,5 +1,5 @@
 /** Long work, in short steps. Between any two of them other work may have a turn, or this may be dropped. */
-export type Steps<Result> = AsyncGenerator<void, Result, void>;
+export type Stepwise<Result> = AsyncGenerator<void, Result, void>;
 
 /** The same, for work that awaits nothing. */
-export type PlainSteps<Result> = Generator<void, Result, void>;
+export type SyncStepwise<Result> = Generator<void, Result, void>;

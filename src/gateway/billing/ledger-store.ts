@@ -15,12 +15,12 @@ export interface Settlement {
   readonly call?: Pick<UsedModel, 'usage' | 'failed'>;
 }
 
-export interface Bookings {
+export interface LedgerChanges {
   readonly reservations: readonly Reservation[];
   readonly settlements: readonly Settlement[];
 }
 
-export interface Booked {
+export interface LedgerResult {
   /** Those that their balance did not cover. */
   readonly refused: ReadonlySet<Reservation>;
 }
@@ -32,7 +32,7 @@ const LEDGER_COLUMNS: string =
 
 /** Moves the money of any number of calls with one statement for each table. Every priced call pays for these. */
 @Injectable()
-export class BooksStore {
+export class LedgerStore {
   private readonly forUpdate: string;
 
   constructor(
@@ -42,7 +42,7 @@ export class BooksStore {
     this.forUpdate = database.dialect === 'mysql' ? 'FOR UPDATE' : '';
   }
 
-  async book(transaction: Transaction, { reservations, settlements }: Bookings): Promise<Booked> {
+  async write(transaction: Transaction, { reservations, settlements }: LedgerChanges): Promise<LedgerResult> {
     const before: ReadonlyMap<number, number> = await this.lockBalances(transaction, [
       ...reservations,
       ...settlements.map(({ reservation }) => reservation),
