@@ -1,5 +1,8 @@
 import { Redis } from 'ioredis';
 import { answerEverything } from '../support/mock-provider.js';
+import { eventually } from '../support/traffic.js';
+import { CHOICE, YES_NO } from '../support/verdict.js';
+import { edit, statusOf } from '../traffic/fixtures.js';
 import type { Cluster } from './cluster.js';
 
 /** Ways to answer badly. Each that says anything quotes the request's key, as a provider's error may. */
@@ -23,7 +26,7 @@ const hang = () => undefined;
 const reset = (_call, response) => void response.socket.resetAndDestroy();
 
 /** Each has a `begin` and an `end`. Those marked `isLongOnly` are left out of the short form. */
-export function faultsOf(cluster: Cluster, { provider, agent }) {
+export function faultsOf(cluster: Cluster, { provider, agent, team, decision, gate }) {
   const { mysql, valkey } = cluster;
   const misbehaving = (name, ofProvider, ofAgent) => ({
     name: `the provider and the agent ${name}`,
@@ -46,6 +49,14 @@ export function faultsOf(cluster: Cluster, { provider, agent }) {
       end: () => killed.start(),
     },
     misbehaving('hang', hang, hang),
+    {
+      name: 'both bindings need review',
+      begin: () => edit(team.owner, decision, { question: CHOICE }),
+      async end() {
+        await eventually(async () => expect((await statusOf(team, gate)).heldEvents).toBeGreaterThan(0));
+        await edit(team.owner, decision, { question: YES_NO });
+      },
+    },
     { name: 'MySQL is killed', takes: 'mysql', ...down(mysql, 'SIGKILL') },
     { name: 'MySQL is restarted', takes: 'mysql', isLongOnly: true, ...down(mysql, 'SIGTERM') },
     { name: 'MySQL is frozen', takes: 'mysql', ...frozen(mysql) },

@@ -23,9 +23,9 @@ export async function setScene(cluster: Cluster) {
   }
 
   const connector = await team.create('Connector', 'chat', { platform: 'generic', secret: HOOK_SECRET });
-  await team.decision('needs-reply', { model: priced.id });
+  const decision = await team.decision('needs-reply', { model: priced.id });
   await team.create('Agent', 'desk', { webhook: { url: agent.url } });
-  await team.create('Binding', 'help', gateSpec('desk'));
+  const gate = await team.create('Binding', 'help', gateSpec('desk'));
   const box = await team.create('Daemon', 'box', {});
   await team.create('Agent', 'builder', { daemon: 'box' });
   await team.create('Binding', 'builds', gateSpec('builder', { channels: ['builds'] }));
@@ -39,5 +39,5 @@ export async function setScene(cluster: Cluster) {
       .filter(Boolean)
       .map((text) => JSON.parse(text).data);
   const hookPath = new URL(connector.status.webhookUrl).pathname;
-  return { provider, agent, attempts, admin: verdict.admin, customer, visitor, team, priced, hookPath };
+  return { provider, agent, attempts, admin: verdict.admin, customer, visitor, team, priced, decision, gate, hookPath };
 }
