@@ -49,6 +49,20 @@ it("counts executions by outcome, and keeps the provider's time apart from the s
   });
 });
 
+it('counts what waits for a repair or a person', async () => {
+  const team = await gatedTeam(verdict, receiver);
+  team.desk.answer(410);
+  await team.say('Dead');
+  await team.owner.delete(team.desk.path);
+  await team.say('Held');
+  expect(await scrape(scraper())).toMatchObject({
+    'verdict_held_events{waits_for="repair"}': 1,
+    'verdict_held_events{waits_for="person"}': 0,
+    verdict_dead_letters: 1,
+  });
+  await team.owner.post(`${team.base}/holds/dismiss`, { all: true });
+});
+
 it("shows a backlog while an agent hangs, then its lag, and none of anybody's words", async () => {
   const team = await gatedTeam(verdict, receiver);
   const before = await scrape(scraper());
