@@ -3,11 +3,30 @@ import { parseArgs } from 'node:util';
 import { withServers } from './rig/processes.mjs';
 import { soak, waiting } from './scale/memory.mjs';
 import { busy } from './scale/neighbours.mjs';
+import { idle, workers } from './scale/replicas.mjs';
 import { evaluations, models, publicModels } from './scale/stored.mjs';
+import { hung, storage } from './scale/traffic.mjs';
 import { chain, events, size } from './scale/work.mjs';
 
-const MEASURES = { models, publicModels, evaluations, size, chain, events, waiting, busy, soak };
-const { values, positionals } = parseArgs({ options: { mysql: { type: 'string' } }, allowPositionals: true });
+const MEASURES = {
+  models,
+  publicModels,
+  evaluations,
+  size,
+  chain,
+  events,
+  waiting,
+  busy,
+  soak,
+  storage,
+  hung,
+  workers,
+  idle,
+};
+const { values, positionals } = parseArgs({
+  options: { mysql: { type: 'string' }, redis: { type: 'string' } },
+  allowPositionals: true,
+});
 
 const unknown = positionals.find((name) => !Object.hasOwn(MEASURES, name));
 if (unknown) throw new Error(`${unknown} is not one of ${Object.keys(MEASURES).join(', ')}`);

@@ -17,6 +17,7 @@ let deliveries = 0;
 function replyTo(path, body) {
   if (path.endsWith('/chat/completions')) return CHAT_REPLY;
   if (path === '/agent') return String(++deliveries);
+  if (path === '/uncounted-agent') return '{}';
   if (path === '/deliveries') return String(deliveries);
   const names = Object.keys(JSON.parse(body).questions).slice(0, MAX_QUESTIONS);
   return JSON.stringify({ model: 'bench', answers: Object.fromEntries(names.map((name) => [name, answer])), usage });

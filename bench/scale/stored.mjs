@@ -100,7 +100,7 @@ export async function evaluations(keep) {
   const provider = await keep(startProvider());
   async function withStored(count) {
     const verdict = await keep(startVerdict());
-    const route = await addGate(verdict, provider, {
+    const { route } = await addGate(verdict, provider, {
       name: 'gate',
       model: await verdict.addModel('fast', provider.url),
     });

@@ -25,7 +25,7 @@ export async function chain(keep, options) {
     one: await addGate(verdict, provider, { name: 'one', model }),
     eight: await addGate(verdict, provider, { name: 'eight', model, steps: 8 }),
   };
-  const medianOf = await interleaved(targets, 21, (route) => route({ amount: 1, connections: 1 }));
+  const medianOf = await interleaved(targets, 21, ({ route }) => route({ amount: 1, connections: 1 }));
   return { timeVsOneStep: medianOf(({ one, eight }) => eight / one) };
 }
 
@@ -35,7 +35,7 @@ export async function events(keep, options) {
   const verdict = await keep(startVerdict(options));
   const model = await verdict.addModel('fast', provider.url);
   async function routing(name, history) {
-    const route = await addGate(verdict, provider, { name, model, history });
+    const { route } = await addGate(verdict, provider, { name, model, history });
     return async () => (amount * 1000) / (await route({ amount, connections: 32 }));
   }
   const targets = {
