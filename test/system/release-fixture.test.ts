@@ -4,6 +4,7 @@ import { gzipSync } from 'node:zlib';
 import Sqlite from 'better-sqlite3';
 import { PACKAGE } from '../../src/platform/package-info.js';
 import { migrationDigests, RELEASES } from '../releases/releases.js';
+import { gateSpec } from '../traffic/fixtures.js';
 import { everything, readableAddresses, readAll } from '../support/everything.js';
 import { runCli, scratchFolder } from '../support/processes.js';
 import { eventually, useReceiver } from '../support/traffic.js';
@@ -16,8 +17,10 @@ const receiver = useReceiver();
 /** The first holds daemons only while they are connected, and only MySQL uses the second. */
 const LEFT_EMPTY = ['daemon_links', 'job_lanes'];
 
-/** Leaves a delivery waiting for its next attempt, and a priced call waiting for its answer. */
+/** Leaves a message held, a delivery waiting for its next attempt, and a priced call waiting for its answer. */
 async function leaveWorkUnfinished(world) {
+  await world.create('Binding', 'coding', gateSpec('coder', { channels: ['code'] }));
+  await world.say('Held until the daemon comes', { channel: 'code' });
   world.desk.answer(503, { 'retry-after': '300' });
   await world.send('Still on its way');
   await eventually(async () =>

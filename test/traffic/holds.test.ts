@@ -209,6 +209,19 @@ describe('no answer, and nobody to fall back on', () => {
     expect(team.money.texts).toHaveLength(3);
   });
 
+  it('says that the balance is empty, and judges what it held after a top-up', async () => {
+    const team = await botTeam();
+    const priced = await verdict.publishModel({ spec: { price: { input: 1 } } });
+    await edit(team.owner, { path: `${team.base}/decisions/category` }, { model: priced.id });
+    expect((await statusOf(team, team.bot)).problems).toEqual([expect.stringContaining('The balance does not cover')]);
+    await team.sendAll('billing');
+    expect(await team.held()).toMatchObject([{ hold: { waitsFor: 'repair' } }]);
+
+    await succeeded(verdict.admin.post('/api/admin/balances/top-ups', { team: team.namespace, amount: 1 }));
+    await team.drained();
+    expect([team.money.texts, (await statusOf(team, team.bot)).problems]).toEqual([['billing'], []]);
+  });
+
   it('sets a message aside that fails while others are answered, and goes on asking about it', async () => {
     const team = await botTeam();
     await team.sendAll('billing outage', 'technical');
@@ -257,6 +270,23 @@ describe('no answer, and nobody to fall back on', () => {
       expect.stringContaining('only mentions and replies'),
     ]);
   });
+});
+
+it('asks nothing of a provider until its Retry-After has passed, and judges every message then', async () => {
+  const team = await gatedTeam(verdict, receiver);
+  verdict.provider.reply({}, 429, { 'retry-after': '30' });
+  const putOff = () => verdict.app.get(Database).query('SELECT id FROM jobs WHERE ready_at > ?', [Date.now() + 15_000]);
+  await succeeded(team.send('chatter'));
+  await eventually(async () => expect(await putOff()).toHaveLength(1));
+  await Promise.all(Array.from({ length: 20 }, () => succeeded(team.send('chatter'))));
+  await eventually(async () => expect(await putOff()).toHaveLength(21));
+  expect(verdict.provider.calls).toHaveLength(1);
+
+  verdict.provider.handle(readTheMessage);
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 60_000, shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
+  await team.settled();
+  expect([(await team.list('evaluations?outcome=skipped')).length, team.desk.texts]).toEqual([21, []]);
 });
 
 describe('chat that has been held for a day', () => {

@@ -15,8 +15,6 @@ export type Attempt =
 export type FailedAttempt = Exclude<Attempt, { result: 'accepted' }>;
 
 const TIMEOUT_MS: number = 15_000;
-const FIRST_WAIT_MS: number = 1000;
-const LONGEST_WAIT_MS: number = 60_000;
 export const LONGEST_REQUESTED_WAIT_MS: number = 5 * 60_000;
 
 /** Makes one attempt over HTTP. A call that gets no answer in time, or cannot be made, is a failed attempt. */
@@ -33,15 +31,6 @@ export async function attemptOverHttp<Result>(
     if (error instanceof UndecryptableSecret) return { result: 'failed', cause: error.message };
     throw error;
   }
-}
-
-/**
- * Waits as long again as the failures have lasted, so each wait is double the last. They stay short because later
- * messages queue behind them. `jitter`, from 0 to 1, keeps a recovered agent from getting everything at once.
- */
-export function waitAfterFailure(failingForMs: number, jitter: number, requestedMs: number = 0): number {
-  const backOff: number = Math.min(FIRST_WAIT_MS + failingForMs, LONGEST_WAIT_MS) * (1 - jitter / 5);
-  return Math.max(backOff, Math.min(requestedMs, LONGEST_REQUESTED_WAIT_MS));
 }
 
 /** Whether a status says that the receiver is out of reach or has no room, and nothing about what it was sent. */

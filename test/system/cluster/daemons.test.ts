@@ -121,7 +121,8 @@ describe.runIf(canCluster)('a daemon on another replica than the one that needs 
     await daemon.stop();
     const receipt = await team.send('meanwhile');
     const database = verdict.app.get(Database);
-    await eventually(async () => expect(await database.query('SELECT id FROM jobs WHERE claims > 1')).toHaveLength(1));
+    const putOff = () => database.query('SELECT id FROM jobs WHERE holder IS NULL AND ready_at > scheduled_at');
+    await eventually(async () => expect(await putOff()).toHaveLength(1));
 
     const next = await verdict.replica();
     team.launch(['--', ...recorder()], through(next));

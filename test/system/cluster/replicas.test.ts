@@ -2,9 +2,8 @@ import { setTimeout } from 'node:timers/promises';
 import { Redis } from 'ioredis';
 import { Database } from '../../../src/platform/database/database.js';
 import { MIGRATIONS } from '../../../src/platform/database/migrations/index.js';
-import { Wakeups } from '../../../src/platform/queue/wakeups.js';
 import { createServer } from '../../../src/server/create-server.js';
-import { gatedTeam } from '../../traffic/fixtures.js';
+import { gatedTeam, holdAnswer } from '../../traffic/fixtures.js';
 import { Client } from '../../support/client.js';
 import { freshDatabase } from '../../support/database.js';
 import { launchCli } from '../../support/processes.js';
@@ -41,29 +40,38 @@ describe.runIf(canCluster)('replicas', () => {
     expect(await worker.stop()).toMatchObject({ code: 0, stderr: '' });
   });
 
-  it('wakes a worker through BullMQ, keeps one wake-up for a burst, and goes on after a wipe', async () => {
+  it('hands each job to a worker through BullMQ, and goes on after a wipe', async () => {
     const client = new Redis(valkey.url);
-    onTestFinished(() => client.disconnect());
-    const sender = verdict.app.get(Wakeups);
-    const waiting = async () => client.llen((await client.keys('*:queue:bells:wait'))[0] ?? 'none');
-    await eventually(async () => {
-      for (let count = 0; count < 1000; count++) sender.send('bells');
-      expect(await waiting()).toBe(1);
-    });
+    const monitor = await client.monitor();
+    onTestFinished(() => [monitor, client].forEach((each) => each.disconnect()));
+    const carried = [];
+    monitor.on('monitor', (_time, command) => carried.push(command.join(' ')));
+    const team = await gatedTeam(verdict, receiver);
+    await verdict.replica({ VERDICT_ROLE: 'worker' });
+    const isCarried = async () => {
+      const { eventId } = await team.say('private words');
+      expect(carried.filter((command) => command.includes(`"queue":"events","subjectId":${eventId},`))).not.toEqual([]);
+    };
 
-    const wake = vi.fn();
-    (await verdict.replica()).app.get(Wakeups).listen('bells', wake);
-    const wakesAgain = () =>
-      eventually(() => {
-        sender.send('bells');
-        expect(wake).toHaveBeenCalled();
-      });
-    await eventually(() => expect(wake).toHaveBeenCalled());
-    for (const wipe of [() => client.flushall(), () => valkey.stop().then(() => valkey.start())]) {
-      await wipe();
-      wake.mockClear();
-      await wakesAgain();
-    }
+    await eventually(isCarried);
+    await client.flushall();
+    await eventually(isCarried);
+    expect(carried.join()).not.toContain('private words');
+  });
+
+  it("has another worker finish a dead one's job", async () => {
+    const team = await gatedTeam(verdict, receiver);
+    const doomed = launchCli(['serve', '--role', 'worker'], { env: { ...verdict.env, PORT: '0' } });
+    await doomed.printed(/listening/);
+    const { asked, release } = holdAnswer(verdict, 'Help');
+    const receipt = await team.send('Help');
+    await asked;
+    await doomed.stop('SIGKILL');
+    release();
+
+    await verdict.replica({ VERDICT_ROLE: 'worker' });
+    expect(await team.outcomesOf(receipt)).toMatchObject([{ outcome: 'matched' }]);
+    expect(team.desk.texts).toEqual(['Help']);
   });
 
   it('sets an empty database up once when several start together', async () => {

@@ -88,6 +88,14 @@ it('retries a failure under the same id, gives up on 65, and stops all that a co
   expect(existsSync(join(team.cwd, 'stopped'))).toBe(true);
 });
 
+it('gives a command that fails three tries', async () => {
+  const team = await daemonTeam(verdict, receiver);
+  await team.start(['--', ...recorder('process.exit(1)')]);
+  await team.say('x');
+  expect(await team.list('deliveries')).toMatchObject([{ status: 'dead', attempts: 3 }]);
+  expect(team.runs()).toHaveLength(3);
+});
+
 it('says so when the command cannot be started', async () => {
   const team = await daemonTeam(verdict, receiver);
   const daemon = await team.start(['--', './missing']);

@@ -5,7 +5,7 @@ import { scratchFile } from '../../support/processes.js';
 import { eventually, useReceiver } from '../../support/traffic.js';
 import { useVerdict } from '../../support/verdict.js';
 import { manifest } from '../../support/workbench.js';
-import { daemonTeam } from './support.js';
+import { daemonTeam, recorder } from './support.js';
 
 const resolver = async (template) => (template === '${vault}' ? 'sk-from-the-vault' : null);
 const verdict = useVerdict({ providers: [{ provide: CREDENTIAL_RESOLVER, useValue: resolver }] });
@@ -54,22 +54,40 @@ it("evaluates only where the team's key applies and it serves all of the binding
   expect(JSON.stringify(daemon.output)).not.toContain('sk-');
 });
 
-it('is unavailable, and delivers all the same, when the daemon is full', async () => {
+it('is unavailable to a direct call while it is full, and has a stored event wait for room', async () => {
   const team = await teamWithKey();
   const config = scratchFile('daemon.yaml', "maxEvaluations: 1\nagents: { worker: { command: ['true'] } }");
   await team.start(['--config', config], TRUSTING);
   let release;
-  verdict.provider.handle((call) => new Promise((resolve) => (release = () => resolve(answerEverything(call)))));
+  const released = new Promise((resolve) => (release = resolve));
+  verdict.provider.handle((call) => released.then(() => answerEverything(call)));
 
   const holding = team.tryOn('box');
   await eventually(() => expect(verdict.provider.calls).toHaveLength(1));
-  expect(await team.say('x')).toMatchObject({
-    outcome: 'fallback',
-    agents: ['worker'],
-    steps: [{ reason: 'capacity', message: "The daemon 'box' is full" }],
-  });
+  const receipt = await team.send('x');
+  expect(await team.tryOn('box')).toMatchObject({ reason: 'capacity', message: "The daemon 'box' is full" });
   release();
   expect((await holding).status).toBe('answered');
+  expect(await team.outcomesOf(receipt)).toMatchObject([{ outcome: 'matched', daemon: 'box' }]);
+});
+
+it('judges every message of a burst that is larger than its room, and runs no command for a no', async () => {
+  const team = await teamWithKey();
+  await team.start(['--', ...recorder()], TRUSTING);
+  let [open, most, fill] = [0, 0, undefined];
+  const filled = new Promise((resolve) => (fill = resolve));
+  verdict.provider.handle(async () => {
+    most = Math.max(most, ++open);
+    if (open === 16) fill();
+    await filled;
+    open--;
+    return { answers: { risk: { type: 'noul', noul: 0.01 } } };
+  });
+
+  await Promise.all(Array.from({ length: 200 }, () => succeeded(team.send('x'))));
+  await team.settled(60_000);
+  expect([verdict.provider.calls.length, most, team.runs()]).toEqual([200, 16, []]);
+  expect(await team.list('evaluations?outcome=fallback')).toEqual([]);
 });
 
 it("calls no private address on the server's word, and is unavailable while it is away", async () => {

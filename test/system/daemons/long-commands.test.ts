@@ -29,15 +29,17 @@ it('keeps waiting for a command that has run past the retry period, however ofte
   expect([team.runs().length, team.platform.received[0].text]).toEqual([1, 'Done']);
 });
 
-it('gives up on a delivery whose daemon does not come back', async () => {
+it('waits for a daemon that is away for longer than the retry period, and runs the command when it is back', async () => {
   const team = await daemonTeam(verdict, receiver);
   const daemon = await team.start(['--', ...recorder('setInterval(() => {}, 1000)')]);
   await team.send('long work');
   await eventually(() => expect(team.runs()).toHaveLength(1));
 
   await daemon.stop('SIGTERM');
+  await setTimeout(2 * RETRY_MS);
+  expect(await team.list('deliveries')).toMatchObject([{ status: 'pending' }]);
+
+  await team.start(['--', ...recorder()]);
   await team.settled();
-  expect(await team.list('deliveries')).toMatchObject([
-    { status: 'dead', lastError: expect.stringContaining('not connected') },
-  ]);
+  expect([team.runs().length, (await team.list('deliveries'))[0].status]).toEqual([2, 'delivered']);
 });

@@ -1,8 +1,6 @@
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { connect } from 'node:net';
-import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { succeeded } from '../../support/client.js';
 import { scratchFile } from '../../support/processes.js';
@@ -21,8 +19,6 @@ it('is true through offline, ready, pending sync, unsupported, needs review and 
     state: 'daemon_offline',
     problems: [expect.stringContaining('Run verdict daemon')],
   });
-  expect(await team.say('too early')).toMatchObject({ outcome: 'blocked', reason: 'daemon_offline' });
-  expect(verdict.provider.calls).toEqual([]);
 
   const config = scratchFile(
     'daemon.json',
@@ -79,7 +75,8 @@ it('is unsupported while the daemon speaks another protocol', async () => {
 
   team.launch(['--', 'true'], { VERDICT_URL: `http://127.0.0.1:${older.address().port}` });
   expect((await team.becomes(team.gate, 'unsupported')).problems[0]).toContain('speaks another protocol');
-  expect(await team.say('x')).toMatchObject({ outcome: 'blocked', reason: 'unsupported' });
+  await team.say('x');
+  expect(await team.list('events')).toMatchObject([{ status: 'held', hold: { reason: 'unsupported' } }]);
 });
 
 it("keeps a shared bot running while one agent's daemon is away, and delivers when it is back", async () => {
@@ -113,17 +110,19 @@ it("keeps a shared bot running while one agent's daemon is away, and delivers wh
   expect(team.runs().map(({ text }) => text)).toEqual(['for the worker']);
 });
 
-it('does not run a command twice because the server restarted under it', async () => {
+it('takes the fallback runtime when the daemon says that it lacks the chosen model', async () => {
   const team = await daemonTeam(verdict, receiver);
-  const script = "setInterval(() => fs.existsSync('go') && (console.log('Done'), process.exit()), 20)";
-  await team.start(['--reply', '--', ...recorder(script)]);
-  await team.send('long work');
-  await eventually(() => expect(team.runs()).toHaveLength(1));
+  const rules = { list: [{ when: { values: [true] }, then: { model: 'large' } }], fallback: 'small' };
+  await team.create('Binding', 'runtime', { use: 'runtime', agent: 'worker', decision: 'risk', rules });
+  const agents = { worker: { command: recorder(), cwd: team.cwd, models: ['small'] } };
+  await team.start(['--config', scratchFile('daemon.json', JSON.stringify({ agents }))]);
 
-  await verdict.restart();
-  writeFileSync(join(team.cwd, 'go'), '');
-  await team.settled();
-  expect([team.runs().length, team.platform.received[0].text]).toEqual([1, 'Done']);
+  await team.say('First', { id: 'root' });
+  await team.say('Second', { threadId: 'root' });
+  expect(team.runs().map(({ input, env }) => [env.VERDICT_MODEL, JSON.parse(input).data.runtimeReason])).toEqual([
+    ['small', 'model_down'],
+    ['small', 'session_pinned'],
+  ]);
 });
 
 it('ends a daemon that another replaces, or whose token is renewed', async () => {

@@ -9,11 +9,16 @@ const verdict = useVerdict();
 const receiver = useReceiver();
 const SECRET = 'a secret that GitHub signs with';
 
+const sayWhoWrites = ({ path }) => {
+  const login = /collaborators\/(\w+)\/permission/.exec(path)?.[1];
+  return login ? { permission: login === 'member' ? 'write' : 'none' } : [];
+};
+
 /** Its daemon's agent, and any others, watch the issues of one repository. */
 async function watchedRepository(others = []) {
   const team = await daemonTeam(verdict, receiver);
   const host = receiver.endpoint();
-  host.answer(404);
+  host.handle(sayWhoWrites);
   const github = await team.create('Connector', 'github', {
     platform: 'github',
     secret: SECRET,
@@ -32,7 +37,7 @@ async function watchedRepository(others = []) {
     rules: { list: [{ when: { values: [true] }, then: { agent: 'worker' } }] },
   });
   let number = 0;
-  function open(login, association = 'NONE') {
+  function open(login) {
     const user = { login, type: 'User' };
     const issue = {
       id: ++number,
@@ -40,7 +45,7 @@ async function watchedRepository(others = []) {
       title: login,
       body: login,
       user,
-      author_association: association,
+      author_association: 'NONE',
       state: 'open',
     };
     const body = JSON.stringify({
@@ -59,12 +64,12 @@ async function watchedRepository(others = []) {
     );
   }
   const senders = () => team.runs().map(({ input }) => JSON.parse(input).data.message.sender.id);
-  return { ...team, binding, hooks, open, senders };
+  return { ...team, host, github, binding, hooks, open, senders };
 }
 
 it("holds events while the daemon is away, then runs them in order, but never a stranger's, in an outage either", async () => {
   const repository = await watchedRepository();
-  await repository.open('member', 'COLLABORATOR');
+  await repository.open('member');
   await eventually(async () => expect((await repository.statusOf(repository.binding)).heldEvents).toBe(1));
   await repository.open('stranger');
   await repository.open('friend');
@@ -83,6 +88,27 @@ it("holds events while the daemon is away, then runs them in order, but never a 
     'fallback',
   ]);
 });
+
+it.each([502, 429, 401])(
+  'holds an event while the code host answers %i about its sender, and asks again',
+  async (status) => {
+    const repository = await watchedRepository();
+    await repository.start(['--', ...recorder()]);
+    repository.host.answer(status, { 'retry-after': '1' });
+    await repository.open('member');
+    await repository.open('stranger');
+    await repository.settled();
+    expect(await repository.list('events')).toMatchObject(
+      Array(2).fill({ hold: { reason: 'sender_unknown', waitsFor: 'repair' } }),
+    );
+    expect((await repository.statusOf(repository.github)).lastAccessFailure.cause).toContain(String(status));
+
+    repository.host.handle(sayWhoWrites);
+    await eventually(async () => expect(await repository.list('events?status=held')).toEqual([]));
+    await repository.settled();
+    expect(repository.senders()).toEqual(['member']);
+  },
+);
 
 it("lets a webhook agent have a stranger's event, but not once it has moved to a daemon", async () => {
   const repository = await watchedRepository(['triage']);

@@ -121,6 +121,12 @@ export function validBodies(verdict, world) {
       },
     ],
     ReleaseDto: [{ agents: ['desk'] }],
+    ReleaseHeldDto: [
+      { events: [world.skipped.eventId], agents: ['desk'] },
+      { binding: 'gate', waitsFor: 'person' },
+    ],
+    HoldSelectionDto: [{ events: [world.skipped.eventId] }, { binding: 'gate', waitsFor: 'person', all: false }],
+    DeadLetterSelectionDto: [{ ids: [world.deliveryToken], agent: 'desk' }, { all: true }],
     ReplyDto: [{ text: 'Soon', idempotencyKey: name }],
     LabelDto: [{ label: true }],
     CopyExamplesDto: [{ perAnswer: 1 }],

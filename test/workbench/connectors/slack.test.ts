@@ -190,6 +190,18 @@ it('lets an edit or a deletion change later history, and judges neither', async 
   expect(verdict.provider.calls).toHaveLength(3);
 });
 
+it('delivers once when an edit adds a mention, however Slack tells of it', async () => {
+  const team = await slackTeam({ trigger: 'mention' });
+  expect((await team.say('1.1', { text: 'The lift' })).reason).toBe('not_mentioned');
+  const edited = (text) => ({ ts: '1.1', user: 'U1', text, edited: { user: 'U1', ts: '2.0' } });
+  await succeeded(team.send('9.8', { subtype: 'message_changed', message: edited('<@UBOT> The lift') }));
+  await succeeded(team.send('1.1', { type: 'app_mention', ...edited('<@UBOT> The lift') }));
+  await team.settled();
+  await succeeded(team.send('9.9', { subtype: 'message_changed', message: edited('<@UBOT> The lift, please') }));
+  await team.settled();
+  expect(team.worker.texts).toEqual([expect.stringMatching(/ The lift$/)]);
+});
+
 describe('a reply', () => {
   const echoOf = (team, { markdown_text: text, metadata }, ts = '2.1') =>
     team.send(ts, { user: 'UBOT', bot_id: 'B1', thread_ts: '1.1', text, metadata });
