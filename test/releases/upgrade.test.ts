@@ -4,7 +4,7 @@ import { gunzipSync } from 'node:zlib';
 import Sqlite from 'better-sqlite3';
 import { Client, succeeded } from '../support/client.js';
 import { readAll } from '../support/everything.js';
-import { MockProvider } from '../support/mock-provider.js';
+import { answerEverything, MockProvider } from '../support/mock-provider.js';
 import { scratchFolder } from '../support/processes.js';
 import { eventually } from '../support/traffic.js';
 import { PROVIDER_KEY, startVerdict, YES_NO } from '../support/verdict.js';
@@ -24,6 +24,7 @@ async function openRelease(version, sql = '') {
   vi.useFakeTimers({ toFake: ['Date'], now: new Date(release.writtenAt) });
   onTestFinished(() => void vi.useRealTimers());
   // The mocks that it names are gone. As a proxy, this one gets every call to them.
+  outside.handle((call) => (call.body?.questions ? answerEverything(call) : []));
   const env = { ...release.settings, DATABASE_URL: '', VERDICT_DATA_DIR: folder, VERDICT_OUTBOUND_PROXY: outside.url };
   const verdict = await startVerdict({ env });
   onTestFinished(() => verdict.stop().then(() => outside.stop()));
@@ -41,7 +42,7 @@ it('judges and delivers an event that release 0.1.0 was holding', async () => {
   );
   await eventually(() =>
     expect(outside.calls.flatMap(({ body }) => body?.data ?? [])).toContainEqual(
-      expect.objectContaining({ agent: 'helper', subject: expect.objectContaining({ title: 'Checkout fails' }) }),
+      expect.objectContaining({ agent: 'helper', evaluation: expect.objectContaining({ outcome: 'matched' }) }),
     ),
   );
 });

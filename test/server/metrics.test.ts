@@ -91,7 +91,7 @@ it("shows a backlog while an agent hangs, then its lag, and none of anybody's wo
 });
 
 it('still answers when the database does not', async () => {
-  const query = vi.spyOn(verdict.app.get(Database), 'query').mockRejectedValue(new Error('gone'));
+  const query = vi.spyOn(verdict.app.get(Database).read, 'countBy').mockRejectedValue(new Error('gone'));
   const during = await scrape(scraper()).finally(() => query.mockRestore());
   expect([during.verdict_database_up, (await scrape(scraper())).verdict_database_up]).toEqual([0, 1]);
 });

@@ -227,7 +227,8 @@ describe('no answer, and nobody to fall back on', () => {
     await team.sendAll('billing outage', 'technical');
     await eventually(() => expect(team.repair.texts).toEqual(['technical']));
     expect(await team.held()).toMatchObject([{ message: { text: 'billing outage' }, hold: { waitsFor: 'repair' } }]);
-    expect((await team.say('technical again')).reason).toBe('rule_matched');
+    await succeeded(team.send('technical again'));
+    await eventually(() => expect(team.repair.texts).toEqual(['technical', 'technical again']));
 
     verdict.provider.handle((call) =>
       readTheMessage({ body: { ...call.body, state: { currentMessage: { text: 'billing' } } } }),
@@ -274,6 +275,9 @@ describe('no answer, and nobody to fall back on', () => {
 
 it('asks nothing of a provider until its Retry-After has passed, and judges every message then', async () => {
   const team = await gatedTeam(verdict, receiver);
+  // A key of its own, since the wait is the key's and outlasts this test.
+  const limited = await verdict.addModel(team.owner, { namespace: team.namespace, env: { api_key: 'sk-limited' } });
+  await edit(team.owner, team.needsReply, { model: limited.id });
   verdict.provider.reply({}, 429, { 'retry-after': '30' });
   const putOff = () => verdict.app.get(Database).query('SELECT id FROM jobs WHERE ready_at > ?', [Date.now() + 15_000]);
   await succeeded(team.send('chatter'));
