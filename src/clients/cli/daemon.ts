@@ -8,7 +8,7 @@ import { OutboundClient } from '../../platform/outbound/outbound-client.js';
 import { loadSettings, type Settings } from '../../platform/settings/settings.js';
 import { DAEMON_TOKEN_PREFIX } from '../../workbench/agents/daemons/protocol.js';
 import { CommandRunner, type Log } from '../daemon/command-runner.js';
-import { DaemonClient, type Ending } from '../daemon/daemon-client.js';
+import { DaemonClient, type DaemonExit } from '../daemon/daemon-client.js';
 import { ANY_AGENT, type DaemonConfig, parseDaemonConfig } from '../daemon/daemon-config.js';
 import { Forwarder } from '../daemon/forwarder.js';
 import { currentConnection } from './connection.js';
@@ -47,7 +47,7 @@ export async function daemon(command: string[], options: DaemonOptions): Promise
   const stop: AbortController = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => stop.abort());
   const client: DaemonClient = new DaemonClient({ url, token, proxy: proxyTo(url, settings), runner, forwarder, log });
-  const ending: Ending = await client.run(stop.signal);
+  const ending: DaemonExit = await client.run(stop.signal);
   await Promise.all([runner.stop(), outbound.onApplicationShutdown()]);
   if (ending === 'refused') throw new CommandError(EXIT.notLoggedIn, `${url} does not accept this daemon's token`);
   if (ending === 'replaced') throw new CommandError(EXIT.failed, 'Another daemon has connected with this token');

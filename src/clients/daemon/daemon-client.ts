@@ -26,7 +26,7 @@ export interface DaemonParts {
   readonly log: Log;
 }
 
-export type Ending = 'stopped' | 'refused' | 'replaced';
+export type DaemonExit = 'stopped' | 'refused' | 'replaced';
 
 /** Keeps one outward connection to the server, and does what arrives on it. */
 export class DaemonClient {
@@ -35,9 +35,9 @@ export class DaemonClient {
   constructor(private readonly parts: DaemonParts) {}
 
   /** Connects again after any loss, until it is stopped or the server turns it away. */
-  async run(stop: AbortSignal): Promise<Ending> {
+  async run(stop: AbortSignal): Promise<DaemonExit> {
     while (!stop.aborted) {
-      const ending: Ending | undefined = await this.connect(stop);
+      const ending: DaemonExit | undefined = await this.connect(stop);
       if (ending !== undefined) return ending;
       await sleep(this.waitMs * (0.5 + Math.random() / 2), undefined, { signal: stop }).catch(() => undefined);
       this.waitMs = Math.min(this.waitMs * 2, LONGEST_WAIT_MS);
@@ -45,14 +45,14 @@ export class DaemonClient {
     return 'stopped';
   }
 
-  private connect(stop: AbortSignal): Promise<Ending | undefined> {
+  private connect(stop: AbortSignal): Promise<DaemonExit | undefined> {
     const { url, token, proxy: agent, log } = this.parts;
     const headers: Record<string, string> = { authorization: `Bearer ${token}`, [PROTOCOL_HEADER]: PROTOCOL };
     const socket: WebSocket = new WebSocket(url.replace(/^http/, 'ws') + LINK_PATH, { headers, agent });
     const calls: Map<number, AbortController> = new Map();
     const hangUp = (): void => socket.terminate();
     const silence: NodeJS.Timeout = setTimeout(hangUp, SILENCE_MS);
-    let ending: Ending | undefined;
+    let ending: DaemonExit | undefined;
     let cause: string | undefined;
     stop.addEventListener('abort', hangUp);
 

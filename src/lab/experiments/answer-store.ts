@@ -7,7 +7,7 @@ import { Database, type Transaction } from '../../platform/database/database.js'
 import { JsonText, stringifyJson } from '../../platform/json/json-text.js';
 import { budgetFor } from '../../workbench/evaluations/context/budget.js';
 import { buildContext } from '../../workbench/evaluations/context/context-builder.js';
-import { materialOf } from '../../workbench/evaluations/context/material.js';
+import { partsOfSample } from '../../workbench/evaluations/context/context-parts.js';
 import type { RunnableDecision } from '../../workbench/library/decision.js';
 import type { DatasetRowEntity } from '../datasets/dataset.js';
 import { exampleKeyOf, exampleKeysIn } from '../datasets/examples.js';
@@ -49,7 +49,9 @@ export class AnswerStore {
           continue;
         }
         const state: JsonText =
-          row.state === null ? buildContext(materialOf({ text: row.text }), budget).state : JsonText.parse(row.state);
+          row.state === null
+            ? buildContext(partsOfSample({ text: row.text }), budget).state
+            : JsonText.parse(row.state);
         const digest: string = asked.copy().update(state.text).digest('hex');
         if (!requests.has(digest)) requests.set(digest, { digest, state, rows: [] });
         requests.get(digest)!.rows.push(row);

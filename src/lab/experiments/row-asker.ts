@@ -2,8 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { AskLater } from '../../gateway/decisions/admission/stored-work.js';
 import { Database } from '../../platform/database/database.js';
 import { Settings } from '../../platform/settings/settings.js';
-import { materialOf } from '../../workbench/evaluations/context/material.js';
-import { type Asked, type AskOptions, Evaluator, type Steps } from '../../workbench/evaluations/evaluator.js';
+import { partsOfSample } from '../../workbench/evaluations/context/context-parts.js';
+import {
+  type Asked,
+  type EvaluatorOptions,
+  Evaluator,
+  type StepDecisions,
+} from '../../workbench/evaluations/evaluator.js';
 import type { Variant } from '../../workbench/library/decision-access.js';
 import type { Decision, RunnableDecision } from '../../workbench/library/decision.js';
 import { ROOT } from '../../workbench/rules/chain.js';
@@ -58,15 +63,15 @@ export class RowAsker {
   }
 
   private ask(runnable: RunnableDecision, { state, rows: [row] }: ModelRequest, signal: AbortSignal): Promise<Asked> {
-    const steps: Steps = new Map([[ROOT, runnable]]);
+    const steps: StepDecisions = new Map([[ROOT, runnable]]);
     // No message is waiting, and an answer that came too late would have been paid for all the same.
-    const options: AskOptions = {
+    const options: EvaluatorOptions = {
       signal,
       priority: 'experiment',
       timeoutMs: this.settings.VERDICT_DECISION_TIMEOUT_MS,
     };
     return row!.state === null
-      ? this.evaluator.askAbout(steps, materialOf({ text: row!.text }), options)
+      ? this.evaluator.askAbout(steps, partsOfSample({ text: row!.text }), options)
       : this.evaluator.ask(steps, state, options);
   }
 

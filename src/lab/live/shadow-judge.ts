@@ -3,7 +3,7 @@ import { JsonText } from '../../platform/json/json-text.js';
 import { BindingLoader, type LoadedBinding } from '../../workbench/bindings/binding-loader.js';
 import { chainOf } from '../../workbench/bindings/binding.js';
 import { awaitedSteps, decide } from '../../workbench/bindings/uses/verdicts.js';
-import { type Asked, Evaluator, type StepAnswer, type Steps } from '../../workbench/evaluations/evaluator.js';
+import { type Asked, Evaluator, type StepAnswer, type StepDecisions } from '../../workbench/evaluations/evaluator.js';
 import type { Evaluation, EvaluationStepEntity } from '../../workbench/evaluations/history/evaluation.entity.js';
 import { explained } from '../../workbench/evaluations/unavailability.js';
 import type { RunnableDecision } from '../../workbench/library/decision.js';
@@ -36,7 +36,7 @@ export class ShadowJudge {
     signal: AbortSignal,
   ): Promise<Pick<ShadowResultEntity, 'status' | 'costNanos' | 'detail'>> {
     const chain: Chain = chainOf(candidate.binding)!;
-    const steps: Steps | string = await this.stepsOf(candidate);
+    const steps: StepDecisions | string = await this.stepsOf(candidate);
     const { results, costNanos } =
       typeof steps === 'string' ? cannotAsk(steps) : await this.answer(candidate, steps, live, signal);
 
@@ -58,7 +58,7 @@ export class ShadowJudge {
   }
 
   /** Its steps, or why it cannot run. */
-  private async stepsOf({ binding, step, variant }: Candidate): Promise<Steps | string> {
+  private async stepsOf({ binding, step, variant }: Candidate): Promise<StepDecisions | string> {
     const { status, problems, steps }: LoadedBinding = await this.bindings.load(binding);
     if (steps.size === 0) return problems[0] ?? `The candidate is ${status}`;
     if (variant === undefined) return steps;
@@ -69,7 +69,7 @@ export class ShadowJudge {
   /** Takes the live answer wherever the question and the model are the same, so that other rules cost nothing. */
   private async answer(
     { binding, step: changed }: Candidate,
-    steps: Steps,
+    steps: StepDecisions,
     live: Evaluation,
     signal: AbortSignal,
   ): Promise<Answered> {
@@ -85,7 +85,7 @@ export class ShadowJudge {
     if (!live.input) return cannotAsk('This namespace keeps no text, so only other rules can be tried');
 
     // An execution names each question after its decision, so the changed step cannot share one with its original.
-    const groups: Steps[] = [true, false].map(
+    const groups: StepDecisions[] = [true, false].map(
       (isChanged) => new Map([...missing].filter(([id]) => (id === changed) === isChanged)),
     );
     const state: JsonText = JsonText.parse(live.input);

@@ -22,7 +22,7 @@ const POLL_IN_OUTAGE_MS: number = 250;
 
 const SHUTDOWN_GRACE_MS: number = 6000;
 
-type Store = (transaction: Transaction) => Promise<unknown>;
+type ResultWriter = (transaction: Transaction) => Promise<unknown>;
 
 /**
  * Durable background work. A job is added, and ended, in the transaction of the rows that it concerns. The table says
@@ -85,17 +85,17 @@ export class JobQueue implements OnApplicationBootstrap, BeforeApplicationShutdo
   }
 
   /** Stores a job's result and ends it, together, unless its lease has passed to another worker. */
-  finish(job: Job, store?: Store): Promise<void> {
+  finish(job: Job, writeResult?: ResultWriter): Promise<void> {
     return this.database.write(async (transaction) => {
       const nextQueue: string | undefined = await this.store.remove(transaction, job);
-      await store?.(transaction);
+      await writeResult?.(transaction);
       if (nextQueue !== undefined) this.wakeAfter(transaction, nextQueue);
     }, 'grouped');
   }
 
   /** Like `finish`, but the job keeps its place and runs again later. */
-  postpone(job: Job, afterMs: number, store?: Store): Promise<void> {
-    return this.putOff(job, Math.round(afterMs), 0, store);
+  postpone(job: Job, afterMs: number, writeResult?: ResultWriter): Promise<void> {
+    return this.putOff(job, Math.round(afterMs), 0, writeResult);
   }
 
   /** Ends the wait of these groups' postponed jobs, or only of those that have more than `beyondMs` of it left. */
@@ -124,16 +124,16 @@ export class JobQueue implements OnApplicationBootstrap, BeforeApplicationShutdo
 
   private endingsOf(queue: string): JobEndings {
     return {
-      finish: (job, store) => this.finish(job, store),
+      finish: (job, writeResult) => this.finish(job, writeResult),
       retry: (job, afterMs, faults) => this.putOff(job, afterMs, faults),
       wake: () => this.dispatchers.get(queue)?.wake(),
     };
   }
 
-  private putOff(job: Job, afterMs: number, faults: number, store?: Store): Promise<void> {
+  private putOff(job: Job, afterMs: number, faults: number, writeResult?: ResultWriter): Promise<void> {
     return this.database.write(async (transaction) => {
       await this.store.postpone(transaction, job, afterMs, faults);
-      await store?.(transaction);
+      await writeResult?.(transaction);
       this.wakeAfter(transaction, job.queue, afterMs);
     }, 'grouped');
   }

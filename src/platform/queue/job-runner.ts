@@ -13,13 +13,13 @@ const MAX_FAULTS: number = 3;
 
 /** How a job is ended or put off, in a transaction of its own. */
 export interface JobEndings {
-  finish(job: Job, store: (transaction: Transaction) => Promise<unknown>): Promise<void>;
+  finish(job: Job, writeResult: (transaction: Transaction) => Promise<unknown>): Promise<void>;
   retry(job: Job, afterMs: number, faults: number): Promise<void>;
   /** A place has come free. */
   wake(): void;
 }
 
-interface Run {
+interface RunningJob {
   readonly job: Job;
   readonly stop: AbortController;
   readonly done: Promise<void>;
@@ -28,7 +28,7 @@ interface Run {
 /** Runs one queue's jobs in this process. It is also their carrier where there is no Valkey, or while that is down. */
 export class JobRunner implements Carrier {
   private readonly logger: Logger = new Logger('queue');
-  private readonly runs: Map<number, Run> = new Map();
+  private readonly runs: Map<number, RunningJob> = new Map();
 
   constructor(
     private readonly handler: JobHandler,

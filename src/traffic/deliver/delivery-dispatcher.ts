@@ -13,9 +13,9 @@ import { ResourceStore } from '../../resources/resource-store.js';
 import { type Agent, AGENTS } from '../../workbench/agents/agent.js';
 import { DaemonsService } from '../../workbench/agents/daemons/daemons.service.js';
 import { SYNC_LISTENERS, type SyncListener } from '../../workbench/agents/daemons/held-links.js';
-import type { Entry } from '../../workbench/evaluations/context/material.js';
+import type { HistoryEntry } from '../../workbench/evaluations/context/context-parts.js';
 import { HistorySettingsService } from '../../workbench/evaluations/history/history-settings.service.js';
-import { ConversationHistory, type Span } from '../intake/conversation-history.js';
+import { ConversationHistory, type EventRange } from '../intake/conversation-history.js';
 import { DeliveryMetrics } from './delivery-metrics.js';
 import { DeliveryStore, type UnseenDelivery } from './delivery-store.js';
 import { DELIVERY_QUEUE, DeliveryEntity } from './delivery.entity.js';
@@ -151,9 +151,9 @@ export class DeliveryDispatcher implements JobHandler, SyncListener {
   /** Only an accepted delivery counts as seen, so this one's history also gets the messages of those that were not. */
   private async payloadWith(unseen: readonly UnseenDelivery[], delivery: DeliveryEntity): Promise<string> {
     const { agent, conversationKey, historyLimit, historyAfter, eventId } = delivery;
-    const spans: Span[] = [
+    const spans: EventRange[] = [
       [historyAfter, eventId - 1],
-      ...unseen.map((each): Span => [each.historyAfter, each.eventId]),
+      ...unseen.map((each): EventRange => [each.historyAfter, each.eventId]),
     ];
     return withHistory(
       delivery.payload!,
@@ -162,7 +162,7 @@ export class DeliveryDispatcher implements JobHandler, SyncListener {
   }
 }
 
-function withHistory(payload: string, history: readonly Entry[]): string {
+function withHistory(payload: string, history: readonly HistoryEntry[]): string {
   const body: Map<string, JsonText> = new Map(JsonText.parse(payload).members());
   return stringifyJson(
     new Map<string, unknown>(body).set(

@@ -5,9 +5,9 @@ import { findRow, insertRow, updateRow } from '../../platform/database/rows.js';
 import { JobQueue } from '../../platform/queue/job-queue.js';
 import { BindingPlaces } from '../../workbench/bindings/binding-places.js';
 import type { Connector } from '../../workbench/connectors/connector.js';
-import { type IncomingEvent, threadOf } from '../../workbench/connectors/incoming-event.js';
+import { type Amendment, type IncomingEvent, threadOf } from '../../workbench/connectors/incoming-event.js';
 import { cutEntry } from '../../workbench/evaluations/context/context-builder.js';
-import type { Entry } from '../../workbench/evaluations/context/material.js';
+import type { HistoryEntry } from '../../workbench/evaluations/context/context-parts.js';
 import { HistorySettingsService } from '../../workbench/evaluations/history/history-settings.service.js';
 import { recogniseReply } from './echoes.js';
 import { EVENT_QUEUE, type EventDetail, EventEntity, type EventStatus, keyOf } from './event.entity.js';
@@ -18,17 +18,10 @@ export interface Receipt {
   readonly eventId?: number;
 }
 
-export interface Amendment {
-  readonly identity: string;
-  /** Null if the message has been deleted. */
-  readonly text: string | null;
-  readonly mentions?: readonly string[];
-}
-
 /** The parts of an event that change after it is stored. */
 export type EventProgress = Pick<EventEntity, 'id' | 'status' | 'edits' | 'detail'>;
 
-export function entryOf({ message: { id, sender, text, quote, time }, threadId }: IncomingEvent): Entry {
+export function entryOf({ message: { id, sender, text, quote, time }, threadId }: IncomingEvent): HistoryEntry {
   return { id, sender: { id: sender.id }, text, quote, threadId, time };
 }
 

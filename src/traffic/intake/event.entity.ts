@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { Column, Entity, PrimaryGeneratedColumn } from 'typeorm';
 import type { Conversation, IncomingEvent } from '../../workbench/connectors/incoming-event.js';
-import type { Entry } from '../../workbench/evaluations/context/material.js';
+import type { HistoryEntry } from '../../workbench/evaluations/context/context-parts.js';
 import type { RuntimeTarget } from '../../workbench/rules/chain.js';
 import type { Retries } from '../deliver/retry-policy.js';
 
@@ -46,7 +46,7 @@ export class EventEntity {
   @Column('simple-json', { nullable: true }) conversation!: Omit<Conversation, 'topic'>;
   @Column('simple-json') detail!: EventDetail;
   /** What later messages see of it, already cut to size. Null where the namespace keeps no text. */
-  @Column('simple-json', { nullable: true }) entry!: Entry | null;
+  @Column('simple-json', { nullable: true }) entry!: HistoryEntry | null;
   @Column('simple-json', { nullable: true }) content!: IncomingEvent;
 }
 

@@ -9,7 +9,7 @@ import { openSecret } from '../../workbench/connectors/connector-secret.js';
 import { type Connector, CONNECTORS } from '../../workbench/connectors/connector.js';
 import { type HookEntity, HookStore } from '../../workbench/connectors/hook-store.js';
 import { HookRequest } from '../../workbench/connectors/platforms/hook-request.js';
-import type { Platform, Reading } from '../../workbench/connectors/platforms/platform.js';
+import type { Platform, HookContent } from '../../workbench/connectors/platforms/platform.js';
 import { PLATFORMS } from '../../workbench/connectors/platforms/platforms.js';
 import { EventLog } from './event-log.js';
 
@@ -38,7 +38,7 @@ export class HooksService {
     const connector: Connector | undefined = hook && (await this.store.findById(CONNECTORS, hook.connectorId));
     if (hook === undefined || connector === undefined) throw notFound('No connector has this address');
 
-    const reading: Reading = await this.read(connector, request).catch(async (error: unknown) => {
+    const reading: HookContent = await this.read(connector, request).catch(async (error: unknown) => {
       if (error instanceof ApiError) await this.hooks.note(hook, 'lastRefusal', error.message);
       throw error;
     });
@@ -47,14 +47,14 @@ export class HooksService {
     return receipt;
   }
 
-  private async read(connector: Connector, incoming: IncomingMessage): Promise<Reading> {
+  private async read(connector: Connector, incoming: IncomingMessage): Promise<HookContent> {
     const platform: Platform = PLATFORMS[connector.spec.platform];
     const request: HookRequest = new HookRequest(incoming, await readBody(incoming, MAX_EVENT_BYTES));
     platform.verify(request, openSecret(this.store, connector, 'secret'));
     return platform.read(request, connector.state.account);
   }
 
-  private async keep(connector: Connector, reading: Reading): Promise<ReceiptDto> {
+  private async keep(connector: Connector, reading: HookContent): Promise<ReceiptDto> {
     switch (reading.kind) {
       case 'event':
         return this.log.receive(connector, reading.event);

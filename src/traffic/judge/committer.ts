@@ -2,8 +2,8 @@ import { Injectable } from '@nestjs/common';
 import type { Transaction } from '../../platform/database/database.js';
 import { ExtensionPoint, Extensions } from '../../platform/extensions.js';
 import { BindingPlaces } from '../../workbench/bindings/binding-places.js';
-import type { Entry } from '../../workbench/evaluations/context/material.js';
-import type { Steps } from '../../workbench/evaluations/evaluator.js';
+import type { HistoryEntry } from '../../workbench/evaluations/context/context-parts.js';
+import type { StepDecisions } from '../../workbench/evaluations/evaluator.js';
 import { EvaluationRecorder } from '../../workbench/evaluations/history/evaluation-recorder.js';
 import type { Evaluation } from '../../workbench/evaluations/history/evaluation.entity.js';
 import type { RuntimeTarget } from '../../workbench/rules/chain.js';
@@ -28,7 +28,7 @@ export interface EvaluationListener {
 export const EVALUATION_LISTENERS: ExtensionPoint<EvaluationListener> = new ExtensionPoint();
 
 /** What a plan puts an end to: the event's wait for its first judgement, one hold, or for a skipped message nothing. */
-export type Ending = 'pending' | HoldEntity | undefined;
+export type EndedWait = 'pending' | HoldEntity | undefined;
 
 /** The last step of an event's path: it writes a plan, all in the caller's transaction. */
 @Injectable()
@@ -49,7 +49,7 @@ export class Committer {
     transaction: Transaction,
     event: StoredEvent,
     plan: Plan,
-    ends: Ending,
+    ends: EndedWait,
   ): Promise<DeliveryEntity[] | undefined> {
     const { stored, learned } = event;
     const progress: EventProgress | undefined = await this.log.lock(transaction, stored.id);
@@ -79,7 +79,7 @@ export class Committer {
     event: StoredEvent,
     { agent, historyLimit, runtime: chosen }: PlannedDelivery,
     evaluation: Evaluation,
-    steps: Steps = new Map(),
+    steps: StepDecisions = new Map(),
   ): Promise<DeliveryEntity> {
     const { stored, keepsText, isTrusted } = event;
     // A runtime is on record once, from when it was chosen.
@@ -97,7 +97,7 @@ export class Committer {
     // Read only now, so that messages which were judged side by side do not each carry the same earlier ones.
     const historyAfter: number = await this.deliveries.lastEventTo(transaction, agent.name, stored.conversationKey);
     const limit: number = keepsText ? historyLimit : 0;
-    const history: Entry[] =
+    const history: HistoryEntry[] =
       historyAfter >= stored.id - 1
         ? []
         : await this.history.forAgent(

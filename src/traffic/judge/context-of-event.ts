@@ -1,19 +1,19 @@
 import type { LoadedBinding } from '../../workbench/bindings/binding-loader.js';
-import type { Material } from '../../workbench/evaluations/context/material.js';
+import type { ContextParts } from '../../workbench/evaluations/context/context-parts.js';
 import type { Situation } from '../../workbench/rules/situation.js';
 import { entryOf } from '../intake/event-log.js';
 import type { LoadedEvent } from './loaded-event.js';
 
 /** All that this binding's models could be sent about the event, before any of it is cut. */
-export function contextOf(event: LoadedEvent, { spec, agents }: LoadedBinding, situation: Situation): Material {
+export function contextOf(event: LoadedEvent, { spec, agents }: LoadedBinding, situation: Situation): ContextParts {
   const {
     content,
     platform: source,
     surroundings: { history, pullRequest, gaps },
   } = event;
-  const agent: Material['agent'] =
+  const agent: ContextParts['agent'] =
     spec.agent === undefined ? undefined : { name: spec.agent, description: agents.get(spec.agent)?.spec.description };
-  const shared: Material = { currentMessage: entryOf(content), history, historyLimit: spec.history, agent, gaps };
+  const shared: ContextParts = { currentMessage: entryOf(content), history, historyLimit: spec.history, agent, gaps };
 
   if (content.repository !== undefined) {
     const { name, event: action, subject } = content.repository;

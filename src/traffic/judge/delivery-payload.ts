@@ -1,7 +1,7 @@
 import { stringifyJson } from '../../platform/json/json-text.js';
 import { threadOf } from '../../workbench/connectors/incoming-event.js';
-import type { Entry } from '../../workbench/evaluations/context/material.js';
-import type { Steps } from '../../workbench/evaluations/evaluator.js';
+import type { HistoryEntry } from '../../workbench/evaluations/context/context-parts.js';
+import type { StepDecisions } from '../../workbench/evaluations/evaluator.js';
 import { toEvaluationDto } from '../../workbench/evaluations/history/evaluation.dto.js';
 import type { Evaluation } from '../../workbench/evaluations/history/evaluation.entity.js';
 import type { RuntimeTarget } from '../../workbench/rules/chain.js';
@@ -12,11 +12,11 @@ export interface PayloadParts {
   readonly event: StoredEvent;
   readonly agent: string;
   /** Earlier messages that this agent has not seen. */
-  readonly history: readonly Entry[];
+  readonly history: readonly HistoryEntry[];
   readonly runtime: RuntimeTarget | null;
   readonly runtimeReason?: Reason;
   readonly evaluation: Evaluation;
-  readonly steps: Steps;
+  readonly steps: StepDecisions;
 }
 
 /** The body of a delivery, in the shape of Standard Webhooks. */
@@ -42,7 +42,7 @@ export function deliveryPayload(
   });
 }
 
-function evidenceOf(evaluation: Evaluation, asked: Steps): object {
+function evidenceOf(evaluation: Evaluation, asked: StepDecisions): object {
   const { id, binding, mode, outcome, reason, explanation, steps } = toEvaluationDto(evaluation);
   const reached: object[] = steps
     .filter((step) => step.reached)

@@ -11,7 +11,7 @@ import { ConnectorCalls } from '../../workbench/connectors/connector-calls.js';
 import { type Connector, CONNECTORS } from '../../workbench/connectors/connector.js';
 import type { IncomingEvent } from '../../workbench/connectors/incoming-event.js';
 import { MAX_HISTORY } from '../../workbench/evaluations/context/context-builder.js';
-import type { Entry } from '../../workbench/evaluations/context/material.js';
+import type { HistoryEntry } from '../../workbench/evaluations/context/context-parts.js';
 import { HistorySettingsService } from '../../workbench/evaluations/history/history-settings.service.js';
 import { cannotRun } from '../../workbench/rules/situation.js';
 import { DeliveryStore } from '../deliver/delivery-store.js';
@@ -196,7 +196,7 @@ export class EventLoader {
   ): Promise<Surroundings> {
     // One more than is sent, so that the context can say that there were more.
     const limit: number = Math.max(...asking.map(({ spec }) => spec.history ?? MAX_HISTORY)) + 1;
-    const logged: Entry[] = keepsText ? await this.history.before(stored, limit) : [];
+    const logged: HistoryEntry[] = keepsText ? await this.history.before(stored, limit) : [];
     if (content.repository === undefined || connector === undefined) return { ...NOTHING, history: logged };
 
     const startedAt: number = performance.now();
@@ -214,10 +214,10 @@ export class EventLoader {
 }
 
 /** The host knows comments from before the hook was set up. Only the log knows the other events. */
-function merged(logged: readonly Entry[], fetched: readonly Entry[], currentId: string): Entry[] {
+function merged(logged: readonly HistoryEntry[], fetched: readonly HistoryEntry[], currentId: string): HistoryEntry[] {
   if (fetched.length === 0) return [...logged];
   const known: Set<string | undefined> = new Set([currentId, ...logged.map(({ id }) => id)]);
-  const timeOf = ({ time }: Entry): number => Date.parse(time ?? '') || Number.MAX_SAFE_INTEGER;
-  const unknown: Entry[] = fetched.filter(({ id }) => !known.has(id));
+  const timeOf = ({ time }: HistoryEntry): number => Date.parse(time ?? '') || Number.MAX_SAFE_INTEGER;
+  const unknown: HistoryEntry[] = fetched.filter(({ id }) => !known.has(id));
   return unknown.length === 0 ? [...logged] : [...unknown, ...logged].toSorted((a, b) => timeOf(a) - timeOf(b));
 }

@@ -3,14 +3,14 @@ import type { BindingPlaceEntity } from '../../workbench/bindings/binding-places
 import type { EventFacts } from '../../workbench/bindings/uses/binding-use.js';
 import type { IncomingEvent } from '../../workbench/connectors/incoming-event.js';
 import type { Gathered } from '../../workbench/connectors/platform-exchanges.js';
-import type { Entry } from '../../workbench/evaluations/context/material.js';
+import type { HistoryEntry } from '../../workbench/evaluations/context/context-parts.js';
 import type { EventEntity } from '../intake/event.entity.js';
 import type { HoldEntity } from './holds/hold.entity.js';
 
 /** What surrounds an event, for a model to read. */
 export interface Surroundings extends Omit<Gathered, 'discussion'> {
   /** Oldest first. */
-  readonly history: readonly Entry[];
+  readonly history: readonly HistoryEntry[];
   /** How much of the evaluation's time went on calls to a code host. */
   readonly spentMs: number;
 }

@@ -2,7 +2,7 @@ import type { LoadedBinding } from '../../workbench/bindings/binding-loader.js';
 import type { BindingContent } from '../../workbench/bindings/binding.js';
 import { strategyOf } from '../../workbench/bindings/uses/uses.js';
 import type { IncomingEvent, RepositoryFacts } from '../../workbench/connectors/incoming-event.js';
-import { materialOf, type PullRequest } from '../../workbench/evaluations/context/material.js';
+import { partsOfSample, type PullRequest } from '../../workbench/evaluations/context/context-parts.js';
 import { agentsNamedIn } from '../intake/mentions.js';
 import type { LoadedEvent } from './loaded-event.js';
 import type { TryBindingDto } from './preview.dto.js';
@@ -10,7 +10,7 @@ import type { TryBindingDto } from './preview.dto.js';
 /** A sample as the event that it stands for. */
 export function sampleEvent(binding: LoadedBinding, request: TryBindingDto, platform: string): LoadedEvent {
   const { sample, mentions = [], thread, channel, direct, stranger = false, subject } = request;
-  const { currentMessage, history } = materialOf(sample);
+  const { currentMessage, history } = partsOfSample(sample);
   const content: IncomingEvent = {
     identity: 'sample',
     conversation: { id: channel ?? binding.spec.channels?.[0] ?? 'sample', isDirect: direct },

@@ -6,7 +6,7 @@ import { ResourceStore } from '../../resources/resource-store.js';
 import { type Agent, AGENTS } from '../agents/agent.js';
 import { DaemonsService, type LinkedDaemon } from '../agents/daemons/daemons.service.js';
 import type { Offer } from '../agents/daemons/presence.js';
-import type { Steps } from '../evaluations/evaluator.js';
+import type { StepDecisions } from '../evaluations/evaluator.js';
 import { DecisionAccess } from '../library/decision-access.js';
 import {
   type Decision,
@@ -31,7 +31,7 @@ export interface LoadedBinding extends BindingContent {
   readonly agents: ReadonlyMap<string, Agent>;
   readonly agentFacts: readonly AgentFacts[];
   /** Every step, when it is ready. */
-  readonly steps: Steps;
+  readonly steps: StepDecisions;
   /** The daemon that serves all of its agents, and so may evaluate for it. */
   readonly relay?: Relay;
 }

@@ -2,10 +2,15 @@ import { ApiProperty } from '@nestjs/swagger';
 import type { JsonObject } from '../../platform/json/json-text.js';
 import { Flag, FreeForm, OneOf, Text, TextList, Whole } from '../../platform/validation/fields.js';
 import { MAX_NAME_LENGTH, type ResourceSchemas, resourceSchemas, StatusDto } from '../../resources/resource.dto.js';
-import type { RepositoryEvents } from '../connectors/incoming-event.js';
 import { MAX_HISTORY } from '../evaluations/context/context-builder.js';
 import { type Use, USES } from '../rules/chain.js';
-import { BINDING_STATUSES, type BindingStatus, type Trigger, TRIGGERS } from '../rules/situation.js';
+import {
+  BINDING_STATUSES,
+  type BindingStatus,
+  type Trigger,
+  TRIGGERS,
+  type RepositoryEvents,
+} from '../rules/situation.js';
 import type { BindingSpec } from './uses/binding-use.js';
 
 export const MAX_AGENTS: number = 64;

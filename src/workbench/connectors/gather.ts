@@ -1,4 +1,4 @@
-import type { Entry, PullRequest } from '../evaluations/context/material.js';
+import type { HistoryEntry, PullRequest } from '../evaluations/context/context-parts.js';
 import type { IncomingEvent, RepositoryFacts } from './incoming-event.js';
 import type { Gathered } from './platform-exchanges.js';
 import type { PlatformClient } from './platforms/platform-client.js';
@@ -19,7 +19,7 @@ export async function gather(host: CodeHost, client: PlatformClient, event: Inco
   ]);
 
   const gaps: string[] = comments === undefined ? ['discussion_unavailable'] : [];
-  const discussion: Entry[] | undefined = comments && earlierThan(event, comments);
+  const discussion: HistoryEntry[] | undefined = comments && earlierThan(event, comments);
   if (!isPullRequest) return { discussion, gaps };
   if (changes === undefined) return { discussion, gaps: [...gaps, 'pull_request_unavailable'] };
 
@@ -30,7 +30,7 @@ export async function gather(host: CodeHost, client: PlatformClient, event: Inco
 }
 
 /** An event that has waited must not be judged by what was said after it. Hosts give times only to the second. */
-function earlierThan({ message }: IncomingEvent, comments: readonly Entry[]): Entry[] {
+function earlierThan({ message }: IncomingEvent, comments: readonly HistoryEntry[]): HistoryEntry[] {
   const own: number = comments.findIndex(({ id }) => id === message.id);
   if (own !== -1) return comments.slice(0, own);
   return comments.filter(({ time }) => !(Date.parse(time ?? '') >= Date.parse(message.time ?? '')));

@@ -1,6 +1,5 @@
-import type { Subject } from '../evaluations/context/material.js';
-
-export type RepositoryEvents = 'issues' | 'pull_requests';
+import type { Subject } from '../evaluations/context/context-parts.js';
+import type { RepositoryEvents } from '../rules/situation.js';
 
 export interface Sender {
   /** The platform's id for a chat user, and the login on a code host. */

@@ -1,11 +1,11 @@
 import type { FailedAttempt } from '../../platform/outbound/attempt.js';
-import type { Entry, PullRequest } from '../evaluations/context/material.js';
+import type { HistoryEntry, PullRequest } from '../evaluations/context/context-parts.js';
 import type { IncomingEvent } from './incoming-event.js';
 
 /** What a code host's API adds to an event. */
 export interface Gathered {
   /** Comments from before the event, oldest first. Absent if they could not be read. */
-  readonly discussion?: readonly Entry[];
+  readonly discussion?: readonly HistoryEntry[];
   readonly pullRequest?: PullRequest;
   /** What is missing, such as `pull_request_unavailable`. */
   readonly gaps: readonly string[];

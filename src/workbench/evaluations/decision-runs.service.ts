@@ -18,9 +18,9 @@ import { DecisionKind } from '../library/decision.kind.js';
 import { ROOT } from '../rules/chain.js';
 import type { UsableAnswer } from '../rules/condition.js';
 import { type Unavailable, usable } from '../rules/result.js';
-import { type Material, materialOf } from './context/material.js';
+import { type ContextParts, partsOfSample } from './context/context-parts.js';
 import { TryDecisionDto } from './decision-run.dto.js';
-import { type Asked, type AskOptions, Evaluator, type StepAnswer, type Steps } from './evaluator.js';
+import { type Asked, type EvaluatorOptions, Evaluator, type StepAnswer, type StepDecisions } from './evaluator.js';
 import { EvaluationRecorder } from './history/evaluation-recorder.js';
 import type { Evaluation, Source } from './history/evaluation.entity.js';
 import { RELAY_FINDER } from './relays.js';
@@ -34,7 +34,7 @@ export interface DecisionRun {
   readonly message?: string;
 }
 
-export interface Asker {
+export interface RunOrigin {
   readonly source: Source;
   readonly askedBy: string;
   readonly signal?: AbortSignal;
@@ -88,7 +88,7 @@ export class DecisionRunsService {
     const prepared: RunnableDecision | RevokedDecision = await this.access.prepare(found.resource, variant);
     requireMayRun(found, [prepared]);
     const relay: Relay | undefined = daemon === undefined ? undefined : await this.relayFor(prepared, daemon);
-    return this.run(prepared, materialOf(conversation), {
+    return this.run(prepared, partsOfSample(conversation), {
       source: 'preview',
       askedBy: scope.user.userName,
       signal,
@@ -99,8 +99,8 @@ export class DecisionRunsService {
   /** Asks and records. The caller has checked that the asker may. */
   async run(
     prepared: RunnableDecision | RevokedDecision,
-    input: JsonText | Material,
-    { source, askedBy, ...how }: Asker,
+    input: JsonText | ContextParts,
+    { source, askedBy, ...how }: RunOrigin,
   ): Promise<DecisionRun> {
     const asked: Asked = prepared.status === 'ready' ? await this.ask(prepared, input, how) : notAsked(prepared, input);
     const { result, note }: StepAnswer = asked.steps.get(ROOT)!;
@@ -128,10 +128,10 @@ export class DecisionRunsService {
     };
   }
 
-  private ask(runnable: RunnableDecision, input: JsonText | Material, how: AskOptions): Promise<Asked> {
-    const steps: Steps = new Map([[ROOT, runnable]]);
+  private ask(runnable: RunnableDecision, input: JsonText | ContextParts, how: EvaluatorOptions): Promise<Asked> {
+    const steps: StepDecisions = new Map([[ROOT, runnable]]);
     // The embedded model's first answer includes learning from the examples, and no message is waiting on this one.
-    const options: AskOptions = {
+    const options: EvaluatorOptions = {
       ...how,
       timeoutMs: isEmbedded(runnable.model) ? this.settings.VERDICT_DECISION_TIMEOUT_MS : undefined,
     };
@@ -155,7 +155,7 @@ export class DecisionRunsService {
   }
 }
 
-function notAsked({ decision, message }: RevokedDecision, input: JsonText | Material): Asked {
+function notAsked({ decision, message }: RevokedDecision, input: JsonText | ContextParts): Asked {
   const step: StepAnswer = { decision, version: decision.state.version, result: explained('access_revoked', message) };
   const state: JsonText = input instanceof JsonText ? input : JsonText.of({ currentMessage: input.currentMessage });
   return { steps: new Map([[ROOT, step]]), state, latencyMs: 0, costNanos: 0 };

@@ -21,13 +21,13 @@ import type { Decision, RunnableDecision } from '../library/decision.js';
 import type { Results } from '../rules/result.js';
 import { budgetFor } from './context/budget.js';
 import { buildContext, type Context } from './context/context-builder.js';
-import type { Material } from './context/material.js';
+import type { ContextParts } from './context/context-parts.js';
 import { explained, type ExplainedUnavailable, unavailabilityOf } from './unavailability.js';
 
 /** By step id. One decision may serve several steps. */
-export type Steps = ReadonlyMap<string, RunnableDecision>;
+export type StepDecisions = ReadonlyMap<string, RunnableDecision>;
 
-export interface AskOptions {
+export interface EvaluatorOptions {
   /** Whether the results so far settle the matter, so that a slow model of an unreached step delays nothing. */
   readonly isDecided?: (results: Results) => boolean;
   /** When the evaluation began, by `performance.now()`, if some of its time has gone on gathering context. */
@@ -77,8 +77,8 @@ export class Evaluator {
   ) {}
 
   /** Asks about an event, fitted into the budget of the steps' models. */
-  async askAbout(steps: Steps, material: Material, options: AskOptions = {}): Promise<Asked> {
-    const context: Context = buildContext(material, budgetFor(steps.values()));
+  async askAbout(steps: StepDecisions, parts: ContextParts, options: EvaluatorOptions = {}): Promise<Asked> {
+    const context: Context = buildContext(parts, budgetFor(steps.values()));
     if (context.fits) return { ...(await this.ask(steps, context.state, options)), context };
 
     const cause: string = `The message takes ${context.bytes} bytes, and the model has room for ${Math.max(context.budget, 0)} beside the question`;
@@ -95,7 +95,7 @@ export class Evaluator {
    * Asks about a state as it is. A model's failure is a result, never an exception. Stored work rejects with `AskLater`
    * if a model that it needs cannot be asked yet, and with the signal's reason if that stops it.
    */
-  async ask(steps: Steps, state: JsonText, options: AskOptions = {}): Promise<Asked> {
+  async ask(steps: StepDecisions, state: JsonText, options: EvaluatorOptions = {}): Promise<Asked> {
     const { startedAt = performance.now(), timeoutMs = this.settings.VERDICT_EVALUATION_TIMEOUT_MS } = options;
     const { priority, relay, signal: outer } = options;
     const remainingMs: number = Math.max(Math.ceil(startedAt + timeoutMs - performance.now()), 1);
@@ -110,7 +110,7 @@ export class Evaluator {
       : setTimeout(() => stop.abort(new ExecutionError('timeout')), remainingMs);
 
     const stored: StoredWork | undefined = priority && { priority, timeoutMs: remainingMs };
-    const groups: Steps[] = byModel(steps);
+    const groups: StepDecisions[] = byModel(steps);
     const orders: ExecutionOrder[] = groups.map((group) =>
       orderFor(group, state, { signal: stop.signal, relay, stored }),
     );
@@ -131,10 +131,10 @@ export class Evaluator {
 
   /** Runs the executions side by side, and stops those that the others' answers have made needless. */
   private async askAll(
-    groups: readonly Steps[],
+    groups: readonly StepDecisions[],
     orders: readonly ExecutionOrder[],
     stop: AbortController,
-    { isDecided, priority, signal: outer }: AskOptions,
+    { isDecided, priority, signal: outer }: EvaluatorOptions,
   ): Promise<{ answered: Map<string, StepAnswer>; costs: (number | undefined)[] }> {
     const answered: Map<string, StepAnswer> = new Map();
     /** Why a model gave no result at all, not even an unavailable one. */
@@ -183,7 +183,7 @@ function firstToThrow(errors: readonly unknown[]): unknown {
 }
 
 function orderFor(
-  group: Steps,
+  group: StepDecisions,
   state: JsonText,
   how: Pick<ExecutionOrder, 'signal' | 'relay' | 'stored'>,
 ): ExecutionOrder {
@@ -204,7 +204,7 @@ function orderFor(
   };
 }
 
-function answersOf(group: Steps, ended: Execution | FailedExecution): [string, StepAnswer][] {
+function answersOf(group: StepDecisions, ended: Execution | FailedExecution): [string, StepAnswer][] {
   if ('error' in ended) {
     return unanswered(group, unavailabilityOf(ended.error), (ended.error as ApiError).retryAfterSeconds);
   }
@@ -220,14 +220,18 @@ function answersOf(group: Steps, ended: Execution | FailedExecution): [string, S
   ]);
 }
 
-function byModel(steps: Steps): Steps[] {
+function byModel(steps: StepDecisions): StepDecisions[] {
   const groups: Map<number, Map<string, RunnableDecision>> = new Map();
   for (const [id, step] of steps)
     groups.set(step.model.id, (groups.get(step.model.id) ?? new Map<string, RunnableDecision>()).set(id, step));
   return [...groups.values()];
 }
 
-function unanswered(steps: Steps, result: ExplainedUnavailable, retryAfterSeconds?: number): [string, StepAnswer][] {
+function unanswered(
+  steps: StepDecisions,
+  result: ExplainedUnavailable,
+  retryAfterSeconds?: number,
+): [string, StepAnswer][] {
   return [...steps].map(([id, step]) => [id, { ...identityOf(step), result, retryAfterSeconds }]);
 }
 

@@ -43,7 +43,7 @@ export function* shapeProblems([when, path]: Located<Condition>, shape: Question
 /** In a list, every rule can match, and each option, probability of yes or score belongs to one rule at most. */
 export function* listProblems(conditions: readonly Located<Condition>[]): Generator<RuleProblem> {
   const options: Map<string, FieldPath> = new Map();
-  const spans: Located<Span>[] = [];
+  const spans: Located<MatchedRange>[] = [];
 
   for (const [when, path] of conditions) {
     if (isEmpty(when)) {
@@ -55,8 +55,8 @@ export function* listProblems(conditions: readonly Located<Condition>[]): Genera
         else yield clash('duplicate_answer', [...path, 'thresholds', option], owner);
       }
     } else {
-      const span: Span = spanOf(when);
-      const rival: Located<Span> | undefined = spans.find(([earlier]) => overlap(earlier, span));
+      const span: MatchedRange = rangeOf(when);
+      const rival: Located<MatchedRange> | undefined = spans.find(([earlier]) => overlap(earlier, span));
       if (rival !== undefined)
         yield clash(repeatsValue(rival[0], span) ? 'duplicate_answer' : 'overlap', path, rival[1]);
       spans.push([span, path]);
@@ -65,12 +65,12 @@ export function* listProblems(conditions: readonly Located<Condition>[]): Genera
 }
 
 /** The scores, or the probabilities of yes, that a condition matches: `min` is inside and `max` is not. */
-interface Span extends ScoreCondition {
+interface MatchedRange extends ScoreCondition {
   readonly type: QuestionType;
   readonly values: readonly boolean[];
 }
 
-function spanOf(when: YesNoCondition | ScoreCondition): Span {
+function rangeOf(when: YesNoCondition | ScoreCondition): MatchedRange {
   if ('min' in when) return { type: 'score', values: [], ...when };
   const { values } = when;
   const threshold: number = thresholdOf(when);
@@ -84,15 +84,15 @@ function spanOf(when: YesNoCondition | ScoreCondition): Span {
 
 function isEmpty(when: Condition): boolean {
   if ('thresholds' in when) return Object.keys(when.thresholds).length === 0;
-  const { min, max } = spanOf(when);
+  const { min, max } = rangeOf(when);
   return min >= max;
 }
 
-function overlap(one: Span, other: Span): boolean {
+function overlap(one: MatchedRange, other: MatchedRange): boolean {
   return one.type === other.type && one.min < other.max && other.min < one.max;
 }
 
-function repeatsValue(one: Span, other: Span): boolean {
+function repeatsValue(one: MatchedRange, other: MatchedRange): boolean {
   return [true, false].some((value) => one.values.includes(value) && other.values.includes(value));
 }
 

@@ -1,15 +1,15 @@
 import type { QuestionShape } from '../../gateway/decisions/question.js';
 import type { UsableAnswer } from './condition.js';
 import * as read from './readers.js';
-import type { Reader } from './readers.js';
+import type { JsonReader } from './readers.js';
 import { resultOf, type Unavailable, unavailable } from './result.js';
 
-type Numbers = { yes: number } | { probabilities: Record<string, number> } | { score: number };
+type MadeUpNumbers = { yes: number } | { probabilities: Record<string, number> } | { score: number };
 
 /** Only the part of an answer that rules read. */
-export type MadeUpAnswer = Numbers | 'unavailable' | 'refused';
+export type MadeUpAnswer = MadeUpNumbers | 'unavailable' | 'refused';
 
-const numbers: Reader<Numbers> = read.variants<Numbers>(
+const numbers: JsonReader<MadeUpNumbers> = read.variants<MadeUpNumbers>(
   {
     yes: read.fields({ yes: read.number }),
     probabilities: read.fields({ probabilities: read.recordOf(read.number) }),
@@ -28,7 +28,7 @@ export function madeUpResult(shape: QuestionShape, answer: MadeUpAnswer): Usable
   return resultOf(shape, complete(shape, answer));
 }
 
-function complete(shape: QuestionShape, answer: Numbers): object {
+function complete(shape: QuestionShape, answer: MadeUpNumbers): object {
   if ('yes' in answer) return { type: 'noul', noul: answer.yes };
   if ('probabilities' in answer) {
     const [top] = Object.entries(answer.probabilities).toSorted(([, one], [, other]) => other - one);

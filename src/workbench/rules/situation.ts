@@ -2,6 +2,8 @@ import type { RuntimeTarget } from './chain.js';
 
 export type CannotRun = 'pending_sync' | 'needs_review' | 'daemon_offline' | 'unsupported' | 'access_revoked';
 export type BindingStatus = 'ready' | 'paused' | CannotRun;
+export type RepositoryEvents = 'issues' | 'pull_requests';
+
 export type Trigger = 'decision' | 'mention' | 'all' | 'off';
 
 const CANNOT_RUN: readonly CannotRun[] = [

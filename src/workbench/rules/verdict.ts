@@ -1,6 +1,6 @@
 import type { RuntimeTarget } from './chain.js';
 import type { CannotRun, Situation } from './situation.js';
-import type { Failure, MatchedRule } from './walk.js';
+import type { StepFailure, MatchedRule } from './walk.js';
 
 /**
  * Answered: `matched` or `skipped`. Not evaluated: `bypassed` goes ahead and `blocked` does not. `fallback` is what
@@ -51,7 +51,7 @@ export interface Verdict {
   readonly path: readonly string[];
   readonly matched: readonly MatchedRule[];
   /** The reached step that had no usable answer. */
-  readonly failure?: Failure;
+  readonly failure?: StepFailure;
 }
 
 /** Whom a verdict chooses: agents, or for a runtime binding a runtime. */

@@ -12,7 +12,7 @@ export interface MatchedRule {
   readonly options: readonly string[];
 }
 
-export interface Failure {
+export interface StepFailure {
   readonly step: string;
   readonly reason: UnavailableReason;
 }
@@ -27,7 +27,7 @@ export interface Walk {
   readonly targets: Target[];
   /** Whether some branch ended at a step in which nothing matched. */
   missed: boolean;
-  failure?: Failure;
+  failure?: StepFailure;
 }
 
 interface Match extends MatchedRule {

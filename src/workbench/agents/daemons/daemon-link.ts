@@ -9,7 +9,7 @@ import { type Calls, type Forwarded, MOST_EVALUATIONS, SILENCE_MS, USUAL_EVALUAT
 
 export class LinkClosed extends Error {}
 
-interface Waiter {
+interface PendingRequest {
   resolve(result: JsonObject): void;
   reject(reason: unknown): void;
 }
@@ -22,7 +22,7 @@ export class DaemonLink implements Presence {
   /** One for each call to a provider that the daemon has room for. */
   private readonly places: Semaphore = new Semaphore(USUAL_EVALUATIONS);
   private placeCount: number = USUAL_EVALUATIONS;
-  private readonly waiters: Map<unknown, Waiter> = new Map();
+  private readonly waiters: Map<unknown, PendingRequest> = new Map();
   private lastId: number = 0;
 
   constructor(

@@ -11,7 +11,7 @@ import type { Presence } from './presence.js';
 import type { Calls } from './protocol.js';
 import { holderUnreachable, ReplicaCalls } from './replica-calls.js';
 
-export type Work =
+export type DaemonWork =
   | { readonly type: 'deliver'; readonly request: Calls['deliver']['request'] }
   | { readonly type: 'evaluate'; readonly request: Calls['evaluate']['request']; readonly timeoutMs?: number };
 
@@ -23,7 +23,7 @@ export const PENDING_DELIVERIES: ExtensionPoint<PendingDeliveries> = new Extensi
 
 /** What the holder of a link is asked for. With no work, it is to sync the daemon. */
 interface LinkRequest extends Pick<Daemon, 'id' | 'tokenHash'> {
-  readonly work?: Work;
+  readonly work?: DaemonWork;
 }
 
 /** The way to a daemon, whichever replica holds its link. */
@@ -47,7 +47,12 @@ export class DaemonLinks {
   }
 
   /** What the daemon answered, or null if it disconnected first. */
-  call({ id, tokenHash }: Daemon, presence: Presence, work: Work, signal: AbortSignal): Promise<JsonObject | null> {
+  call(
+    { id, tokenHash }: Daemon,
+    presence: Presence,
+    work: DaemonWork,
+    signal: AbortSignal,
+  ): Promise<JsonObject | null> {
     return this.send(presence, { id, tokenHash, work }, signal);
   }
 

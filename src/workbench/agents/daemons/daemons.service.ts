@@ -9,7 +9,7 @@ import type { OutboundReply, OutboundRequest } from '../../../platform/outbound/
 import { ResourceStore } from '../../../resources/resource-store.js';
 import { RELAY_FINDER, type RelayFinder } from '../../evaluations/relays.js';
 import type { Agent } from '../agent.js';
-import { DaemonLinks, type Work } from './daemon-links.js';
+import { DaemonLinks, type DaemonWork } from './daemon-links.js';
 import { attemptOf, replyOf } from './daemon-results.js';
 import { type Daemon, DAEMONS, type DaemonStatus } from './daemon.js';
 import { type Presence, statusOf } from './presence.js';
@@ -102,7 +102,7 @@ export class DaemonsService implements RelayFinder {
     return { name, send };
   }
 
-  private async call(daemon: Daemon | undefined, work: Work, signal: AbortSignal): Promise<JsonObject> {
+  private async call(daemon: Daemon | undefined, work: DaemonWork, signal: AbortSignal): Promise<JsonObject> {
     if (daemon === undefined) throw new DaemonAway('The daemon has been deleted');
     const presence: Presence | undefined = await this.links.presenceOf(daemon);
     const { message } = statusOf(daemon, presence, []);

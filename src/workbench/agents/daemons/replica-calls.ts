@@ -8,13 +8,13 @@ import { ReplicaChannel } from './replica-channel.js';
 const BEAT_MS: number = 500;
 const SILENCE_MS: number = 3000;
 
-type Message<Request, Result> = { readonly id: string } & (
+type CallMessage<Request, Result> = { readonly id: string } & (
   | { readonly kind: 'call'; readonly request: Request }
   | { readonly kind: 'result'; readonly result: Result }
   | { readonly kind: 'working' | 'failed' | 'cancel' }
 );
 
-interface Waiter<Result> {
+interface PendingCall<Result> {
   readonly silence: NodeJS.Timeout;
   resolve(result: Result): void;
   reject(reason: unknown): void;
@@ -26,8 +26,8 @@ export function holderUnreachable(): Outage {
 
 /** Calls from one replica to another. When either side or Redis is lost, both sides give the call up. */
 export class ReplicaCalls<Request, Result> {
-  private readonly channel: ReplicaChannel<Message<Request, Result>>;
-  private readonly waiters: Map<string, Waiter<Result>> = new Map();
+  private readonly channel: ReplicaChannel<CallMessage<Request, Result>>;
+  private readonly waiters: Map<string, PendingCall<Result>> = new Map();
   private readonly serving: Map<string, AbortController> = new Map();
 
   constructor(
@@ -65,8 +65,8 @@ export class ReplicaCalls<Request, Result> {
     }
   }
 
-  private receive(from: string, message: Message<Request, Result>): void {
-    const waiter: Waiter<Result> | undefined = this.waiters.get(message.id);
+  private receive(from: string, message: CallMessage<Request, Result>): void {
+    const waiter: PendingCall<Result> | undefined = this.waiters.get(message.id);
     switch (message.kind) {
       case 'call':
         return void this.serve(from, message.id, message.request);
@@ -87,7 +87,7 @@ export class ReplicaCalls<Request, Result> {
     const beats: NodeJS.Timeout = setInterval(() => {
       void this.channel.send(caller, { id, kind: 'working' }).then((wasHeard) => wasHeard || served.abort());
     }, BEAT_MS).unref();
-    const end: Message<Request, Result> = await this.handle(request, served.signal).then(
+    const end: CallMessage<Request, Result> = await this.handle(request, served.signal).then(
       (result) => ({ id, kind: 'result', result }),
       () => ({ id, kind: 'failed' }),
     );

@@ -3,7 +3,7 @@ import type { SharedRedis } from '../../../platform/redis/shared-redis.js';
 import { SecretBox } from '../../../platform/secrets/secret-box.js';
 import type { SecretKeys } from '../../../platform/secrets/secret-keys.js';
 
-interface Envelope<Message> {
+interface ReplicaMessage<Message> {
   readonly from: string;
   readonly to: string;
   /** Rises with each envelope of its sender, so that a copy is not acted on again. */
@@ -51,15 +51,15 @@ export class ReplicaChannel<Message> {
   /** Whether the other was listening, and could be heard in return. */
   async send(to: string, message: Message): Promise<boolean> {
     if (!this.isListening) return false;
-    const envelope: Envelope<Message> = { from: this.redis.replica, to, serial: ++this.serial, message };
+    const envelope: ReplicaMessage<Message> = { from: this.redis.replica, to, serial: ++this.serial, message };
     const sealed: string = this.box.seal(JSON.stringify(envelope));
     return (await this.redis.client!.publish(this.addressOf(to), sealed).catch(() => 0)) > 0;
   }
 
   private receive(sealed: string): void {
-    let envelope: Envelope<Message>;
+    let envelope: ReplicaMessage<Message>;
     try {
-      envelope = JSON.parse(this.box.open(sealed)) as Envelope<Message>;
+      envelope = JSON.parse(this.box.open(sealed)) as ReplicaMessage<Message>;
     } catch {
       // Whoever sent it does not have the secret key.
       return;

@@ -2,11 +2,11 @@ import type { QuestionShape } from '../../../gateway/decisions/question.js';
 import { MAX_LEVELS, MAX_OPTIONS, MIN_LEVELS } from '../../../gateway/decisions/request-validator.js';
 import { within } from '../../../platform/errors/invalid-input.js';
 import * as read from '../../rules/readers.js';
-import type { Reader } from '../../rules/readers.js';
+import type { JsonReader } from '../../rules/readers.js';
 
-const type: Reader<string> = read.oneOf(['boolean', 'noul', 'choice', 'score']);
+const type: JsonReader<string> = read.oneOf(['boolean', 'noul', 'choice', 'score']);
 
-const keys: Reader<string[]> = read.satisfying(
+const keys: JsonReader<string[]> = read.satisfying(
   (json) =>
     Array.isArray(json) &&
     json.length >= 1 &&
@@ -16,7 +16,7 @@ const keys: Reader<string[]> = read.satisfying(
   `must be an array of 1 to ${MAX_OPTIONS} different names`,
 );
 
-const levels: Reader<number> = read.satisfying(
+const levels: JsonReader<number> = read.satisfying(
   (json) => typeof json === 'number' && Number.isInteger(json) && json >= MIN_LEVELS && json <= MAX_LEVELS,
   `must be a whole number from ${MIN_LEVELS} to ${MAX_LEVELS}`,
 );

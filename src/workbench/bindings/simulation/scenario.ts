@@ -2,7 +2,7 @@ import type { QuestionShape } from '../../../gateway/decisions/question.js';
 import { type Use, USES } from '../../rules/chain.js';
 import { type MadeUpAnswer, madeUpAnswer } from '../../rules/made-up-answer.js';
 import * as read from '../../rules/readers.js';
-import type { Reader } from '../../rules/readers.js';
+import type { JsonReader } from '../../rules/readers.js';
 import { BINDING_STATUSES, type BindingStatus, type Situation, TRIGGERS } from '../../rules/situation.js';
 import { questionShape } from './question-shape.js';
 
@@ -31,9 +31,9 @@ export interface Scenario extends ScenarioStep {
 /** Left alone, so that a file of test cases can be sent as it is. */
 const ANNOTATIONS: readonly string[] = ['name', 'note', 'disputed', 'expected'];
 
-const names: Reader<string[]> = read.listOf(read.name);
+const names: JsonReader<string[]> = read.listOf(read.name);
 
-const event: Reader<ScenarioEvent> = read.fields<ScenarioEvent>({
+const event: JsonReader<ScenarioEvent> = read.fields<ScenarioEvent>({
   agent: read.optional(read.name),
   trigger: read.optional(read.oneOf(TRIGGERS)),
   direct: read.optional(read.flag),
@@ -46,7 +46,7 @@ const event: Reader<ScenarioEvent> = read.fields<ScenarioEvent>({
   attached: read.optional(read.flag),
 });
 
-const scenario: Reader<Scenario> = read.fields<Scenario>({
+const scenario: JsonReader<Scenario> = read.fields<Scenario>({
   check: read.optional(read.oneOf(['save', 'edit'])),
   use: read.oneOf([...USES, 'tool']),
   question: questionShape,

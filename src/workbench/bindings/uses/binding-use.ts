@@ -1,13 +1,11 @@
 import type { FieldProblem } from '../../../platform/errors/invalid-input.js';
 import type { JsonObject } from '../../../platform/json/json-text.js';
 import type { Chain, RuntimeTarget, Use } from '../../rules/chain.js';
-import type { Reader } from '../../rules/readers.js';
-import type { Situation, Trigger } from '../../rules/situation.js';
+import type { JsonReader } from '../../rules/readers.js';
+import type { RepositoryEvents, Situation, Trigger } from '../../rules/situation.js';
 import type { RuleCounter } from '../../rules/structure.js';
 import { type Recipients, type Verdict, verdictOf } from '../../rules/verdict.js';
 import type { Following, Walk } from '../../rules/walk.js';
-
-export type RepositoryEvents = 'issues' | 'pull_requests';
 
 /** A binding as its author wrote it. Which fields it may have depends on its use. */
 export interface BindingSpec {
@@ -61,7 +59,7 @@ export interface BindingUse<Rules extends Chain = Chain> {
   readonly optionalFields: readonly (keyof BindingSpec)[];
   /** What its connector must carry. A use with no connector follows its agent everywhere. */
   readonly carries?: 'chat' | 'repositories';
-  readonly readRules: Reader<Omit<Rules, 'use'>>;
+  readonly readRules: JsonReader<Omit<Rules, 'use'>>;
   readonly ruleCountProblems: RuleCounter;
   specProblems?(spec: BindingSpec): Iterable<FieldProblem>;
   /** What is accepted but has no effect. */

@@ -2,7 +2,7 @@ import type { FieldProblem } from '../../../platform/errors/invalid-input.js';
 import { chainReader, readCondition } from '../../rules/chain-reader.js';
 import type { ChannelChain, Gate } from '../../rules/chain.js';
 import * as read from '../../rules/readers.js';
-import type { Reader } from '../../rules/readers.js';
+import type { JsonReader } from '../../rules/readers.js';
 import type { Situation } from '../../rules/situation.js';
 import { type Reason, type Recipients, type Verdict, verdictOf } from '../../rules/verdict.js';
 import {
@@ -15,7 +15,7 @@ import {
 } from './binding-use.js';
 import { channelProblems, CHAT_FIELDS, chatPlaces } from './chat.js';
 
-const gate: Reader<Gate> = read.fields<Gate>({
+const gate: JsonReader<Gate> = read.fields<Gate>({
   when: readCondition,
   onMatch: read.optional(read.name),
   onMiss: read.optional(read.name),

@@ -11,7 +11,7 @@ import {
 } from '../../rules/chain.js';
 import type { RuleProblem } from '../../rules/problem.js';
 import * as read from '../../rules/readers.js';
-import type { Reader } from '../../rules/readers.js';
+import type { JsonReader } from '../../rules/readers.js';
 import type { Situation } from '../../rules/situation.js';
 import { MAX_RULES } from '../../rules/structure.js';
 import { type Recipients, type Verdict, verdictOf } from '../../rules/verdict.js';
@@ -19,24 +19,25 @@ import type { Walk } from '../../rules/walk.js';
 import type { AgentFacts, BindingSpec, BindingUse, EventFacts } from './binding-use.js';
 import { runtimePlace } from './places.js';
 
-const model: Reader<RuntimeTarget> = read.fields<RuntimeTarget>({
+const model: JsonReader<RuntimeTarget> = read.fields<RuntimeTarget>({
   model: read.name,
   runtime: read.optional(read.name),
   effort: read.optional(read.text),
   approval: read.optional(read.name),
   fast: read.optional(read.flag),
 });
-const list: Reader<Rule<RuntimeTarget | StepTarget>[]> = ruleList(
+const list: JsonReader<Rule<RuntimeTarget | StepTarget>[]> = ruleList(
   read.variants<RuntimeTarget | StepTarget>(
     { model, step: readStepTarget },
     'must be an object with a model or a step',
   ),
 );
-const fullFallback: Reader<RuntimeTarget> = read.variants(
+const fullFallback: JsonReader<RuntimeTarget> = read.variants(
   { model },
   "must be a model's name, or an object with a model",
 );
-const fallback: Reader<RuntimeTarget | string> = (json) => (typeof json === 'string' ? read.name : fullFallback)(json);
+const fallback: JsonReader<RuntimeTarget | string> = (json) =>
+  (typeof json === 'string' ? read.name : fullFallback)(json);
 
 /** Chooses what an agent runs on, once for each thread. A session must start, so it never blocks or holds. */
 export const RUNTIME: BindingUse<RuntimeChain> = {

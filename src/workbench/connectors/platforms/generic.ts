@@ -6,7 +6,7 @@ import type { OutgoingReply, Posted } from '../platform-exchanges.js';
 import type { HookRequest } from './hook-request.js';
 import { storable } from './payload.js';
 import type { PlatformClient } from './platform-client.js';
-import type { Platform, Reading } from './platform.js';
+import type { Platform, HookContent } from './platform.js';
 import { verifyStandardWebhook } from './signatures.js';
 
 const MAX_ID_LENGTH: number = 200;
@@ -60,7 +60,7 @@ function identityOf(channel: string, id: string): string {
   return JSON.stringify([channel, id]);
 }
 
-function read({ payload }: HookRequest, account: string | undefined): Reading {
+function read({ payload }: HookRequest, account: string | undefined): HookContent {
   const message: GenericMessageDto = parseDto(GenericMessageDto, mended(payload.value));
   const { id, channel, sender, threadId, quote, mentions, files, change, time = new Date().toISOString() } = message;
   const identity: string = identityOf(channel, id);

@@ -1,7 +1,7 @@
 import type { IncomingEvent, Sender } from '../incoming-event.js';
 import type { HookRequest } from './hook-request.js';
 import type { Payload } from './payload.js';
-import { type Platform, type Reading, unused } from './platform.js';
+import { type Platform, type HookContent, unused } from './platform.js';
 import { FIVE_MINUTES_MS, hexHmac, requireProof, requireRecent } from './signatures.js';
 
 /** Linear tries again after a minute, an hour and six hours, and a retry may carry the first try's timestamp. */
@@ -20,7 +20,7 @@ function verify(request: HookRequest, secret: string): void {
   requireRecent('webhookTimestamp', request.payload.at('webhookTimestamp').number ?? NaN, FIVE_MINUTES_MS, RETRIES_MS);
 }
 
-function read({ payload }: HookRequest, account: string | undefined): Reading {
+function read({ payload }: HookRequest, account: string | undefined): HookContent {
   const [type, action] = [payload.at('type').text, payload.at('action').text];
   const data: Payload = payload.at('data');
   const isComment: boolean = type === 'Comment';

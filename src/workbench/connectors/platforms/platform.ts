@@ -1,4 +1,4 @@
-import type { Entry, PullRequest } from '../../evaluations/context/material.js';
+import type { HistoryEntry, PullRequest } from '../../evaluations/context/context-parts.js';
 import type { ConnectorState } from '../connector.js';
 import type { Amendment, IncomingEvent, RepositoryFacts } from '../incoming-event.js';
 import type { OutgoingReply, Posted } from '../platform-exchanges.js';
@@ -10,7 +10,7 @@ export type PlatformField = 'botUserId' | 'baseUrl' | 'token' | 'replyUrl';
 export const PLATFORM_FIELDS: readonly PlatformField[] = ['botUserId', 'baseUrl', 'token', 'replyUrl'];
 
 /** What a genuine request turned out to hold. */
-export type Reading =
+export type HookContent =
   | { readonly kind: 'event'; readonly event: IncomingEvent }
   | ({ readonly kind: 'amendment' } & Amendment)
   | { readonly kind: 'ignored'; readonly cause: string; readonly challenge?: string };
@@ -23,7 +23,7 @@ export interface Changes extends PullRequest {
 /** What is read from a code host's API. Each call rejects if the host fails. */
 export interface CodeHost {
   /** The newest comments, oldest first. */
-  comments(client: PlatformClient, repository: RepositoryFacts): Promise<Entry[]>;
+  comments(client: PlatformClient, repository: RepositoryFacts): Promise<HistoryEntry[]>;
   changes(client: PlatformClient, repository: RepositoryFacts): Promise<Changes>;
   /** Whether the user may push to the repository. */
   hasWriteAccess(client: PlatformClient, repository: RepositoryFacts, login: string): Promise<boolean>;
@@ -58,11 +58,11 @@ export interface Platform {
   /** Throws unless the request proves that it knows the secret. */
   verify(request: HookRequest, secret: string): void;
   /** `account` is the one that our agents speak as. */
-  read(request: HookRequest, account: string | undefined): Reading;
+  read(request: HookRequest, account: string | undefined): HookContent;
 }
 
 /** A platform switches off a hook that keeps failing, so what we have no use for is still acknowledged. */
-export function unused(what: string | undefined): Reading {
+export function unused(what: string | undefined): HookContent {
   const name: string = /^[\w .-]{1,60}$/.test(what ?? '') ? `'${what}'` : 'unknown';
   return { kind: 'ignored', cause: `The signature is right, but ${name} events hold no message to judge` };
 }

@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import { headAndTail } from '../../../evaluations/context/cut.js';
-import type { Subject } from '../../../evaluations/context/material.js';
+import type { Subject } from '../../../evaluations/context/context-parts.js';
 import type { IncomingEvent, Message, RepositoryFacts, Sender } from '../../incoming-event.js';
-import type { Reading } from '../platform.js';
+import type { HookContent } from '../platform.js';
 import { withoutMark } from './reply-mark.js';
 
 /** The current message is never cut to fit, so it holds only this much of a description. The subject holds it all. */
@@ -18,7 +18,7 @@ export interface Activity {
 }
 
 /** A comment or a review. */
-export interface Remark extends Pick<Message, 'id' | 'quote'> {
+export interface HostComment extends Pick<Message, 'id' | 'quote'> {
   readonly text: string;
   readonly threadId?: string;
   readonly change: 'created' | 'edited' | 'deleted';
@@ -43,14 +43,14 @@ export function fingerprint(...facts: unknown[]): string {
 }
 
 /** Never an echo: what one of our agents opens is work like any other. */
-export function opening(activity: Activity): Reading {
+export function opening(activity: Activity): HookContent {
   const { title, body } = activity.repository.subject;
   const text: string = `${title}\n\n${headAndTail(body, MAX_OPENING_BYTES)}`.trim();
   return { kind: 'event', event: eventOf(activity, { id: 'opened', text }) };
 }
 
 /** Any other change. `particulars` is what tells two of one kind apart within a second, such as the label added. */
-export function update(activity: Activity, detail: string | undefined, particulars: unknown): Reading {
+export function update(activity: Activity, detail: string | undefined, particulars: unknown): HookContent {
   const { repository, sender, isOwn, time } = activity;
   const { event, subject, headSha } = repository;
   const id: string = `update-${fingerprint(event, sender.id, time, subject, headSha, detail, particulars)}`;
@@ -59,7 +59,7 @@ export function update(activity: Activity, detail: string | undefined, particula
   return { kind: 'event', event: { ...eventOf(activity, { id, text }), isEcho: isOwn } };
 }
 
-export function remark(activity: Activity, { id, text: marked, quote, threadId, change }: Remark): Reading {
+export function remark(activity: Activity, { id, text: marked, quote, threadId, change }: HostComment): HookContent {
   const { text, replyId } = withoutMark(marked);
   if (change !== 'created')
     return {

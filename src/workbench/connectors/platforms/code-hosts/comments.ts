@@ -1,4 +1,4 @@
-import type { Entry } from '../../../evaluations/context/material.js';
+import type { HistoryEntry } from '../../../evaluations/context/context-parts.js';
 import type { RepositoryFacts } from '../../incoming-event.js';
 import type { Posted } from '../../platform-exchanges.js';
 import type { Payload } from '../payload.js';
@@ -19,7 +19,7 @@ export function commentNumber(messageId: string, kind: CommentKind): string | un
 }
 
 /** A comment as a host's API lists it. */
-export function entryOf(comment: Payload, author: Payload, kind?: CommentKind): Entry {
+export function entryOf(comment: Payload, author: Payload, kind?: CommentKind): HistoryEntry {
   return {
     id: commentId(comment, kind),
     sender: { id: author.label ?? 'unknown' },

@@ -1,6 +1,6 @@
 import parseDiff from 'parse-diff';
 import { MEBIBYTE } from '../../../../platform/http/payload.js';
-import type { ChangedFile, Entry } from '../../../evaluations/context/material.js';
+import type { ChangedFile, HistoryEntry } from '../../../evaluations/context/context-parts.js';
 import type { RepositoryFacts } from '../../incoming-event.js';
 import { type PlatformClient, rootAt } from '../platform-client.js';
 import type { Changes, Platform } from '../platform.js';
@@ -38,7 +38,7 @@ export const GITEA: Platform = {
   read: (request, account) => readGithubStyle(EVENTS, request.header('X-Gitea-Event'), request.payload, account),
 };
 
-async function comments(client: PlatformClient, repository: RepositoryFacts): Promise<Entry[]> {
+async function comments(client: PlatformClient, repository: RepositoryFacts): Promise<HistoryEntry[]> {
   const { payload } = await client.get(`${issuePath(repository)}/comments`);
   return payload.list.map((comment) => entryOf(comment, comment.at('user', 'login')));
 }

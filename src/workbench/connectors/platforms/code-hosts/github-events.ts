@@ -1,12 +1,12 @@
 import { head } from '../../../evaluations/context/cut.js';
-import type { Subject } from '../../../evaluations/context/material.js';
+import type { Subject } from '../../../evaluations/context/context-parts.js';
 import type { Payload } from '../payload.js';
-import { type Reading, unused } from '../platform.js';
-import { type Activity, fingerprint, isAccount, opening, type Remark, remark, update } from './activity.js';
+import { type HookContent, unused } from '../platform.js';
+import { type Activity, fingerprint, isAccount, opening, type HostComment, remark, update } from './activity.js';
 import { commentId, type CommentKind } from './comments.js';
 
 const MAX_QUOTE_BYTES: number = 2048;
-const REMARK_CHANGES: ReadonlyMap<string, Remark['change']> = new Map([
+const REMARK_CHANGES: ReadonlyMap<string, HostComment['change']> = new Map([
   ['created', 'created'],
   ['submitted', 'created'],
   ['reviewed', 'created'],
@@ -23,14 +23,14 @@ export function readGithubStyle(
   name: string | undefined,
   payload: Payload,
   account: string | undefined,
-): Reading {
+): HookContent {
   const kind: 'subject' | CommentKind | undefined = kinds.get(name ?? '');
   if (kind === undefined) return unused(name);
 
   const activity: Activity = activityIn(payload, name!, account);
   const { action } = activity.repository.event;
   if (kind === 'subject') return action === 'opened' ? opening(activity) : updateIn(payload, activity);
-  const change: Remark['change'] | undefined = REMARK_CHANGES.get(action);
+  const change: HostComment['change'] | undefined = REMARK_CHANGES.get(action);
   if (change === undefined) return updateIn(payload, activity);
   if (change === 'created' && isOnlyInlineComments(payload.at('review')))
     return {
@@ -90,7 +90,7 @@ function subjectOf(subject: Payload, isPullRequest: boolean): Subject {
   };
 }
 
-function updateIn(payload: Payload, activity: Activity): Reading {
+function updateIn(payload: Payload, activity: Activity): HookContent {
   const detail: string | undefined =
     payload.at('label', 'name').label ??
     payload.at('assignee', 'login').label ??
@@ -102,7 +102,7 @@ function updateIn(payload: Payload, activity: Activity): Reading {
   return update(activity, detail, [assignees.map((user) => user.at('login').text), payload.at('review', 'id').number]);
 }
 
-function commentIn(payload: Payload, kind: CommentKind): Omit<Remark, 'change'> {
+function commentIn(payload: Payload, kind: CommentKind): Omit<HostComment, 'change'> {
   const comment: Payload = payload.at('comment');
   // An inline comment is about the last line of its hunk.
   const lines: string[] | undefined = comment.at('diff_hunk').text?.split('\n').slice(-5);
@@ -113,7 +113,7 @@ function commentIn(payload: Payload, kind: CommentKind): Omit<Remark, 'change'> 
   return { id: commentId(comment, kind), text: comment.at('body').text ?? '', quote, threadId };
 }
 
-function reviewIn(payload: Payload, { repository, sender, time }: Activity): Omit<Remark, 'change'> {
+function reviewIn(payload: Payload, { repository, sender, time }: Activity): Omit<HostComment, 'change'> {
   const review: Payload = payload.at('review');
   const body: string | undefined = review.at('body').text ?? review.at('content').text;
   const result: string = review.at('state').label ?? repository.event.name.replace('pull_request_', '');

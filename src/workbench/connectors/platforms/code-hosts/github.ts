@@ -1,5 +1,5 @@
 import { MAX_HISTORY } from '../../../evaluations/context/context-builder.js';
-import type { ChangedFile, Entry } from '../../../evaluations/context/material.js';
+import type { ChangedFile, HistoryEntry } from '../../../evaluations/context/context-parts.js';
 import type { RepositoryFacts } from '../../incoming-event.js';
 import { CallFailed, hasStatus } from '../call-failed.js';
 import type { Payload } from '../payload.js';
@@ -49,7 +49,7 @@ async function hasWriteAccess(client: PlatformClient, repository: RepositoryFact
   }
 }
 
-async function comments(client: PlatformClient, repository: RepositoryFacts): Promise<Entry[]> {
+async function comments(client: PlatformClient, repository: RepositoryFacts): Promise<HistoryEntry[]> {
   const [plain, inline] = await Promise.all([
     lastPages(client, `${issuePath(repository)}/comments?per_page=${MAX_HISTORY}`),
     repository.events === 'pull_requests'

@@ -1,13 +1,13 @@
-import type { Subject } from '../../../evaluations/context/material.js';
+import type { Subject } from '../../../evaluations/context/context-parts.js';
 import type { HookRequest } from '../hook-request.js';
 import type { Payload } from '../payload.js';
-import { type Reading, unused } from '../platform.js';
+import { type HookContent, unused } from '../platform.js';
 import { type Activity, isAccount, opening, remark, update } from './activity.js';
 import { commentId } from './comments.js';
 
 const BOOKKEEPING: readonly string[] = ['updated_at', 'updated_by_id', 'last_edited_at', 'last_edited_by_id'];
 
-export function readGitlab({ payload }: HookRequest, account: string | undefined): Reading {
+export function readGitlab({ payload }: HookRequest, account: string | undefined): HookContent {
   const kind: string | undefined = payload.at('object_kind').text;
   if (kind === 'note') return noteIn(payload, account);
   // An epic is a work item too, but belongs to no project.
@@ -26,7 +26,7 @@ export function readGitlab({ payload }: HookRequest, account: string | undefined
   return update(activity, detail || undefined, payload.at('changes').value);
 }
 
-function noteIn(payload: Payload, account: string | undefined): Reading {
+function noteIn(payload: Payload, account: string | undefined): HookContent {
   const note: Payload = payload.at('object_attributes');
   const subject: Payload | undefined = payload.at('merge_request').present ?? payload.at('issue').present;
   if (note.at('system').flag) return unused('system note');

@@ -1,5 +1,5 @@
 import { MAX_HISTORY } from '../../../evaluations/context/context-builder.js';
-import type { ChangedFile, Entry } from '../../../evaluations/context/material.js';
+import type { ChangedFile, HistoryEntry } from '../../../evaluations/context/context-parts.js';
 import type { IncomingEvent, RepositoryFacts } from '../../incoming-event.js';
 import type { OutgoingReply, Posted } from '../../platform-exchanges.js';
 import type { HookRequest } from '../hook-request.js';
@@ -53,7 +53,7 @@ async function post(client: PlatformClient, reply: OutgoingReply): Promise<Poste
   return postedAs(repository!, payload);
 }
 
-async function comments(client: PlatformClient, repository: RepositoryFacts): Promise<Entry[]> {
+async function comments(client: PlatformClient, repository: RepositoryFacts): Promise<HistoryEntry[]> {
   const { payload } = await client.get(
     `${subjectPath(repository)}/notes?order_by=created_at&sort=desc&per_page=${MAX_HISTORY}`,
   );

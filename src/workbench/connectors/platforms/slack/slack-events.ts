@@ -1,7 +1,7 @@
 import type { IncomingEvent, MessageFile, Sender } from '../../incoming-event.js';
 import type { HookRequest } from '../hook-request.js';
 import { isoTime, type Payload } from '../payload.js';
-import { type Reading, unused } from '../platform.js';
+import { type HookContent, unused } from '../platform.js';
 import { textOf } from './slack-text.js';
 
 export const REPLY_METADATA: string = 'verdict_reply';
@@ -20,7 +20,7 @@ export function identityOf(channel: string, ts: string): string {
   return `${channel} ${ts}`;
 }
 
-export function readSlack({ payload }: HookRequest, account: string | undefined): Reading {
+export function readSlack({ payload }: HookRequest, account: string | undefined): HookContent {
   const envelope: string | undefined = payload.at('type').text;
   if (envelope === 'url_verification')
     return { kind: 'ignored', cause: 'Slack checked the address', challenge: payload.at('challenge').label };

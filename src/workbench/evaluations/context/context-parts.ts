@@ -1,6 +1,6 @@
 import type { SampleDto, SampleMessageDto } from '../../library/sample.dto.js';
 
-export interface Entry {
+export interface HistoryEntry {
   readonly id?: string;
   readonly sender: { readonly id: string };
   readonly text: string;
@@ -40,10 +40,10 @@ export interface PullRequest {
 }
 
 /** All that could be sent about one event, before any of it is cut. */
-export interface Material {
-  readonly currentMessage: Entry;
+export interface ContextParts {
+  readonly currentMessage: HistoryEntry;
   /** Oldest first. */
-  readonly history: readonly Entry[];
+  readonly history: readonly HistoryEntry[];
   /** The most earlier messages to send. */
   readonly historyLimit?: number;
   readonly agent?: { readonly name: string; readonly description?: string };
@@ -55,7 +55,7 @@ export interface Material {
   readonly gaps?: readonly string[];
 }
 
-export function materialOf({ history = [], ...current }: SampleDto): Material {
-  const toEntry = ({ sender = 'user', text }: SampleMessageDto): Entry => ({ sender: { id: sender }, text });
+export function partsOfSample({ history = [], ...current }: SampleDto): ContextParts {
+  const toEntry = ({ sender = 'user', text }: SampleMessageDto): HistoryEntry => ({ sender: { id: sender }, text });
   return { currentMessage: toEntry(current), history: history.map(toEntry) };
 }
