@@ -9,6 +9,15 @@ export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
 }
 
+/** The start of a text, short enough for the last column of a table. */
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ').replace(/^(.{79}).{2,}$/u, '$1…');
+}
+
+export function counted(count: number, one: string, many: string): string {
+  return `${count} ${count === 1 ? one : many}`;
+}
+
 export function print(text: string = ''): void {
   process.stdout.write(`${printable(text)}\n`);
 }

@@ -15,6 +15,7 @@ import type { DeleteOptions } from './resources/delete.js';
 import type { GetOptions } from './resources/get.js';
 import type { ServeOptions } from './serve.js';
 import type { StartersOptions } from './starters.js';
+import { addTrafficCommands } from './traffic-commands.js';
 
 const FOOTER: string = `
 Environment:
@@ -41,6 +42,7 @@ export function createProgram(): Command {
   addRunners(program);
   addClientCommands(program);
   addResourceCommands(program);
+  addTrafficCommands(program);
   addLabCommands(program);
   addDatabaseCommands(program);
   addOperatorCommands(program);

@@ -3,7 +3,7 @@ import { type Kind, KINDS } from '../../../resources/kinds.js';
 import { ApiClient } from '../api-client.js';
 import { toYaml } from '../documents.js';
 import { CommandError, EXIT } from '../exit.js';
-import { type OutputOptions, report, warn } from '../output.js';
+import { counted, type OutputOptions, report, warn } from '../output.js';
 import { kindNamed, storeFor } from './kinds.js';
 
 export interface GetOptions extends OutputOptions {
@@ -17,7 +17,8 @@ export async function get(kindText: string | undefined, name: string | undefined
     const kind: Kind = kindNamed(kindText);
     const found: JsonText | undefined = await storeFor(api, kind, options).find(name);
     if (found === undefined) throw new CommandError(EXIT.failed, `${kind.name} '${name}' was not found`);
-    return report(options, found, () => asFile([found]));
+    report(options, found, () => asFile([found]));
+    return warnOfHeld([found], options);
   }
   // The lists of a team that does not exist are empty, which would hide a mistyped name.
   if (options.namespace !== 'default') await api.get(`/api/groups/${encodeURIComponent(options.namespace)}`);
@@ -25,6 +26,19 @@ export async function get(kindText: string | undefined, name: string | undefined
   for (const kind of kindsFor(kindText, options)) items.push(...(await storeFor(api, kind, options).list()));
   if (items.length === 0 && !options.json) warn('No resources were found.');
   else report(options, { kind: 'List', items }, () => asFile(items));
+  warnOfHeld(items, options);
+}
+
+/** The counts are in each binding's status too, where a reader of long YAML would miss them. */
+function warnOfHeld(resources: readonly JsonText[], { json, namespace }: GetOptions): void {
+  if (json) return;
+  for (const resource of resources) {
+    const { kind, metadata, status } = objectOrEmpty(resource.value);
+    const { heldEvents, heldForPerson } = objectOrEmpty(status);
+    if (kind !== 'Binding' || !heldEvents) continue;
+    const held: string = `${counted(Number(heldEvents), 'message', 'messages')}, ${Number(heldForPerson)} of them for a person`;
+    warn(`Binding ${String(objectOrEmpty(metadata).name)} holds ${held}. See verdict held list -n ${namespace}`);
+  }
 }
 
 function kindsFor(text: string | undefined, options: GetOptions): Kind[] {
