@@ -136,3 +136,21 @@ describe('a draft', () => {
     expect((await team.owner.get(`${team.base}/drafts`)).body.items).toHaveLength(19);
   });
 });
+
+it("refuses an Origin that is not the server's own, whoever sends it", async () => {
+  const { token } = await agentWith([]);
+  const { url } = await verdict.replica({ VERDICT_PUBLIC_URL: 'https://verdict.example/base/' });
+  const { port } = new URL(url);
+  const statusFrom = async (origin, client = new Client(url, token)) => {
+    const headers = { origin, accept: 'application/json, text/event-stream' };
+    return (await client.post('/mcp', { jsonrpc: '2.0', id: 1, method: 'ping' }, { headers })).status;
+  };
+
+  for (const own of [url, `http://localhost:${port}`, 'https://verdict.example'])
+    expect(await statusFrom(own)).toBe(200);
+  for (const foreign of [`http://other.example:${port}`, 'http://verdict.example', 'http://localhost:1', 'null', '']) {
+    expect([foreign, await statusFrom(foreign)]).toEqual([foreign, 403]);
+  }
+  expect(await statusFrom('https://other.example', new Client(url))).toBe(403);
+  expect((await new Client(url, token).get('/mcp', { headers: { origin: 'https://other.example' } })).status).toBe(403);
+});

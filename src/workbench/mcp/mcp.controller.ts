@@ -1,6 +1,6 @@
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { WebStandardStreamableHTTPServerTransport as Transport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
-import { Get, HttpStatus, Post, Res } from '@nestjs/common';
+import { Get, HttpStatus, Post, Res, UseGuards } from '@nestjs/common';
 import { ApiProperty } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { ApiError } from '../../platform/errors/api-error.js';
@@ -11,6 +11,7 @@ import { JsonText } from '../../platform/json/json-text.js';
 import { AgentsOnly, CurrentAgent } from '../agents/agent.guard.js';
 import type { Agent } from '../agents/agent.js';
 import { DecisionTools } from './decision-tools.js';
+import { OriginGuard } from './origin.guard.js';
 import { toolServer } from './tool-server.js';
 
 class JsonRpcDto {
@@ -19,6 +20,7 @@ class JsonRpcDto {
 
 @ApiController('mcp', 'Agents')
 @AgentsOnly()
+@UseGuards(OriginGuard)
 export class McpController {
   constructor(private readonly tools: DecisionTools) {}
 
