@@ -51,8 +51,10 @@ export class SqliteWriter {
   private async attempt(work: Work<unknown>): Promise<PromiseSettledResult<unknown>> {
     await this.connection.query('SAVEPOINT work');
     const [outcome] = await Promise.allSettled([work(this.connection)]);
-    // If SQLite has rolled everything back, this fails too, and with it the whole group.
-    if (outcome.status === 'rejected') await this.connection.query('ROLLBACK TO work');
+    if (outcome.status === 'rejected') {
+      // After some failures, such as a full disk, SQLite has rolled everything back. The whole group fails with that cause.
+      await this.connection.query('ROLLBACK TO work').catch(() => Promise.reject(outcome.reason));
+    }
     await this.connection.query('RELEASE work');
     return outcome;
   }
