@@ -81,6 +81,11 @@ configs:
     content: |
       {
         admin off
+        servers {
+          # Only this host reaches the port, by way of Docker's network. Unless the TLS proxy there is trusted, Caddy
+          # drops its X-Forwarded-For, and all users share one address and one limit on failed logins.
+          trusted_proxies static private_ranges
+        }
       }
       :8000 {
         reverse_proxy verdict-1:8000 verdict-2:8000 {
