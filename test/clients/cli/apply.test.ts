@@ -89,6 +89,59 @@ it('applies nothing if one resource is refused, names its line and field, and ex
   expect(await user.catalog()).toEqual([]);
 });
 
+describe('a renamed option', () => {
+  const decision = (option) =>
+    manifest('Decision', 'crew', {
+      model: 'jev',
+      question: { type: 'choice', instructions: 'Who goes?', criteria: { [option]: 'Machines', other: null } },
+    });
+  const binding = (option) =>
+    manifest('Binding', 'gate', {
+      use: 'channel',
+      connector: 'chat',
+      channels: ['help'],
+      agent: 'helper',
+      decision: 'crew',
+      rules: { when: { thresholds: { [option]: 0.5 } } },
+    });
+
+  it('is applied only together with a binding that goes on working, though a plain PUT saves it', async () => {
+    const user = await verdict.user();
+    const base = '/api/v1/namespaces/default';
+    const applyAll = (documents, ...flags) => apply(user, JSON.stringify(documents), ...flags);
+    const stored = async () => [
+      (await user.get(`${base}/decisions/crew`)).body.status.version,
+      (await user.get(`${base}/bindings/gate`)).body.status.state,
+    ];
+    await applyAll([
+      verdict.modelDocument({ name: 'jev' }),
+      manifest('Agent', 'helper', {}),
+      manifest('Connector', 'chat', { platform: 'generic', secret: 's'.repeat(32) }),
+      decision('repair'),
+      binding('repair'),
+    ]);
+
+    const [mistyped, alone, forced] = await Promise.all([
+      applyAll([decision('fix'), binding('fxi')]),
+      applyAll([decision('fix')]),
+      applyAll([decision('fix')], '--force'),
+    ]);
+    expect(mistyped).toMatchObject({ code: 1, stderr: expect.stringMatching(/^Binding gate failed: .*fxi/) });
+    for (const refused of [alone, forced]) {
+      expect(refused).toEqual({
+        code: 1,
+        stdout: '',
+        stderr: expect.stringMatching(/^Binding 'gate' would stop: .*\nNothing was applied\.\n$/),
+      });
+    }
+    expect(await stored()).toEqual([1, 'ready']);
+
+    expect([(await applyAll([decision('fix'), binding('fix')])).code, await stored()]).toEqual([0, [2, 'ready']]);
+    await succeeded(user.put(`${base}/decisions/crew`, decision('mend')));
+    expect(await stored()).toEqual([3, 'needs_review']);
+  });
+});
+
 it('prints warnings', async () => {
   const { code, stderr } = await apply(verdict.admin, 'kind: Team\nmetadata: { name: labelled, labels: { a: b } }');
   expect([code, stderr]).toEqual([0, 'Warning: Team labelled: metadata.labels is not kept for a Team\n']);
