@@ -1,5 +1,4 @@
 import { type DynamicModule, Module } from '@nestjs/common';
-import { type ConfigFactoryKeyHost, ConfigModule, registerAs } from '@nestjs/config';
 import { DiscoveryModule } from '@nestjs/core';
 import { Database, type EntityClass } from './database/database.js';
 import { Extensions } from './extensions.js';
@@ -14,7 +13,8 @@ import { WindowCounts } from './redis/window-counts.js';
 import { SecretBox } from './secrets/secret-box.js';
 import { SecretKeys } from './secrets/secret-keys.js';
 import { SecretKeeper } from './secrets/stored-secrets.js';
-import { type Environment, loadSettings, Settings } from './settings/settings.js';
+import { type Environment, Settings } from './settings/settings.js';
+import { SettingsModule } from './settings/settings.module.js';
 
 /** The variables that the server was started with, which a public model's key may name. */
 export const ENVIRONMENT: unique symbol = Symbol('ENVIRONMENT');
@@ -22,17 +22,13 @@ export const ENVIRONMENT: unique symbol = Symbol('ENVIRONMENT');
 @Module({})
 export class PlatformModule {
   static forRoot(environment: Environment, entities: readonly EntityClass[]): DynamicModule {
-    const config: (() => Settings) & ConfigFactoryKeyHost<Settings> = registerAs('verdict', () =>
-      loadSettings(environment),
-    );
     return {
       module: PlatformModule,
       global: true,
-      imports: [ConfigModule.forFeature(config), DiscoveryModule],
+      imports: [SettingsModule.forFeature(environment), DiscoveryModule],
       controllers: [HealthController],
       providers: [
         { provide: ENVIRONMENT, useValue: environment },
-        { provide: Settings, useExisting: config.KEY },
         {
           provide: Database,
           inject: [Settings],
@@ -52,7 +48,7 @@ export class PlatformModule {
       ],
       exports: [
         ENVIRONMENT,
-        Settings,
+        SettingsModule,
         Extensions,
         SecretKeys,
         SecretBox,

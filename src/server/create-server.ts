@@ -5,7 +5,8 @@ import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from
 import type { DestinationStream } from 'pino';
 import { DetailErrorFilter } from '../platform/errors/detail-error.filter.js';
 import { JsonLogger } from '../platform/logging/json-logger.js';
-import { loadSettings, type Settings } from '../platform/settings/settings.js';
+import type { Settings } from '../platform/settings/settings.js';
+import { readSettings } from '../platform/settings/settings.module.js';
 import { serveConsole } from './console.js';
 import { serveOpenApi } from './openapi.js';
 import { VerdictModule, type VerdictOptions } from './verdict.module.js';
@@ -21,7 +22,8 @@ export async function createServer(
   options: VerdictOptions = {},
   logs?: DestinationStream,
 ): Promise<NestFastifyApplication> {
-  const settings: Settings = loadSettings(options.env ?? process.env);
+  // Fastify takes its options before the app that provides the settings is built.
+  const settings: Settings = await readSettings(options.env);
   const logger: JsonLogger = new JsonLogger(settings.VERDICT_LOG_LEVEL, logs);
   const adapter: FastifyAdapter = new FastifyAdapter({
     trustProxy: settings.VERDICT_TRUSTED_PROXIES.length > 0 && [...settings.VERDICT_TRUSTED_PROXIES],
@@ -36,7 +38,7 @@ export async function createServer(
   closeConnectionsWhenDone(adapter.getInstance());
   if (settings.VERDICT_ROLE === 'worker') serveOnlyMonitoring(adapter.getInstance());
 
-  // Silent until it stands: a failure to start is the caller's to report, once.
+  // Nest logs nothing while it builds the app, so that a failure to start is reported once, by the caller.
   const app: NestFastifyApplication = await NestFactory.create(VerdictModule.forRoot(options), adapter, {
     logger: false,
     abortOnError: false,

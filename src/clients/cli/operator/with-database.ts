@@ -1,16 +1,10 @@
 import { existsSync } from 'node:fs';
-import { ConfigModule } from '@nestjs/config';
 import { sqliteFile } from '../../../platform/database/data-source-options.js';
 import { Database } from '../../../platform/database/database.js';
-import { loadSettings, type Settings, usesMysql } from '../../../platform/settings/settings.js';
+import { type Settings, usesMysql } from '../../../platform/settings/settings.js';
+import { readSettings } from '../../../platform/settings/settings.module.js';
 import { ENTITIES } from '../../../server/entities.js';
 import { usageError } from '../exit.js';
-
-/** The settings that `verdict serve` would have here, a .env file included. */
-export async function serverSettings(): Promise<Settings> {
-  await ConfigModule.forRoot();
-  return loadSettings(process.env);
-}
 
 /** Run in the wrong folder, a command would otherwise succeed on a new, empty database. */
 export function requireDatabase(settings: Settings): void {
@@ -24,7 +18,7 @@ export function requireDatabase(settings: Settings): void {
 export async function withDatabase<Result>(
   work: (database: Database, settings: Settings) => Promise<Result>,
 ): Promise<Result> {
-  const settings: Settings = await serverSettings();
+  const settings: Settings = await readSettings();
   requireDatabase(settings);
   const database: Database = await Database.open(settings, ENTITIES);
   try {
