@@ -1,4 +1,5 @@
 import jwt from 'jsonwebtoken';
+import { LocalLogin } from '../../src/identity/auth/local-login.js';
 import { Database } from '../../src/platform/database/database.js';
 import { Client, succeeded } from '../support/client.js';
 import { PASSWORD, SECRET_KEY, useVerdict } from '../support/verdict.js';
@@ -78,6 +79,13 @@ describe('a token', () => {
     ['that is cut short', () => verdict.admin.token.slice(0, -2)],
   ])('%s is refused', async (_name, token) => {
     expect(await whoIs(token())).toBe('401 Could not validate credentials');
+  });
+
+  it('of the local command line outlasts the 7 days of a login, and opens only its own process', async () => {
+    const token = await verdict.app.get(LocalLogin).issue();
+    expect(await later(30 * DAY_SECONDS, () => whoIs(token))).toBe('admin');
+    expect(await whoIs(`${token}x`)).toBe('401 Could not validate credentials');
+    expect((await new Client((await verdict.replica()).url, token).get('/api/users/me')).status).toBe(401);
   });
 
   it('counts only as a bearer token', async () => {

@@ -1,12 +1,13 @@
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import Sqlite from 'better-sqlite3';
 import { createConnection } from 'mysql2/promise';
 import { Client, succeeded } from '../support/client.js';
 import { freshDatabase, onMysql } from '../support/database.js';
 import { everything, readableAddresses, readAll } from '../support/everything.js';
 import { MockProvider } from '../support/mock-provider.js';
-import { launchCli, runCli, scratchFolder } from '../support/processes.js';
+import { launch, launchCli, ROOT, runCli, scratchFolder } from '../support/processes.js';
 import { eventually, useReceiver } from '../support/traffic.js';
 import { PASSWORD, PROVIDER_KEY, startVerdict, TestVerdict, YES_NO } from '../support/verdict.js';
 
@@ -72,6 +73,31 @@ it('backs up while the server writes, and restores on another machine with the k
     `model-${models}`,
   );
   expect(await keySentBy(restored)).toBe(`Bearer ${PROVIDER_KEY}`);
+});
+
+it('clears what a killed backup left, and leaves a running one and other folders alone', async () => {
+  const [cwd, backups] = [scratchFolder(), scratchFolder()];
+  await serve(cwd);
+  const module = pathToFileURL(join(ROOT, 'dist/clients/cli/operator/partial-folder.js'));
+  const stuck = `(await import('${module}')).createAtomically(process.argv[1], (draft) => {
+    fs.writeFileSync(draft + '/verdict.sqlite', 'half');
+    fs.writeSync(1, 'filling');
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+  })`;
+  const [killed, running] = ['monday', 'tuesday'].map((day) =>
+    launch(process.execPath, ['--input-type=module', '-e', stuck, join(backups, day)]),
+  );
+  await Promise.all([killed, running].map((each) => each.printed(/filling/)));
+  await killed.stop('SIGKILL');
+  mkdirSync(join(backups, 'notes.partial-drafts/mine'), { recursive: true });
+  const folders = () =>
+    readdirSync(backups)
+      .map((name) => name.replace(/-\w{6}$/, ''))
+      .toSorted();
+  expect(folders()).toEqual(['monday.partial', 'notes.partial', 'tuesday.partial']);
+
+  expect(await runCli(['backup', join(backups, 'wednesday')], { cwd })).toMatchObject({ code: 0 });
+  expect(folders()).toEqual(['notes.partial', 'tuesday.partial', 'wednesday']);
 });
 
 it('refuses to restore under a running server, restores after a crash, and can undo that', async () => {

@@ -1,12 +1,8 @@
 import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { ConfigModule } from '@nestjs/config';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { EmbeddedModel } from '../../gateway/decisions/embedded/embedded-model.js';
-import { FIRST_ADMIN } from '../../identity/auth/first-admin.js';
-import { LoginTokens } from '../../identity/auth/login-tokens.js';
-import type { UserEntity } from '../../identity/teams/user.entity.js';
-import { UsersService } from '../../identity/teams/users.service.js';
+import { LocalLogin } from '../../identity/auth/local-login.js';
 import type { Role } from '../../platform/settings/role.js';
 import { type Environment, Settings, usesMysql } from '../../platform/settings/settings.js';
 import { StartupError } from '../../platform/settings/startup-error.js';
@@ -29,10 +25,9 @@ export interface ServeOptions extends OutputOptions {
 }
 
 export async function serve(options: ServeOptions): Promise<void> {
-  // Reads a .env file, if there is one, into the environment.
-  await ConfigModule.forRoot();
+  if (options.role !== undefined) process.env.VERDICT_ROLE = options.role;
+  const { app, url } = await startServer();
   warnOfOldVariables();
-  const { app, url } = await startServer({ ...process.env, ...(options.role && { VERDICT_ROLE: options.role }) });
   const settings: Settings = app.get(Settings);
   if (settings.VERDICT_ROLE === 'worker') {
     return report(options, { url }, () => `\nVerdict is running jobs, and is listening on ${url} for health checks\n`);
@@ -56,7 +51,8 @@ export async function serve(options: ServeOptions): Promise<void> {
   );
 }
 
-export async function startServer(env: Environment): Promise<RunningServer> {
+/** With no `env`, it takes this process's environment and `.env`. */
+export async function startServer(env?: Environment): Promise<RunningServer> {
   const app: NestFastifyApplication = await createServer({ env });
   const { HOST, PORT, VERDICT_EMBEDDED_MODEL } = app.get(Settings);
   await app.listen(PORT, HOST).catch((error: Error) => {
@@ -69,10 +65,10 @@ export async function startServer(env: Environment): Promise<RunningServer> {
 
 /** Lets commands that are run beside the data folder act as the admin, for as long as the server runs. */
 async function leaveLocalLogin({ app, url }: RunningServer): Promise<boolean> {
-  const admin: UserEntity | undefined = await app.get(UsersService).findByName(FIRST_ADMIN);
-  if (!admin?.isActive) return false;
+  const token: string | undefined = await app.get(LocalLogin).issue();
+  if (token === undefined) return false;
   const file: string = localLoginFile(app.get(Settings).VERDICT_DATA_DIR);
-  writeLogin(file, { url, token: app.get(LoginTokens).issue(admin) });
+  writeLogin(file, { url, token });
   process.once('exit', () => rmSync(file, { force: true }));
   return true;
 }

@@ -4,13 +4,23 @@ import { ApiKeysService } from './api-keys.service.js';
 import { AuthenticationService } from './authentication.service.js';
 import { FirstAdmin } from './first-admin.js';
 import { HostUsers } from './host-authenticator.js';
+import { LocalLogin } from './local-login.js';
 import { LoginLimiter } from './login-limiter.js';
 import { LoginTokens } from './login-tokens.js';
 import { LoginService } from './login.service.js';
 
 @Module({
   imports: [TeamsModule],
-  providers: [AuthenticationService, HostUsers, LoginService, LoginLimiter, LoginTokens, ApiKeysService, FirstAdmin],
+  providers: [
+    AuthenticationService,
+    HostUsers,
+    LoginService,
+    LoginLimiter,
+    LoginTokens,
+    LocalLogin,
+    ApiKeysService,
+    FirstAdmin,
+  ],
   exports: [AuthenticationService, LoginService, ApiKeysService],
 })
 export class AuthModule {}

@@ -5,6 +5,7 @@ import { unauthenticated } from '../../platform/errors/api-error.js';
 import type { User } from '../teams/user.entity.js';
 import { API_KEY_PREFIX } from './api-key.entity.js';
 import { HostUsers } from './host-authenticator.js';
+import { LOCAL_LOGIN_PREFIX, LocalLogin } from './local-login.js';
 import { type LoginClaims, LoginTokens } from './login-tokens.js';
 import { bearerToken, hashOpaqueToken } from './opaque-token.js';
 
@@ -24,6 +25,7 @@ export class AuthenticationService {
   constructor(
     private readonly database: Database,
     private readonly loginTokens: LoginTokens,
+    private readonly localLogin: LocalLogin,
     private readonly hostUsers: HostUsers,
   ) {}
 
@@ -40,6 +42,7 @@ export class AuthenticationService {
     if (token.startsWith(API_KEY_PREFIX))
       return (await this.database.query<Account>(BY_KEY, [hashOpaqueToken(token)]))[0];
     const claims: LoginClaims | undefined = this.loginTokens.verify(token);
+    if (token.startsWith(LOCAL_LOGIN_PREFIX)) return this.localLogin.holderOf(token);
     return claims && (await this.database.query<Account>(BY_LOGIN, [claims.sub, claims.user_id, claims.epoch]))[0];
   }
 }

@@ -1,7 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Client, succeeded } from '../../support/client.js';
 import { launch, launchCli, CLI, runCli, scratchFolder } from '../../support/processes.js';
-import { PROVIDER_KEY, SECRET_KEY, startVerdict, YES_NO } from '../../support/verdict.js';
+import { PASSWORD, PROVIDER_KEY, SECRET_KEY, startVerdict, YES_NO } from '../../support/verdict.js';
 import { workbench } from '../../support/workbench.js';
 
 const NEW_KEY = 'another secret key, also long enough';
@@ -27,6 +28,22 @@ it('serves from an empty folder, and prints a command that gets a real answer', 
   ]);
   expect(existsSync(join(cwd, '.verdict/local-login.json'))).toBe(false);
   expect(await runCli(['models'], { env: { VERDICT_URL: /http:[^,]+/.exec(stdout)[0] } })).toMatchObject({ code: 4 });
+});
+
+it("reads .env below the environment, and lets commands beside it in after the admin's password changes", async () => {
+  const cwd = scratchFolder();
+  writeFileSync(
+    join(cwd, '.env'),
+    'PORT=eighty\nVERDICT_EMBEDDED_MODEL=off\nVERDICT_PUBLIC_URL=https://verdict.example\n',
+  );
+  const serving = launchCli(['serve'], { cwd, env: { PORT: '0', VERDICT_ADMIN_PASSWORD: PASSWORD } });
+  await serving.printed(/listening on https:\/\/verdict\.example/);
+
+  const { url, token } = JSON.parse(readFileSync(join(cwd, '.verdict/local-login.json'), 'utf8'));
+  await succeeded(
+    new Client(url, token).post('/api/auth/password', { current_password: PASSWORD, new_password: 'second' }),
+  );
+  expect(await runCli(['models'], { cwd })).toMatchObject({ code: 0, stdout: expect.stringContaining('is empty') });
 });
 
 it('rotates every stored secret while the server runs, and says which it cannot read', async () => {

@@ -1,10 +1,11 @@
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { copyFileSync, existsSync, statSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { SQLITE_FILE, sqliteFile } from '../../../platform/database/data-source-options.js';
 import { keyFileIn } from '../../../platform/secrets/secret-keys.js';
 import type { Settings } from '../../../platform/settings/settings.js';
 import { usageError } from '../exit.js';
 import { type OutputOptions, report } from '../output.js';
+import { createAtomically } from './partial-folder.js';
 import { explained, reading, requireIntact, sqliteSettings } from './sqlite-file.js';
 import { requireDatabase } from './with-database.js';
 
@@ -21,7 +22,7 @@ export async function backup(folder: string, options: BackupOptions): Promise<vo
   const hasKey: boolean = options.key && settings.VERDICT_SECRET_KEY === undefined && existsSync(keyFile);
 
   await explained('No backup was made', () =>
-    writeWhole(resolve(folder), (draft) => {
+    createAtomically(resolve(folder), (draft) => {
       snapshot(sqliteFile(settings), join(draft, SQLITE_FILE));
       if (hasKey) copyFileSync(keyFile, keyFileIn(draft));
     }),
@@ -35,18 +36,6 @@ export async function backup(folder: string, options: BackupOptions): Promise<vo
         : 'It holds no secret key. Keep yours safe: without it, the stored API keys cannot be decrypted.',
     ].join('\n'),
   );
-}
-
-/** The folder gets its name only once it is complete, so that no half of a backup can pass for one. */
-function writeWhole(folder: string, fill: (draft: string) => void): void {
-  mkdirSync(dirname(folder), { recursive: true });
-  const draft: string = mkdtempSync(`${folder}.partial-`);
-  try {
-    fill(draft);
-    renameSync(draft, folder);
-  } finally {
-    rmSync(draft, { recursive: true, force: true });
-  }
 }
 
 /** One read transaction, which a serving process neither waits for nor disturbs. */

@@ -2,11 +2,11 @@ import { existsSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { MIGRATIONS } from '../../../platform/database/migrations/index.js';
 import { type Settings, usesMysql } from '../../../platform/settings/settings.js';
+import { readSettings } from '../../../platform/settings/settings.module.js';
 import { CommandError, EXIT, usageError } from '../exit.js';
-import { serverSettings } from './with-database.js';
 
 export async function sqliteSettings(): Promise<Settings> {
-  const settings: Settings = await serverSettings();
+  const settings: Settings = await readSettings();
   if (usesMysql(settings)) throw usageError('This works on a SQLite database, and DATABASE_URL names a MySQL one');
   return settings;
 }
@@ -21,17 +21,21 @@ export function reading<Result>(file: string, work: (database: Sqlite.Database) 
   }
 }
 
-/** Every connection holds a shared lock on the file, even while idle, and the system frees it if its process dies. */
 export function refuseIfServed(file: string, why: string): void {
-  if (!existsSync(file)) return;
+  if (!isInUse(file)) return;
+  throw new CommandError(EXIT.failed, `A server has ${file} open. Stop it first: ${why}. Nothing was changed`);
+}
+
+/** A server holds a shared lock on its file even while idle, and the system frees any lock whose process dies. */
+export function isInUse(file: string): boolean {
+  if (!existsSync(file)) return false;
   const database: Sqlite.Database = new Sqlite(file, { timeout: 0 });
   try {
     database.exec('PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT');
+    return false;
   } catch (error: unknown) {
-    // Any other failure is a damaged file, which is just what a restore is for.
-    if ((error as NodeJS.ErrnoException).code?.startsWith('SQLITE_BUSY')) {
-      throw new CommandError(EXIT.failed, `A server has ${file} open. Stop it first: ${why}. Nothing was changed`);
-    }
+    // Any other failure is a damaged file, which a restore must be able to replace.
+    return (error as NodeJS.ErrnoException).code?.startsWith('SQLITE_BUSY') ?? false;
   } finally {
     database.close();
   }
