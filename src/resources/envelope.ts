@@ -5,12 +5,12 @@ import { EnvelopeDto, type MetadataDto } from './resource.dto.js';
 
 export const MAX_RESOURCE_BYTES: number = 512 * 1024;
 
-export interface Envelope {
+export interface ParsedEnvelope {
   readonly metadata: Omit<MetadataDto, 'resourceVersion'> & { readonly resourceVersion?: string };
   readonly spec: JsonText;
 }
 
-export function parseEnvelope(kind: string, body: JsonText): Envelope {
+export function parseEnvelope(kind: string, body: JsonText): ParsedEnvelope {
   const { kind: given = kind, metadata, spec } = parseDto(EnvelopeDto, body.value);
   if (given !== kind) throw InvalidInput.at(['kind'], `must be ${kind}`);
   if (Buffer.byteLength(body.text) > MAX_RESOURCE_BYTES)

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
+import { In } from 'typeorm';
 import { hashOpaqueToken } from '../identity/auth/opaque-token.js';
 import { Database } from '../platform/database/database.js';
 import { findRows, marksFor } from '../platform/database/rows.js';
@@ -8,7 +9,7 @@ import { SecretBox } from '../platform/secrets/secret-box.js';
 import { sealedAt, type SecretPath } from '../platform/secrets/stored-secrets.js';
 import type { Member, ResourceKind } from './resource-kind.js';
 import type { UseDto } from './resource.dto.js';
-import { type Resource, ResourceEntity } from './resource.entity.js';
+import { type Resource, ResourceEntity, ResourceReferenceEntity } from './resource.entity.js';
 
 /** Few enough that reading and presenting them keeps other requests waiting for milliseconds. */
 const BATCH_SIZE: number = 50;
@@ -113,18 +114,23 @@ export class ResourceStore {
   /** What uses each of them, in their order. */
   async usesOfAll(resources: readonly Resource[]): Promise<UseDto[][]> {
     const uses: Map<number, UseDto[]> = new Map(resources.map(({ id }) => [id, []]));
-    const rows: (UseDto & { usedId: number })[] = await this.database.query(
-      `SELECT u.to_id AS usedId, r.kind, r.name FROM resource_references u JOIN resources r ON r.id = u.from_id
-       WHERE u.to_id IN (${marksFor(resources)}) ORDER BY r.kind, r.name`,
-      resources.map(({ id }) => id),
-    );
+    const rows: (UseDto & { usedId: number })[] = await this.database.read
+      .createQueryBuilder(ResourceReferenceEntity, 'u')
+      .innerJoin(ResourceEntity, 'r', 'r.id = u.fromId')
+      .select(['u.toId AS usedId', 'r.kind AS kind', 'r.name AS name'])
+      .where({ toId: In([...uses.keys()]) })
+      .orderBy({ 'r.kind': 'ASC', 'r.name': 'ASC' })
+      .getRawMany();
     for (const { usedId, kind, name } of rows) uses.get(usedId)!.push({ kind, name });
     return resources.map(({ id }) => uses.get(id)!);
   }
 
   async idsUsedBy({ id }: Resource): Promise<number[]> {
-    const sql: string = 'SELECT to_id AS id FROM resource_references WHERE from_id = ? ORDER BY to_id';
-    return (await this.database.query<{ id: number }>(sql, [id])).map((used) => used.id);
+    const references: ResourceReferenceEntity[] = await this.database.read.find(ResourceReferenceEntity, {
+      where: { fromId: id },
+      order: { toId: 'ASC' },
+    });
+    return references.map(({ toId }) => toId);
   }
 
   /** Decrypts one secret, for the moment of its use. The path starts inside the spec, or is a `generatedSecret`. */
@@ -133,6 +139,7 @@ export class ResourceStore {
     return sealed && this.box.open(sealed);
   }
 
+  /** Every event reads several resources, so this is plain SQL. `bench/stores.mjs` measures what that saves. */
   private where<Stored extends Resource>(
     { name }: KindOf<Stored>,
     condition: string,

@@ -6,7 +6,7 @@ import { insertRow, updateRow } from '../platform/database/rows.js';
 import { InvalidInput, within } from '../platform/errors/invalid-input.js';
 import { SecretBox } from '../platform/secrets/secret-box.js';
 import { sealedAt, SecretKeeper, type StoredSecrets } from '../platform/secrets/stored-secrets.js';
-import type { Envelope } from './envelope.js';
+import type { ParsedEnvelope } from './envelope.js';
 import type { Accepted, ResourceKind, Saving } from './resource-kind.js';
 import { generatedSecret } from './resource-store.js';
 import { type Resource, ResourceEntity, ResourceReferenceEntity } from './resource.entity.js';
@@ -28,7 +28,7 @@ export class ResourceWriter {
   async save<Stored extends Resource>(
     kind: ResourceKind<Stored>,
     saving: Saving<Stored>,
-    metadata: Envelope['metadata'],
+    metadata: ParsedEnvelope['metadata'],
   ): Promise<Saved<Stored>> {
     const { transaction, user, namespace, name, before } = saving;
     const accepted: Accepted<Stored> = await kind.accept(saving).catch((error: unknown) => {

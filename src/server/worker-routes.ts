@@ -2,7 +2,7 @@ import type { FastifyInstance } from 'fastify';
 
 const WORKER_ROUTES: readonly unknown[] = ['/healthz', '/readyz', '/metrics'];
 
-/** A worker listens only to be watched. One that was put behind the proxy by mistake says so. */
+/** A worker serves only health checks and metrics. Any other request is told that it reached a worker. */
 export function serveOnlyMonitoring(fastify: FastifyInstance): void {
   fastify.addHook('onRequest', (request, reply, done) => {
     if (WORKER_ROUTES.includes(request.routeOptions.url)) done();

@@ -6,7 +6,7 @@ import { table } from './output.js';
 const BAR_WIDTH: number = 30;
 const MAX_LABEL: number = 40;
 
-type Row = [label: string, probability: number];
+type Bar = [label: string, probability: number];
 
 /** An answer's headline, then a bar for each probability, in the question's order. */
 export function drawAnswer(json: JsonText, advice?: unknown): string {
@@ -16,7 +16,7 @@ export function drawAnswer(json: JsonText, advice?: unknown): string {
 
 function describe(json: JsonText): string {
   const answer: Answer = json.value as Answer;
-  const rows: Row[] = (json.member('probabilities')?.members() ?? []).map(([key, { value }]) => [key, value as number]);
+  const rows: Bar[] = (json.member('probabilities')?.members() ?? []).map(([key, { value }]) => [key, value as number]);
   switch (answer.type) {
     case 'refusal':
       return 'refused: the model gave no answer';
@@ -43,7 +43,7 @@ function levelName(level: JsonText): string {
   return name.length > MAX_LABEL ? `${name.slice(0, MAX_LABEL - 1).join('')}…` : name.join('');
 }
 
-function withBars(headline: string, rows: readonly Row[]): string {
+function withBars(headline: string, rows: readonly Bar[]): string {
   const bar = (probability: number): string => '█'.repeat(Math.round(probability * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
   const percent = (probability: number): string => `${(probability * 100).toFixed(1)}%`.padStart(6);
   return `${headline}\n${table(rows.map(([label, probability]) => ['', label, bar(probability), percent(probability)]))}`;

@@ -9,7 +9,7 @@ import { readText, STDIN } from './input.js';
 import { NO_MODELS } from './models.js';
 import { type OutputOptions, report } from './output.js';
 
-export interface AskOptions extends OutputOptions {
+export interface AskCommandOptions extends OutputOptions {
   readonly file?: string;
   readonly structured?: boolean;
   readonly question?: string;
@@ -24,14 +24,14 @@ export interface AskOptions extends OutputOptions {
 /** The name of the one question that the flags describe. */
 const ONLY_QUESTION: string = 'answer';
 
-export async function ask(text: string | undefined, options: AskOptions): Promise<void> {
+export async function ask(text: string | undefined, options: AskCommandOptions): Promise<void> {
   const isAnswered: boolean = await (options.decision === undefined
     ? askModel(await questionsOf(options), await stateOf(text, options), options)
     : askDecision(options.decision, text, options));
   if (!isAnswered) process.exitCode = EXIT.noAnswer;
 }
 
-async function askModel(questions: unknown, state: unknown, options: AskOptions): Promise<boolean> {
+async function askModel(questions: unknown, state: unknown, options: AskCommandOptions): Promise<boolean> {
   const api: ApiClient = new ApiClient();
   const model: string = options.model ?? (await api.get<CatalogDto>('/api/models/decisions')).defaultModel;
   if (model === '') throw new CommandError(EXIT.failed, NO_MODELS);
@@ -46,7 +46,7 @@ async function askModel(questions: unknown, state: unknown, options: AskOptions)
   return answers.every(([, answer]) => objectOrEmpty(answer.value).type !== 'refusal');
 }
 
-async function askDecision(name: string, text: string | undefined, options: AskOptions): Promise<boolean> {
+async function askDecision(name: string, text: string | undefined, options: AskCommandOptions): Promise<boolean> {
   const { question, choice, level, questions, model, namespace } = options;
   if ((question ?? choice ?? level ?? questions ?? model) !== undefined) {
     throw usageError('A saved decision has its own question and model, so --decision takes no others');
@@ -60,7 +60,7 @@ async function askDecision(name: string, text: string | undefined, options: AskO
   return status === 'answered';
 }
 
-async function questionsOf({ question, choice, level, questions }: AskOptions): Promise<unknown> {
+async function questionsOf({ question, choice, level, questions }: AskCommandOptions): Promise<unknown> {
   if (questions !== undefined) {
     if ((question ?? choice ?? level) !== undefined) throw usageError('--questions takes the place of -q, -c and -l');
     const [only, ...others] = await readDocuments(questions);
@@ -91,7 +91,7 @@ function optionsOf(choices: readonly string[]): Map<string, string | null> {
   return options;
 }
 
-async function stateOf(text: string | undefined, { file, structured }: AskOptions): Promise<string | JsonText> {
+async function stateOf(text: string | undefined, { file, structured }: AskCommandOptions): Promise<string | JsonText> {
   if (text !== undefined && file !== undefined) throw usageError('Give the text as an argument or with -f, not both');
   if (text === undefined && file === undefined && process.stdin.isTTY) {
     throw usageError('Give the text to ask about: as an argument, with -f, or on stdin');

@@ -2,7 +2,7 @@ import { type Document, isScalar, LineCounter, parseAllDocuments, stringify, vis
 import { JsonSyntaxError, JsonText, stringifyJson } from '../../platform/json/json-text.js';
 import { usageError } from './exit.js';
 import { readText, STDIN } from './input.js';
-import { unpasted } from './pasted-text.js';
+import { repairPasted } from './pasted-text.js';
 
 export interface SourceDocument {
   /** Its file and line, for messages. */
@@ -10,7 +10,7 @@ export interface SourceDocument {
   readonly json: JsonText;
 }
 
-interface Parsed {
+interface ParsedYaml {
   readonly documents: Document.Parsed[];
   readonly lineCounter: LineCounter;
 }
@@ -19,9 +19,9 @@ interface Parsed {
 export async function readDocuments(path: string): Promise<SourceDocument[]> {
   // YAML counts a lone CR as a line break, and the parser does not.
   const text: string = (await readText(path)).replace(/\r\n?/g, '\n');
-  const asWritten: Parsed = parse(text);
+  const asWritten: ParsedYaml = parse(text);
   const { documents, lineCounter } = asWritten.documents.some(({ errors }) => errors.length > 0)
-    ? parse(unpasted(text))
+    ? parse(repairPasted(text))
     : asWritten;
   const place = (offset: number): string => `${path === STDIN ? 'stdin' : path}:${lineCounter.linePos(offset).line}`;
   return documents.flatMap((document) => {
@@ -39,7 +39,7 @@ export function toYaml(json: JsonText): string {
   return stringify(document!.toJS({ mapAsMap: true }), { lineWidth: 0, compat: 'yaml-1.1' });
 }
 
-function parse(text: string): Parsed {
+function parse(text: string): ParsedYaml {
   const lineCounter: LineCounter = new LineCounter();
   // Without `prettyErrors`, a message never quotes the line, which may hold a key.
   const documents: Document.Parsed[] = parseAllDocuments(text, {

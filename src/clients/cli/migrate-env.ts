@@ -4,7 +4,7 @@ import { CommandError, EXIT, usageError } from './exit.js';
 import { OLD_MODEL, OLD_URL } from './old-variables.js';
 import { type OutputOptions, report } from './output.js';
 import { agree, ask } from './prompt.js';
-import { findPublicRow, PUBLIC_MODELS } from './resources/stores.js';
+import { findPublicRow, PUBLIC_MODELS } from './resources/kind-routes.js';
 
 export interface MigrateOptions extends OutputOptions {
   readonly name?: string;

@@ -2,7 +2,7 @@
  * Undoes what a chat, a web page or an editor does to YAML and JSON. Every line keeps its number. It could also
  * change a block of prose, so it is only for a text that does not parse as it stands.
  */
-export function unpasted(text: string): string {
+export function repairPasted(text: string): string {
   const bare: string = text
     .replace(/^```\w*[ \t]*$/gm, '')
     .replace(/^([ \t]*)\/\//gm, '$1#')

@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import { PACKAGE } from '../../platform/package-info.js';
 import { ROLES } from '../../platform/settings/role.js';
-import type { AskOptions } from './ask.js';
+import type { AskCommandOptions } from './ask.js';
 import type { DaemonOptions } from './daemon.js';
 import { collect, command } from './declare.js';
 import type { ExecOptions } from './exec.js';
@@ -104,7 +104,9 @@ function addClientCommands(program: Command): void {
     .option('-d, --decision <name>', 'ask a saved decision instead')
     .option('-n, --namespace <team>', "the decision's team", 'default')
     .addHelpText('after', ASK_EXAMPLES)
-    .action(async (text: string | undefined, options: AskOptions) => (await import('./ask.js')).ask(text, options));
+    .action(async (text: string | undefined, options: AskCommandOptions) =>
+      (await import('./ask.js')).ask(text, options),
+    );
 }
 
 function addResourceCommands(program: Command): void {

@@ -45,7 +45,7 @@ export class BackendClient {
       const endpoint: string | undefined = endpointOf(url);
       if (endpoint !== undefined && /^[!-~]+$/.test(token)) return { url: endpoint, token };
     } catch {
-      // A host that cannot read its login has none, and why is not the app's business.
+      // A login that cannot be read counts as none, and the app is not told why.
     }
     throw routerError('credential_unavailable');
   }

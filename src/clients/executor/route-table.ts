@@ -9,7 +9,7 @@ export interface Registration {
   readonly reused: boolean;
 }
 
-interface Entry {
+interface RouteEntry {
   readonly scope: string;
   readonly token: string;
   readonly expiresAt: number;
@@ -19,21 +19,21 @@ interface Entry {
 /** The live routes, in memory only. A token that has ended is never given out again. */
 export class RouteTable {
   /** Oldest first, which is also the order in which they expire. */
-  private readonly byToken: Map<string, Entry> = new Map();
-  private readonly byScope: Map<string, Entry> = new Map();
+  private readonly byToken: Map<string, RouteEntry> = new Map();
+  private readonly byScope: Map<string, RouteEntry> = new Map();
 
   constructor(private readonly onRegister?: (registration: Registration) => void) {}
 
   register(scope: string): string {
     this.dropExpired();
-    const entry: Entry = this.byScope.get(scope) ?? this.create(scope);
+    const entry: RouteEntry = this.byScope.get(scope) ?? this.create(scope);
     const references: number = ++entry.references;
     this.onRegister?.({ scopeHash: hash('sha256', scope).slice(0, 16), references, reused: references > 1 });
     return entry.token;
   }
 
   release(token: string): void {
-    const entry: Entry | undefined = this.byToken.get(token);
+    const entry: RouteEntry | undefined = this.byToken.get(token);
     if (entry !== undefined && --entry.references === 0) this.drop(entry);
   }
 
@@ -42,9 +42,9 @@ export class RouteTable {
     return this.byToken.has(token);
   }
 
-  private create(scope: string): Entry {
+  private create(scope: string): RouteEntry {
     const token: string = `decision-${randomBytes(32).toString('hex')}`;
-    const entry: Entry = { scope, token, expiresAt: Date.now() + LIFETIME_MS, references: 0 };
+    const entry: RouteEntry = { scope, token, expiresAt: Date.now() + LIFETIME_MS, references: 0 };
     this.byToken.set(token, entry);
     this.byScope.set(scope, entry);
     return entry;
@@ -57,7 +57,7 @@ export class RouteTable {
     }
   }
 
-  private drop({ token, scope }: Entry): void {
+  private drop({ token, scope }: RouteEntry): void {
     this.byToken.delete(token);
     this.byScope.delete(scope);
   }

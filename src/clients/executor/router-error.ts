@@ -1,9 +1,9 @@
 import { ApiError } from '../../platform/errors/api-error.js';
 import { type JsonObject, objectOrEmpty } from '../../platform/json/json-text.js';
 
-type Failure = readonly [status: number, retryable: boolean, message: string];
+type RouterFailure = readonly [status: number, retryable: boolean, message: string];
 
-/** The server's codes that an app hears too, though never in the server's words. */
+/** The server's error codes that are passed on to an app. Its messages never are. */
 const RELAYED = {
   invalid_request: [400, false, 'Invalid decision request'],
   insufficient_balance: [402, false, 'The balance is used up'],
@@ -12,7 +12,7 @@ const RELAYED = {
   upstream_invalid_response: [502, false, 'Decision upstream response is unusable'],
   invalid_model_config: [503, false, 'Decision model configuration is unusable'],
   upstream_timeout: [504, true, 'Decision upstream timed out'],
-} as const satisfies Record<string, Failure>;
+} as const satisfies Record<string, RouterFailure>;
 
 const FAILURES = {
   ...RELAYED,
@@ -21,7 +21,7 @@ const FAILURES = {
   internal_error: [500, false, 'The decision router failed'],
   upstream_rejected: [502, true, 'Decision upstream is unavailable'],
   credential_unavailable: [503, true, 'The user is not logged in to a Verdict server'],
-} as const satisfies Record<string, Failure>;
+} as const satisfies Record<string, RouterFailure>;
 
 export function routerError(
   code: keyof typeof FAILURES,

@@ -6,7 +6,7 @@ import { TEAM_CONTENTS, type TeamContent } from '../../identity/teams/team-conte
 import { TeamEntity } from '../../identity/teams/team.entity.js';
 import { type User, UserEntity } from '../../identity/teams/user.entity.js';
 import { UsersService } from '../../identity/teams/users.service.js';
-import { audit, type Subject } from '../../platform/audit/audit.js';
+import { audit, type AuditSubject } from '../../platform/audit/audit.js';
 import { Database, isDuplicateKey, type Reader, type Transaction } from '../../platform/database/database.js';
 import { type ApiError, conflict } from '../../platform/errors/api-error.js';
 import { InvalidInput } from '../../platform/errors/invalid-input.js';
@@ -89,7 +89,7 @@ export class BalancesService implements TeamContent {
         note,
         createdAt: new Date(),
       });
-      const subject: Subject = { namespaceId, kind: 'Balance', name: (balance.team ?? balance.user)! };
+      const subject: AuditSubject = { namespaceId, kind: 'Balance', name: (balance.team ?? balance.user)! };
       await audit(transaction, admin, 'topped_up', subject, { amount: toDollars(amountNanos) });
       return balance;
     });

@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import type { Histogram } from 'prom-client';
 import { ApiError } from '../../platform/errors/api-error.js';
-import { Metrics, type Tally } from '../../platform/metrics/metrics.js';
+import { Metrics, type LabelCounter } from '../../platform/metrics/metrics.js';
 import { AskLater } from './admission/stored-work.js';
 import { ExecutionError } from './execution-error.js';
 
 @Injectable()
 export class ExecutionMetrics {
-  readonly ended: Tally;
+  readonly ended: LabelCounter;
   private readonly provider: Histogram;
   private readonly added: Histogram;
 

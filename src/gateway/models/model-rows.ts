@@ -1,5 +1,5 @@
 import { DEFAULT_NAMESPACE, PUBLIC_NAMESPACE_ID } from '../../identity/teams/namespace.entity.js';
-import { type Actor, audit, changedFields, type Subject } from '../../platform/audit/audit.js';
+import { type Actor, audit, changedFields, type AuditSubject } from '../../platform/audit/audit.js';
 import type { Reader, Transaction } from '../../platform/database/database.js';
 import { insertRow, updateRow } from '../../platform/database/rows.js';
 import { badRequest } from '../../platform/errors/api-error.js';
@@ -87,7 +87,7 @@ function providerModelIdOf({ document }: ModelContent): string | null {
   return /^[^\0\p{Surrogate}]{1,128}$/u.test(modelId) ? modelId : null;
 }
 
-function subjectOf({ namespaceId, name }: Pick<Model, 'namespaceId' | 'name'>): Subject {
+function subjectOf({ namespaceId, name }: Pick<Model, 'namespaceId' | 'name'>): AuditSubject {
   return { namespaceId, kind: 'Model', name };
 }
 

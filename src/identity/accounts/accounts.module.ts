@@ -9,7 +9,7 @@ import { LoginController } from './login.controller.js';
 import { MembersController } from './members.controller.js';
 import { UsersController } from './users.controller.js';
 
-/** The routes of `teams` and `auth`. They live apart because the first is below the guard that they need. */
+/** The routes of `teams` and `auth`. They need the guard of `auth`, which `teams` may not import. */
 @Module({
   imports: [TeamsModule, AuthModule],
   controllers: [

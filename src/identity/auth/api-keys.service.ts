@@ -54,7 +54,7 @@ export class ApiKeysService implements KeyIssuer {
   }
 }
 
-/** With its id, since several keys may have one name. */
+/** The entry holds the key's id, since several keys may have one name. */
 function auditKey(
   transaction: Transaction,
   actor: Actor,

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { TeamsModule } from '../teams/teams.module.js';
+import { AccountStore } from './account-store.js';
 import { ApiKeysService } from './api-keys.service.js';
 import { AuthenticationService } from './authentication.service.js';
 import { FirstAdmin } from './first-admin.js';
@@ -13,6 +14,7 @@ import { LoginService } from './login.service.js';
   imports: [TeamsModule],
   providers: [
     AuthenticationService,
+    AccountStore,
     HostUsers,
     LoginService,
     LoginLimiter,

@@ -8,10 +8,10 @@ import { type WindowCount, WindowCounts } from '../../platform/redis/window-coun
 const WINDOW_SECONDS: number = 15 * 60;
 const FAILURES_BY_NAME_AND_ADDRESS: number = 10;
 const FAILURES_BY_ADDRESS: number = 100;
-/** Passwords are hashed a few at a time, and anyone may ask for one to be. */
+/** Passwords are hashed a few at a time and anyone may try to log in, so the wait must be bounded. */
 export const MAX_WAITING_LOGINS: number = 256;
 
-type Allowance = [key: string, failures: number];
+type FailureLimit = [key: string, failures: number];
 
 /** Counts failures by name and address together, so that a stranger cannot lock a user out from elsewhere. */
 @Injectable()
@@ -27,32 +27,32 @@ export class LoginLimiter {
     const source: string = sourceOf(address);
     // Hashed, because people type their password as their name.
     const nameAndSource: string = hash('sha256', `${source} ${userName}`);
-    const allowances: Allowance[] = [
+    const limits: FailureLimit[] = [
       [nameAndSource, FAILURES_BY_NAME_AND_ADDRESS],
       [source, FAILURES_BY_ADDRESS],
     ];
-    await this.refuseIfSpent(allowances);
+    await this.refuseIfSpent(limits);
     if (this.waiting >= MAX_WAITING_LOGINS) throw overloaded('Too many logins are waiting');
     this.waiting++;
     const passed: boolean = await check().finally(() => this.waiting--);
 
     // Guesses sent all at once pass the first test together. Those past the limit must not learn their result.
     if (passed) {
-      await this.refuseIfSpent(allowances);
+      await this.refuseIfSpent(limits);
       await this.failures.delete(nameAndSource);
     } else {
-      await this.countFailure(allowances);
+      await this.countFailure(limits);
     }
     return passed;
   }
 
-  private async refuseIfSpent(allowances: Allowance[]): Promise<void> {
-    for (const [key, failures] of allowances) refusePast(failures - 1, await this.failures.get(key));
+  private async refuseIfSpent(limits: FailureLimit[]): Promise<void> {
+    for (const [key, failures] of limits) refusePast(failures - 1, await this.failures.get(key));
   }
 
-  /** The addition itself says whether it was one too many, which a read before it could not. */
-  private async countFailure(allowances: Allowance[]): Promise<void> {
-    for (const [key, failures] of allowances) refusePast(failures, await this.failures.penalty(key));
+  /** Counts and checks in one step, so that guesses sent together cannot all pass the check first. */
+  private async countFailure(limits: FailureLimit[]): Promise<void> {
+    for (const [key, failures] of limits) refusePast(failures, await this.failures.penalty(key));
   }
 }
 

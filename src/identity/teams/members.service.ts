@@ -223,7 +223,7 @@ async function storeRole(
   return transaction.findOneByOrFail(TeamMemberEntity, { id: member.id });
 }
 
-/** A member who had no role has joined, and one who gets none has left. */
+/** With no earlier role it records a member joining, and with no new role one leaving. */
 async function auditRole(
   transaction: Transaction,
   user: User,

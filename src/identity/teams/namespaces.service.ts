@@ -15,10 +15,6 @@ export interface Namespace {
   readonly role: TeamRole;
 }
 
-/** Each user with the teams that they belong to, directly or through a team above. It takes a WHERE on `m.user_id`. */
-export const TEAMS_OF_USERS: string = `
-  SELECT m.user_id, a.team_id FROM team_members m JOIN team_ancestors a ON a.ancestor_id = m.team_id`;
-
 /** Who may do what in which namespace. A site admin has no extra rights in any of them. */
 @Injectable()
 export class NamespacesService {

@@ -15,7 +15,7 @@ const ROLES_OF_USER: string = `
   JOIN team_ancestors a ON a.team_id = t.id
   JOIN team_members m ON m.team_id = a.ancestor_id AND m.user_id = ?`;
 
-/** Every request to a team reads a role, which costs eight times as much through TypeORM's query builder. */
+/** Every request to a team reads a role, so this is plain SQL. `bench/stores.mjs` measures what that saves. */
 @Injectable()
 export class RoleStore {
   async inTeam(

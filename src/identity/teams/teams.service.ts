@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { In, MoreThan } from 'typeorm';
-import { audit, changedFields, type Subject } from '../../platform/audit/audit.js';
+import { audit, changedFields, type AuditSubject } from '../../platform/audit/audit.js';
 import { Database, isDuplicateKey, type Reader, type Transaction } from '../../platform/database/database.js';
 import { badRequest, forbidden, notFound } from '../../platform/errors/api-error.js';
 import { Extensions } from '../../platform/extensions.js';
@@ -175,6 +175,6 @@ export class TeamsService {
   }
 }
 
-function subjectOf({ id, name }: Pick<TeamEntity, 'id' | 'name'>): Subject {
+function subjectOf({ id, name }: Pick<TeamEntity, 'id' | 'name'>): AuditSubject {
   return { namespaceId: id, kind: 'Team', name };
 }

@@ -40,7 +40,7 @@ export class UserAdministration {
       const { before, after: user } = await changeUser(transaction, admin, id, changes);
       if (user.isActive === before.isActive) return { user, lost: [] };
 
-      // On the way back too, for a key that a request made while its user was being deactivated.
+      // On reactivation too, in case a request made a key while its user was being deactivated.
       for (const issuer of this.extensions.of(KEY_ISSUERS)) await issuer.revokeAllOf(transaction, admin, user);
       if (user.isActive) return { user, lost: [] };
 

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Not, type SelectQueryBuilder } from 'typeorm';
-import { type Actor, audit, changedFields, type Subject } from '../../platform/audit/audit.js';
+import { type Actor, audit, changedFields, type AuditSubject } from '../../platform/audit/audit.js';
 import { Database, isDuplicateKey, type Transaction } from '../../platform/database/database.js';
 import { containing } from '../../platform/database/rows.js';
 import { ApiError, badRequest, notFound } from '../../platform/errors/api-error.js';
@@ -113,7 +113,7 @@ async function keepOneAdmin(transaction: Transaction, { id, role }: UserEntity):
   throw badRequest('The last active admin cannot be demoted or deactivated', 'last_admin');
 }
 
-function subjectOf({ namespaceId, userName }: Pick<UserEntity, 'namespaceId' | 'userName'>): Subject {
+function subjectOf({ namespaceId, userName }: Pick<UserEntity, 'namespaceId' | 'userName'>): AuditSubject {
   return { namespaceId, kind: 'User', name: userName };
 }
 

@@ -7,7 +7,7 @@ import { type AuditAction, type AuditDetails, AuditEntryEntity } from './audit-e
 const MAX_FIELDS_NAMED: number = 50;
 const MAX_FIELD_NAME: number = 100;
 
-/** A user, or one of the three below. */
+/** Who made a change: a user, or one of the three constants below. */
 export interface Actor {
   readonly id: number | null;
   readonly userName: string;
@@ -17,7 +17,7 @@ export const SERVER: Actor = { id: null, userName: 'server' };
 export const OPERATOR: Actor = { id: null, userName: 'command line' };
 export const HOST_APP: Actor = { id: null, userName: 'host app' };
 
-export interface Subject {
+export interface AuditSubject {
   readonly namespaceId: number;
   readonly kind: string;
   readonly name: string;
@@ -28,7 +28,7 @@ export async function audit(
   transaction: Transaction,
   { id: actorId, userName: actor }: Actor,
   action: AuditAction,
-  { namespaceId, kind, name }: Subject,
+  { namespaceId, kind, name }: AuditSubject,
   details: AuditDetails = {},
 ): Promise<void> {
   const createdAt: Date = new Date();

@@ -127,7 +127,7 @@ export class Database implements OnApplicationShutdown {
         return this.enclosing.run(store, work).finally(() => delete store.transaction);
       });
     } finally {
-      // While it is on, it slows every promise in the process.
+      // An enabled AsyncLocalStorage slows every promise in the process.
       if (--this.enclosures === 0) this.enclosing.disable();
     }
   }

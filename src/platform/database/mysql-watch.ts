@@ -6,7 +6,7 @@ const PROBE_MS: number = 1000;
 /** Counted in turns of the timer, so that a pause of this process is not taken for MySQL's. */
 const SILENT_TURNS: number = 3;
 
-interface Target {
+interface MysqlAddress {
   readonly config: { readonly host: string; readonly port: number; readonly socketPath?: string };
 }
 
@@ -21,17 +21,17 @@ export class MysqlWatch {
   private readonly sockets: Set<Socket> = new Set();
   private probes: Pool | undefined;
   private timer: NodeJS.Timeout | undefined;
-  /** Undefined while no probe is out. */
+  /** Undefined while no probe is waiting for its answer. */
   private turnsWaited: number | undefined;
   private isDown: boolean = false;
   private isSilent: boolean = false;
 
   /** For mysql2's `stream` option. */
-  readonly socketFor = (target: Target): Socket =>
+  readonly socketFor = (target: MysqlAddress): Socket =>
     this.isSilent ? new Socket().destroy(silence()) : this.open(target);
 
   start(uri: string): void {
-    this.probes = createPool({ uri, connectionLimit: 1, stream: (target: Target): Socket => this.open(target) });
+    this.probes = createPool({ uri, connectionLimit: 1, stream: (target: MysqlAddress): Socket => this.open(target) });
     this.timer = setInterval(() => this.turn(), PROBE_MS).unref();
   }
 
@@ -42,7 +42,7 @@ export class MysqlWatch {
     for (const socket of this.sockets) socket.unref();
   }
 
-  private open({ config: { host, port, socketPath } }: Target): Socket {
+  private open({ config: { host, port, socketPath } }: MysqlAddress): Socket {
     const socket: Socket = socketPath ? connect(socketPath) : connect({ host, port, noDelay: true, keepAlive: true });
     this.sockets.add(socket);
     return socket.once('close', () => this.sockets.delete(socket));

@@ -4,18 +4,18 @@ import type { EntityClass, Reader, Transaction } from './database.js';
 // TypeORM builds each query anew, which costs ten times as much as running it. Where every event pays that, these
 // functions take its place. They use its metadata and its conversions, so a row reads the same either way.
 
-type Column = EntityMetadata['columns'][number];
-type Row = Record<string, unknown>;
+type ColumnMetadata = EntityMetadata['columns'][number];
+type RawRow = Record<string, unknown>;
 
-interface Table {
+interface TableStatements {
   readonly name: string;
-  readonly columns: readonly Column[];
-  readonly given: readonly Column[];
+  readonly columns: readonly ColumnMetadata[];
+  readonly writable: readonly ColumnMetadata[];
   readonly select: string;
   readonly insert: string;
 }
 
-const TABLES: WeakMap<EntityMetadata, Table> = new WeakMap();
+const TABLES: WeakMap<EntityMetadata, TableStatements> = new WeakMap();
 
 /** The rows for which `condition` holds. It is SQL with `?` parameters, and may end in an order. */
 export async function findRows<Entity extends object>(
@@ -25,9 +25,9 @@ export async function findRows<Entity extends object>(
   parameters: readonly unknown[],
 ): Promise<Entity[]> {
   const { select, columns } = tableOf(reader, entity);
-  const rows: Row[] = await reader.query(`${select} WHERE ${condition}`, [...parameters]);
+  const rows: RawRow[] = await reader.query(`${select} WHERE ${condition}`, [...parameters]);
   return rows.map((row) => {
-    const found: Row = new entity() as Row;
+    const found: RawRow = new entity() as RawRow;
     for (const column of columns) {
       found[column.propertyName] = reader.dataSource.driver.prepareHydratedValue(row[column.databaseName], column);
     }
@@ -49,10 +49,10 @@ export async function insertRow<Entity extends object>(
   entity: EntityClass<Entity>,
   values: Omit<Entity, 'id'>,
 ): Promise<Entity> {
-  const { insert, given, columns } = tableOf(transaction, entity);
-  const result: number | { insertId: number } = await transaction.query(insert, stored(transaction, given, values));
+  const { insert, writable, columns } = tableOf(transaction, entity);
+  const result: number | { insertId: number } = await transaction.query(insert, stored(transaction, writable, values));
   const id: number = typeof result === 'number' ? result : result.insertId;
-  return Object.assign(new entity(), values, given.length < columns.length && { id });
+  return Object.assign(new entity(), values, writable.length < columns.length && { id });
 }
 
 /** Updates the columns whose change is not undefined, and returns the row as it now is. */
@@ -62,8 +62,10 @@ export async function updateRow<Entity extends { id: number }>(
   row: Entity,
   changes: Partial<Entity>,
 ): Promise<Entity> {
-  const { name, given } = tableOf(transaction, entity);
-  const changed: Column[] = given.filter(({ propertyName }) => (changes as Row)[propertyName] !== undefined);
+  const { name, writable } = tableOf(transaction, entity);
+  const changed: ColumnMetadata[] = writable.filter(
+    ({ propertyName }) => (changes as RawRow)[propertyName] !== undefined,
+  );
   if (changed.length === 0) return row;
   const assignments: string = changed.map(({ databaseName }) => `\`${databaseName}\` = ?`).join(', ');
   await transaction.query(`UPDATE ${name} SET ${assignments} WHERE id = ?`, [
@@ -71,7 +73,7 @@ export async function updateRow<Entity extends { id: number }>(
     row.id,
   ]);
   const updated: Entity = Object.assign(new entity(), row);
-  for (const { propertyName } of changed) (updated as Row)[propertyName] = (changes as Row)[propertyName];
+  for (const { propertyName } of changed) (updated as RawRow)[propertyName] = (changes as RawRow)[propertyName];
   return updated;
 }
 
@@ -92,20 +94,27 @@ export function containing(text: string): string {
   return `%${text.toLowerCase().replace(/[!%_]/g, '!$&')}%`;
 }
 
-function stored({ dataSource: { driver } }: Reader, columns: readonly Column[], values: object): unknown[] {
+function stored({ dataSource: { driver } }: Reader, columns: readonly ColumnMetadata[], values: object): unknown[] {
   return columns.map((column): unknown =>
-    driver.preparePersistentValue((values as Row)[column.propertyName] ?? null, column),
+    driver.preparePersistentValue((values as RawRow)[column.propertyName] ?? null, column),
   );
 }
 
-function tableOf({ dataSource }: Reader, entity: EntityClass): Table {
+function tableOf({ dataSource }: Reader, entity: EntityClass): TableStatements {
   const metadata: EntityMetadata = dataSource.getMetadata(entity);
   return TABLES.get(metadata) ?? TABLES.set(metadata, describe(metadata)).get(metadata)!;
 }
 
-function describe({ tableName: name, columns }: EntityMetadata): Table {
-  const list = (some: readonly Column[]): string => some.map(({ databaseName }) => `\`${databaseName}\``).join(', ');
-  const given: Column[] = columns.filter(({ isGenerated }) => !isGenerated);
+function describe({ tableName: name, columns }: EntityMetadata): TableStatements {
+  const list = (some: readonly ColumnMetadata[]): string =>
+    some.map(({ databaseName }) => `\`${databaseName}\``).join(', ');
+  const writable: ColumnMetadata[] = columns.filter(({ isGenerated }) => !isGenerated);
   const select: string = `SELECT ${list(columns)} FROM ${name}`;
-  return { name, columns, given, select, insert: `INSERT INTO ${name} (${list(given)}) VALUES (${marksFor(given)})` };
+  return {
+    name,
+    columns,
+    writable,
+    select,
+    insert: `INSERT INTO ${name} (${list(writable)}) VALUES (${marksFor(writable)})`,
+  };
 }

@@ -2,26 +2,26 @@ import { setImmediate } from 'node:timers/promises';
 import { Mutex } from 'async-mutex';
 import type { EntityManager } from 'typeorm';
 
-type Work<Result> = (transaction: EntityManager) => Promise<Result>;
+type Write<Result> = (transaction: EntityManager) => Promise<Result>;
 
-interface Group {
-  readonly works: Work<unknown>[];
+interface WriteGroup {
+  readonly works: Write<unknown>[];
   readonly outcomes: Promise<PromiseSettledResult<unknown>[]>;
 }
 
 /** TypeORM gives SQLite one connection, on which concurrent transactions would mix. Here they take turns. */
 export class SqliteWriter {
   private readonly turns: Mutex = new Mutex();
-  private gathering: Group | undefined;
+  private gathering: WriteGroup | undefined;
 
   constructor(private readonly connection: EntityManager) {}
 
-  alone<Result>(work: Work<Result>): Promise<Result> {
+  alone<Result>(work: Write<Result>): Promise<Result> {
     return this.turns.runExclusive(() => this.transact(work));
   }
 
-  /** Works that come together share one commit, and so write each page once. One that fails is undone alone. */
-  async grouped<Result>(work: Work<Result>): Promise<Result> {
+  /** Writes that come together share one commit, and so write each page once. One that fails is undone alone. */
+  async grouped<Result>(work: Write<Result>): Promise<Result> {
     const { works, outcomes } = (this.gathering ??= this.gather());
     const place: number = works.push(work) - 1;
     const outcome: PromiseSettledResult<unknown> = (await outcomes)[place]!;
@@ -33,9 +33,9 @@ export class SqliteWriter {
     return this.turns.waitForUnlock();
   }
 
-  private gather(): Group {
-    const works: Work<unknown>[] = [];
-    const outcomes: Group['outcomes'] = this.turns.runExclusive(async () => {
+  private gather(): WriteGroup {
+    const works: Write<unknown>[] = [];
+    const outcomes: WriteGroup['outcomes'] = this.turns.runExclusive(async () => {
       // Whatever this turn of the event loop reads from its sockets joins the group.
       await setImmediate();
       this.gathering = undefined;
@@ -48,7 +48,7 @@ export class SqliteWriter {
     return { works, outcomes };
   }
 
-  private async attempt(work: Work<unknown>): Promise<PromiseSettledResult<unknown>> {
+  private async attempt(work: Write<unknown>): Promise<PromiseSettledResult<unknown>> {
     await this.connection.query('SAVEPOINT work');
     const [outcome] = await Promise.allSettled([work(this.connection)]);
     if (outcome.status === 'rejected') {
@@ -59,7 +59,7 @@ export class SqliteWriter {
     return outcome;
   }
 
-  private async transact<Result>(work: Work<Result>): Promise<Result> {
+  private async transact<Result>(work: Write<Result>): Promise<Result> {
     // IMMEDIATE waits for another process's lock now. A deferred transaction would fail on meeting it later.
     await this.connection.query('BEGIN IMMEDIATE');
     try {

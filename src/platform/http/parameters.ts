@@ -15,11 +15,11 @@ const FORM: string = 'application/x-www-form-urlencoded';
 const HANGUPS: WeakMap<Socket, AbortSignal> = new WeakMap();
 const CALLER_GONE: ApiError = new ApiError(499, 'caller_gone', 'The caller closed the connection');
 
-type Take = (request: FastifyRequest, reply: FastifyReply) => unknown;
+type ReadParameter = (request: FastifyRequest, reply: FastifyReply) => unknown;
 
 /** A handler's parameter, taken from the request and described in OpenAPI by `docs`. */
-export function requestParameter(take: Take, ...docs: MethodDecorator[]): ParameterDecorator {
-  return parameter(take, () => docs);
+export function requestParameter(read: ReadParameter, ...docs: MethodDecorator[]): ParameterDecorator {
+  return parameter(read, () => docs);
 }
 
 // These stand in for `@Body()` and `@Query()`. They read a body only once the guards have passed, and a host app's
@@ -102,7 +102,7 @@ function watch(socket: Socket): AbortSignal {
 }
 
 function parameter(
-  take: Take,
+  read: ReadParameter,
   docsFor: (type: Type) => MethodDecorator[],
   ...pipes: PipeTransform[]
 ): ParameterDecorator {
@@ -111,7 +111,7 @@ function parameter(
     for (const doc of docsFor(type)) doc(target, key!, Object.getOwnPropertyDescriptor(target, key!)!);
   };
   const factory = (_data: unknown, context: ExecutionContext): unknown =>
-    take(context.getArgByIndex(0), context.getArgByIndex(1));
+    read(context.getArgByIndex(0), context.getArgByIndex(1));
   return createParamDecorator(factory, [describe])(undefined, ...pipes);
 }
 

@@ -20,7 +20,7 @@ export class PayloadError extends Error {
   }
 }
 
-/** Whatever the route's own limit. Decompressing holds up every other request, and this much takes milliseconds. */
+/** Whatever a route's own limit is. Decompressing holds up every other request, and this much takes milliseconds. */
 const MAX_DECOMPRESSED_BYTES: number = 8 * MEBIBYTE;
 
 const ZSTD_MAGIC: Buffer = Buffer.from([0x28, 0xb5, 0x2f, 0xfd]);
@@ -77,7 +77,7 @@ async function unzstd(bytes: Buffer, { maxOutputLength }: { maxOutputLength: num
   await decoder.init();
   const { buffer, byteOffset, length } = decoder.decode(bytes, maxOutputLength);
   if (length > 0) return Buffer.from(buffer, byteOffset, length);
-  // The decoder gives no bytes for either failure, and of the two only this one happens to a real client.
+  // The decoder gives no bytes both for bad data and for too much. Only the second happens to a real client.
   throw new PayloadError('too large', `exceeds the limit of ${maxOutputLength} bytes, or its zstd frame is damaged`);
 }
 

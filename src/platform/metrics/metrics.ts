@@ -4,9 +4,9 @@ import type { FastifyInstance } from 'fastify';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 
 /** Adds one to the count under a label's value. */
-export type Tally = (value: string | number) => void;
+export type LabelCounter = (value: string | number) => void;
 
-/** They describe the process, and their samplers cannot be stopped, so all servers in it share one set. */
+/** Node's own metrics. Their samplers cannot be stopped, so all servers in one process share them. */
 let processMetrics: Registry | undefined;
 
 /** What a server reports to Prometheus. A label's values are always the code's own words, never a user's. */
@@ -17,7 +17,7 @@ export class Metrics implements OnModuleInit {
   constructor(private readonly host: HttpAdapterHost) {}
 
   onModuleInit(): void {
-    const count: Tally = this.tally('verdict_http_responses_total', 'HTTP responses, by status', 'status');
+    const count: LabelCounter = this.tally('verdict_http_responses_total', 'HTTP responses, by status', 'status');
     this.host.httpAdapter?.getInstance<FastifyInstance>().addHook('onResponse', (_request, reply, done) => {
       count(reply.statusCode);
       done();
@@ -29,7 +29,7 @@ export class Metrics implements OnModuleInit {
   }
 
   /** A counter for the hot path: its labels are only hashed when it is scraped. */
-  tally(name: string, help: string, label: string): Tally {
+  tally(name: string, help: string, label: string): LabelCounter {
     const unreported: Map<string | number, number> = new Map();
     const collect = (): void => {
       for (const [value, count] of unreported) counter.inc({ [label]: value }, count);

@@ -9,7 +9,7 @@ import { OutboundError } from './outbound-error.js';
 const UNLESS_TRUSTED: string = 'unless the operator lists its host in VERDICT_TRUSTED_HOSTS';
 const MUST_BE_PUBLIC: string = `must be a public address, ${UNLESS_TRUSTED}`;
 
-/** Where the server may connect on a user's word: HTTPS to public addresses, or anywhere on a trusted host. */
+/** Which addresses a user may make the server call: HTTPS to public addresses, or anywhere on a trusted host. */
 @Injectable()
 export class AddressPolicy {
   private readonly trusted: HostList;

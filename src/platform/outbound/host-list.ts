@@ -1,11 +1,11 @@
-interface Entry {
+interface HostEntry {
   readonly hostname: string;
   readonly port: string | undefined;
 }
 
 /** Entries of `host`, `host:port` or `.domain`. One with no port matches every port. */
 export class HostList {
-  private readonly entries: readonly Entry[];
+  private readonly entries: readonly HostEntry[];
 
   constructor(entries: readonly string[]) {
     this.entries = entries.map((entry) => ({

@@ -30,7 +30,7 @@ export interface OutboundReply<Body = Buffer> {
   readonly body: Body;
 }
 
-/** The one way out. It makes one attempt, follows no redirect, and leaves every status to its caller. */
+/** Every outgoing call goes through this. It makes one attempt, follows no redirect, and leaves every status to its caller. */
 @Injectable()
 export class OutboundClient implements OnApplicationShutdown {
   private readonly connections: Connections;

@@ -11,7 +11,7 @@ export class WindowCounts {
   constructor(private readonly redis: SharedRedis) {}
 
   named(name: string, seconds: number): WindowCount {
-    // The limit is its user's to compare with, since each key may have its own.
+    // Callers compare the count with their own limit, since each key may have a different one.
     const options: { points: number; duration: number } = { points: Number.MAX_SAFE_INTEGER, duration: seconds };
     const own: RateLimiterMemory = new RateLimiterMemory(options);
     if (this.redis.client === undefined) return own;

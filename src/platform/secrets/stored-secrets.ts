@@ -3,7 +3,7 @@ import { InvalidInput } from '../errors/invalid-input.js';
 import { type JsonObject, objectOrEmpty } from '../json/json-text.js';
 import { SecretBox } from './secret-box.js';
 
-/** What a secret reads back as, and what keeps it when sent. */
+/** A stored secret reads back as this. Sending it in a save keeps the stored value. */
 export const MASK: string = '***';
 
 export type SecretPath = readonly string[];

@@ -36,7 +36,7 @@ function entriesOf(text: string): unknown[] {
     const parsed: unknown = JSON.parse(text);
     if (Array.isArray(parsed)) return parsed;
   } catch {
-    // A comma list, then.
+    // It is not JSON, so it is read as a comma list.
   }
   return text.split(',').flatMap((entry) => entry.trim() || []);
 }

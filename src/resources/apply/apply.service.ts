@@ -5,6 +5,7 @@ import { type Namespace, NamespacesService } from '../../identity/teams/namespac
 import { roleAllows } from '../../identity/teams/roles.js';
 import type { User } from '../../identity/teams/user.entity.js';
 import { Database, type Transaction } from '../../platform/database/database.js';
+import { undoIf } from '../../platform/database/savepoint.js';
 import { ApiError, badRequest } from '../../platform/errors/api-error.js';
 import { savingResource } from '../../platform/errors/invalid-input.js';
 import { Extensions } from '../../platform/extensions.js';
@@ -16,14 +17,14 @@ import { refuseFailures, refuseObjections, refuseSecrets } from './refusals.js';
 /** SQLite answers without ever leaving the event loop, so a long apply must let other requests in itself. */
 const TURN_MS: number = 20;
 
-export interface ApplyOptions {
+export interface ApplyFlags {
   readonly dryRun: boolean;
   readonly force: boolean;
   readonly makeSecrets: boolean;
 }
 
 /** Thrown to roll a dry run back. */
-class Rehearsed extends Error {
+class DryRunEnded extends Error {
   constructor(readonly result: ApplyResultDto) {
     super('The apply was a dry run');
   }
@@ -39,18 +40,18 @@ export class ApplyService {
     private readonly extensions: Extensions,
   ) {}
 
-  async apply(user: User, manifests: readonly Manifest[], options: ApplyOptions): Promise<ApplyResultDto> {
+  async apply(user: User, manifests: readonly Manifest[], options: ApplyFlags): Promise<ApplyResultDto> {
     try {
       return await this.database.atomically(async () => {
         const result: ApplyResultDto = await this.database.write((transaction) =>
           this.run(transaction, user, manifests, options),
         );
-        if (options.dryRun) throw new Rehearsed(result);
+        if (options.dryRun) throw new DryRunEnded(result);
         return result;
       });
     } catch (error: unknown) {
-      if (!(error instanceof Rehearsed)) throw error;
-      return { ...error.result, items: error.result.items.map(withoutWhatWasMade) };
+      if (!(error instanceof DryRunEnded)) throw error;
+      return { ...error.result, items: error.result.items.map(withoutSecrets) };
     }
   }
 
@@ -58,7 +59,7 @@ export class ApplyService {
     transaction: Transaction,
     user: User,
     manifests: readonly Manifest[],
-    options: ApplyOptions,
+    options: ApplyFlags,
   ): Promise<ApplyResultDto> {
     const existing: Namespace[] = await this.editableAmong(user, manifests);
     for (const { id } of existing) await lockNamespace(transaction, id);
@@ -70,7 +71,7 @@ export class ApplyService {
     const after: Objections = await this.checks.objectionsIn(await this.editableAmong(user, manifests));
     const objections: ObjectionDto[] = newObjections(before, after);
     refuseObjections(objections, options.force);
-    if (!options.makeSecrets) refuseSecrets(items.filter(({ secrets }) => secrets).map(withoutWhatWasMade));
+    if (!options.makeSecrets) refuseSecrets(items.filter(({ secrets }) => secrets).map(withoutSecrets));
     return { dryRun: options.dryRun, items, objections };
   }
 
@@ -89,13 +90,9 @@ export class ApplyService {
     const items: AppliedDto[] = [];
     let turnEndsAt: number = performance.now() + TURN_MS;
     for (const manifest of manifests) {
-      await transaction.query('SAVEPOINT document');
-      const item: AppliedDto = await this.save(user, manifest);
-      // Saving is how a document is compared with what is stored. If nothing differs, no version or entry may be left.
-      if (item.result === 'unchanged' || item.result === 'failed')
-        await transaction.query('ROLLBACK TO SAVEPOINT document');
-      await transaction.query('RELEASE SAVEPOINT document');
-      items.push(item);
+      // A document is compared with what is stored by saving it. If nothing differs, that must leave no version behind.
+      const isUndone = ({ result }: AppliedDto): boolean => result === 'unchanged' || result === 'failed';
+      items.push(await undoIf(transaction, () => this.save(user, manifest), isUndone));
 
       if (performance.now() < turnEndsAt) continue;
       await setImmediate();
@@ -129,6 +126,6 @@ export class ApplyService {
 }
 
 /** Once an apply is rolled back, its secrets and addresses open nothing. */
-function withoutWhatWasMade({ secrets: _secrets, webhookUrl: _webhookUrl, ...item }: AppliedDto): AppliedDto {
+function withoutSecrets({ secrets: _secrets, webhookUrl: _webhookUrl, ...item }: AppliedDto): AppliedDto {
   return item;
 }

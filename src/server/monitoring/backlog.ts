@@ -12,14 +12,14 @@ import { HoldEntity } from '../../traffic/judge/holds/hold.entity.js';
 /** Well inside the ten seconds that Prometheus waits. */
 const READ_TIMEOUT_MS: number = 2000;
 
-interface Queue {
+interface QueueDepth {
   readonly queue: string;
   readonly depth: number;
   readonly oldestSubjectId: number;
 }
 
 interface BacklogSizes {
-  readonly queues: readonly Queue[];
+  readonly queues: readonly QueueDepth[];
   readonly held: Readonly<Record<WaitsFor, number>>;
   readonly deadLetters: number;
   readonly oldestDeliveryAt?: Date;
@@ -49,7 +49,7 @@ export class Backlog {
     );
   }
 
-  /** While the database is down the last reading stands, and the rest of the scrape is still served. */
+  /** While the database is down the gauges keep their last values, and the rest of the scrape is still served. */
   async measure(): Promise<void> {
     const reading: BacklogSizes | undefined = await withDeadline(
       { ms: READ_TIMEOUT_MS, onTimeout: () => new Error() },
@@ -69,7 +69,7 @@ export class Backlog {
   }
 
   private async read(): Promise<BacklogSizes> {
-    const queues: Queue[] = await this.database.read
+    const queues: QueueDepth[] = await this.database.read
       .createQueryBuilder(JobEntity, 'job')
       .select(['job.queue AS queue', 'COUNT(*) AS depth', 'MIN(job.subjectId) AS oldestSubjectId'])
       .groupBy('job.queue')

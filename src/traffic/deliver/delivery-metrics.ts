@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { Histogram } from 'prom-client';
-import { Metrics, type Tally } from '../../platform/metrics/metrics.js';
+import { Metrics, type LabelCounter } from '../../platform/metrics/metrics.js';
 
 @Injectable()
 export class DeliveryMetrics {
-  private readonly attempted: Tally;
+  private readonly attempted: LabelCounter;
   private readonly lag: Histogram;
 
   constructor(metrics: Metrics) {

@@ -128,7 +128,7 @@ export class DecisionAccess {
   }
 }
 
-/** Why this person can no longer lend a decision their access, if they cannot. */
+/** Why a decision can no longer run on this user's access, or undefined if it can. */
 async function absenceOf(
   reads: Reads,
   { id, isActive }: UserEntity,

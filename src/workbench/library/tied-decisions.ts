@@ -7,7 +7,7 @@ import type { UseDto } from '../../resources/resource.dto.js';
 import { DecisionAccess } from './decision-access.js';
 import { DECISIONS, type RunnableDecision } from './decision.js';
 
-/** The decisions that stop when a user goes: those tied to them where they lose access, or to a model that they lose. */
+/** The decisions that run on a departing user's access, in a namespace or on a model that the user loses. */
 @Injectable()
 @Extends(TIED_WORK)
 export class TiedDecisions implements TiedWork {

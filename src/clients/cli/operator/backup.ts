@@ -6,7 +6,7 @@ import type { Settings } from '../../../platform/settings/settings.js';
 import { usageError } from '../exit.js';
 import { type OutputOptions, report } from '../output.js';
 import { createAtomically } from './partial-folder.js';
-import { explained, reading, requireIntact, sqliteSettings } from './sqlite-file.js';
+import { reportingFileErrors, readSqliteFile, requireIntact, sqliteSettings } from './sqlite-file.js';
 import { requireDatabase } from './with-database.js';
 
 export interface BackupOptions extends OutputOptions {
@@ -21,7 +21,7 @@ export async function backup(folder: string, options: BackupOptions): Promise<vo
   const keyFile: string = keyFileIn(settings.VERDICT_DATA_DIR);
   const hasKey: boolean = options.key && settings.VERDICT_SECRET_KEY === undefined && existsSync(keyFile);
 
-  await explained('No backup was made', () =>
+  await reportingFileErrors('No backup was made', () =>
     createAtomically(resolve(folder), (draft) => {
       snapshot(sqliteFile(settings), join(draft, SQLITE_FILE));
       if (hasKey) copyFileSync(keyFile, keyFileIn(draft));
@@ -41,6 +41,6 @@ export async function backup(folder: string, options: BackupOptions): Promise<vo
 /** One read transaction, which a serving process neither waits for nor disturbs. */
 function snapshot(source: string, target: string): void {
   writeFileSync(target, '', { mode: 0o600 });
-  reading(source, (database) => database.prepare('VACUUM INTO ?').run(target));
-  reading(target, requireIntact);
+  readSqliteFile(source, (database) => database.prepare('VACUUM INTO ?').run(target));
+  readSqliteFile(target, requireIntact);
 }

@@ -9,7 +9,13 @@ import { usageError } from '../exit.js';
 import { type OutputOptions, report, table } from '../output.js';
 import { ask } from '../prompt.js';
 import { copyToMysql, type RowCounts } from './mysql-copy.js';
-import { explained, reading, refuseIfServed, requireKnownSchema, sqliteSettings } from './sqlite-file.js';
+import {
+  reportingFileErrors,
+  readSqliteFile,
+  refuseIfServed,
+  requireKnownSchema,
+  sqliteSettings,
+} from './sqlite-file.js';
 import { requireDatabase, withDatabase } from './with-database.js';
 
 export async function copyDatabase(address: string | undefined, options: OutputOptions): Promise<void> {
@@ -20,7 +26,7 @@ export async function copyDatabase(address: string | undefined, options: OutputO
     throw usageError('The address must be mysql://user:password@host:port/database, with the password percent-encoded');
   }
 
-  const rows: RowCounts = await explained('Nothing was copied', () => copy(sqliteFile(settings), url));
+  const rows: RowCounts = await reportingFileErrors('Nothing was copied', () => copy(sqliteFile(settings), url));
   const key: string =
     settings.VERDICT_SECRET_KEY === undefined
       ? `VERDICT_SECRET_KEY set to the text in ${keyFileIn(settings.VERDICT_DATA_DIR)}`
@@ -35,7 +41,7 @@ export async function copyDatabase(address: string | undefined, options: OutputO
 
 async function copy(file: string, url: string): Promise<RowCounts> {
   refuseIfServed(file, 'what it stores from now on would be left behind');
-  reading(file, requireKnownSchema);
+  readSqliteFile(file, requireKnownSchema);
   // Brings it up to date, so that both sides have the same tables.
   await withDatabase(() => Promise.resolve());
 

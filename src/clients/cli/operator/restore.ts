@@ -8,8 +8,8 @@ import type { Settings } from '../../../platform/settings/settings.js';
 import { usageError } from '../exit.js';
 import { type OutputOptions, report, warn } from '../output.js';
 import {
-  explained,
-  reading,
+  reportingFileErrors,
+  readSqliteFile,
   refuseIfServed,
   requireIntact,
   requireKnownSchema,
@@ -24,12 +24,12 @@ export async function restore(folder: string, options: OutputOptions): Promise<v
     throw usageError(`${folder} is the data folder itself`);
   }
 
-  const replaced: string | undefined = await explained('The backup was not restored', () => {
+  const replaced: string | undefined = await reportingFileErrors('The backup was not restored', () => {
     refuseIfServed(target, 'it would go on with the old database and the old key');
     mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
     const draft: string = `${target}.restoring`;
     rmSync(draft, { force: true });
-    reading(source, (database) => {
+    readSqliteFile(source, (database) => {
       requireIntact(database);
       requireKnownSchema(database);
       database.prepare('VACUUM INTO ?').run(draft);
@@ -70,7 +70,7 @@ function setAside(settings: Settings): string | undefined {
 
 function countUndecryptable(settings: Settings): number {
   const box: SecretBox = new SecretBox(new SecretKeys(settings));
-  const rows: unknown[] = reading(sqliteFile(settings), (database) =>
+  const rows: unknown[] = readSqliteFile(sqliteFile(settings), (database) =>
     database.prepare('SELECT secrets FROM models UNION ALL SELECT secrets FROM resources').pluck().all(),
   );
   const secrets: string[] = rows.flatMap((row) => Object.values((JSON.parse(row as string) as StoredSecrets).sealed));

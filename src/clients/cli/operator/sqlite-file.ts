@@ -12,7 +12,7 @@ export async function sqliteSettings(): Promise<Settings> {
 }
 
 /** Reads a database as it is. Nothing is migrated, so a backup made before an upgrade suits the old release. */
-export function reading<Result>(file: string, work: (database: Sqlite.Database) => Result): Result {
+export function readSqliteFile<Result>(file: string, work: (database: Sqlite.Database) => Result): Result {
   const database: Sqlite.Database = new Sqlite(file, { readonly: true, fileMustExist: true });
   try {
     return work(database);
@@ -52,8 +52,11 @@ export function requireKnownSchema(database: Sqlite.Database): void {
   throw new CommandError(EXIT.failed, `${database.name} was written by a later release of Verdict than this one`);
 }
 
-/** A full disk, a missing right or a damaged file is the operator's to mend, and no fault of the program's. */
-export async function explained<Result>(failure: string, work: () => Result | Promise<Result>): Promise<Result> {
+/** Reports a full disk, a missing permission or a damaged file as a plain message, with no stack. */
+export async function reportingFileErrors<Result>(
+  failure: string,
+  work: () => Result | Promise<Result>,
+): Promise<Result> {
   try {
     return await work();
   } catch (error: unknown) {

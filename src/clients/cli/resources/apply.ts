@@ -2,7 +2,7 @@ import type { AppliedDto, ApplyRefusal, ApplyResultDto, ObjectionDto } from '../
 import { ApiClient, Refused } from '../api-client.js';
 import { CommandError, EXIT, usageError } from '../exit.js';
 import { type OutputOptions, report, warn } from '../output.js';
-import { type Manifest, readManifests } from './manifests.js';
+import { type SourceManifest, readManifests } from './manifests.js';
 import { SecretsFile } from './secrets-file.js';
 import { withVariables } from './variables.js';
 
@@ -19,7 +19,7 @@ const NOTHING_APPLIED: string = 'Nothing was applied.';
 
 export async function apply(options: ApplyOptions): Promise<void> {
   const { dryRun = false, force = false, secretsFile: path } = options;
-  const manifests: Manifest[] = await readManifests(options.file, options.namespace);
+  const manifests: SourceManifest[] = await readManifests(options.file, options.namespace);
   const body: object = {
     items: manifests.map(withVariables),
     public: options.public,
@@ -29,7 +29,7 @@ export async function apply(options: ApplyOptions): Promise<void> {
   const applied: ApplyResultDto = await new ApiClient()
     .post<ApplyResultDto>(`/api/v1/apply?dryRun=${dryRun}&force=${force}`, body)
     .catch((error: unknown) => {
-      throw error instanceof Refused ? explained(error, manifests, options) : error;
+      throw error instanceof Refused ? describeRefusal(error, manifests, options) : error;
     });
 
   file?.keep(applied.items);
@@ -46,7 +46,7 @@ function isBuildJob(): boolean {
   return !['', '0', 'false'].includes(process.env.CI?.toLowerCase() ?? '');
 }
 
-function explained(refusal: Refused, manifests: readonly Manifest[], options: ApplyOptions): CommandError {
+function describeRefusal(refusal: Refused, manifests: readonly SourceManifest[], options: ApplyOptions): CommandError {
   const { failed = [], objections = [], wouldMakeSecrets } = refusal.body as ApplyRefusal;
   if (wouldMakeSecrets !== undefined) {
     return usageError(

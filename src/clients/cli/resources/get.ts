@@ -4,7 +4,7 @@ import { ApiClient } from '../api-client.js';
 import { toYaml } from '../documents.js';
 import { CommandError, EXIT } from '../exit.js';
 import { counted, type OutputOptions, report, warn } from '../output.js';
-import { kindNamed, storeFor } from './kinds.js';
+import { kindNamed, routesFor } from './kinds.js';
 
 export interface GetOptions extends OutputOptions {
   readonly namespace: string;
@@ -15,7 +15,7 @@ export async function get(kindText: string | undefined, name: string | undefined
   const api: ApiClient = new ApiClient();
   if (name !== undefined) {
     const kind: Kind = kindNamed(kindText);
-    const found: JsonText | undefined = await storeFor(api, kind, options).find(name);
+    const found: JsonText | undefined = await routesFor(api, kind, options).find(name);
     if (found === undefined) throw new CommandError(EXIT.failed, `${kind.name} '${name}' was not found`);
     report(options, found, () => asFile([found]));
     return warnOfHeld([found], options);
@@ -23,7 +23,7 @@ export async function get(kindText: string | undefined, name: string | undefined
   // The lists of a team that does not exist are empty, which would hide a mistyped name.
   if (options.namespace !== 'default') await api.get(`/api/groups/${encodeURIComponent(options.namespace)}`);
   const items: JsonText[] = [];
-  for (const kind of kindsFor(kindText, options)) items.push(...(await storeFor(api, kind, options).list()));
+  for (const kind of kindsFor(kindText, options)) items.push(...(await routesFor(api, kind, options).list()));
   if (items.length === 0 && !options.json) warn('No resources were found.');
   else report(options, { kind: 'List', items }, () => asFile(items));
   warnOfHeld(items, options);

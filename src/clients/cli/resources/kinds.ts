@@ -1,7 +1,7 @@
 import { type Kind, KINDS } from '../../../resources/kinds.js';
 import type { ApiClient } from '../api-client.js';
 import { usageError } from '../exit.js';
-import { namespacedStore, publicModelStore, type Store, teamStore } from './stores.js';
+import { namespacedRoutes, publicModelRoutes, type KindRoutes, teamRoutes } from './kind-routes.js';
 
 /** Takes the singular or the plural, in any letter case. `subject` starts the message if there is no such kind. */
 export function kindNamed(text: unknown, subject: string = 'The kind'): Kind {
@@ -15,9 +15,9 @@ export function kindNamed(text: unknown, subject: string = 'The kind'): Kind {
   return kind;
 }
 
-export function storeFor(api: ApiClient, kind: Kind, place: { namespace: string; public?: boolean }): Store {
-  if (kind.name === 'Team') return teamStore(api);
+export function routesFor(api: ApiClient, kind: Kind, place: { namespace: string; public?: boolean }): KindRoutes {
+  if (kind.name === 'Team') return teamRoutes(api);
   return kind.name === 'Model' && place.public
-    ? publicModelStore(api)
-    : namespacedStore(api, place.namespace, kind.plural);
+    ? publicModelRoutes(api)
+    : namespacedRoutes(api, place.namespace, kind.plural);
 }

@@ -6,20 +6,23 @@ import { readDocuments, type SourceDocument } from '../documents.js';
 import { usageError } from '../exit.js';
 import { kindNamed } from './kinds.js';
 
-export interface Manifest extends SourceDocument {
+export interface SourceManifest extends SourceDocument {
   readonly kind: Kind;
   readonly name: string;
   readonly namespace: string;
 }
 
 /** Every resource in these files and folders, each with its kind and namespace written out. */
-export async function readManifests(paths: readonly string[], namespace: string | undefined): Promise<Manifest[]> {
-  const manifests: Map<string, Manifest> = new Map();
+export async function readManifests(
+  paths: readonly string[],
+  namespace: string | undefined,
+): Promise<SourceManifest[]> {
+  const manifests: Map<string, SourceManifest> = new Map();
   for (const file of (await Promise.all(paths.map(filesAt))).flat()) {
-    for (const document of (await readDocuments(file)).flatMap(unlisted)) {
-      const manifest: Manifest = toManifest(document, namespace);
+    for (const document of (await readDocuments(file)).flatMap(listItems)) {
+      const manifest: SourceManifest = toManifest(document, namespace);
       const identity: string = JSON.stringify([manifest.kind.name, manifest.namespace, manifest.name]);
-      const twin: Manifest | undefined = manifests.get(identity);
+      const twin: SourceManifest | undefined = manifests.get(identity);
       if (twin) throw usageError(`${manifest.origin}: ${twin.kind.name} '${twin.name}' is also at ${twin.origin}`);
       manifests.set(identity, manifest);
     }
@@ -39,13 +42,13 @@ async function filesAt(path: string): Promise<string[]> {
 }
 
 /** An array, or a list as the API gives it, stands for its items. */
-function unlisted({ origin, json }: SourceDocument): SourceDocument[] {
+function listItems({ origin, json }: SourceDocument): SourceDocument[] {
   const list: JsonText = json.member('items') ?? json;
   if (list.kind !== 'array') return [{ origin, json }];
   return list.items().map((item, index) => ({ origin: `${origin} item ${index + 1}`, json: item }));
 }
 
-function toManifest({ origin, json }: SourceDocument, wanted: string | undefined): Manifest {
+function toManifest({ origin, json }: SourceDocument, wanted: string | undefined): SourceManifest {
   if (json.kind !== 'object') throw usageError(`${origin}: a resource must be a map with kind, metadata and spec`);
   const { kind: kindText, metadata } = objectOrEmpty(json.value);
   const kind: Kind = kindNamed(kindText, `${origin}: kind`);

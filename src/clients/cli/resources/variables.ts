@@ -1,6 +1,6 @@
 import { JsonText } from '../../../platform/json/json-text.js';
 import { usageError } from '../exit.js';
-import type { Manifest } from './manifests.js';
+import type { SourceManifest } from './manifests.js';
 
 /** The fields of a spec that hold secrets. A Model has none here: its placeholders are the server's to fill. */
 const SECRET_FIELDS: Readonly<Record<string, readonly string[]>> = {
@@ -12,7 +12,7 @@ const SECRET_FIELDS: Readonly<Record<string, readonly string[]>> = {
 const VARIABLE: RegExp = /\$(\$?)\{([A-Za-z_]\w*)\}/g;
 
 /** The document with the variables in its secrets filled in from the environment, so that its file can be kept in git. */
-export function withVariables({ origin, kind, json }: Manifest): JsonText {
+export function withVariables({ origin, kind, json }: SourceManifest): JsonText {
   const fields: readonly string[] | undefined = SECRET_FIELDS[kind.name];
   if (fields === undefined) return json;
 

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { IsNull, Not } from 'typeorm';
 import { NamespacesService } from '../../../identity/teams/namespaces.service.js';
-import { audit, type Subject } from '../../../platform/audit/audit.js';
+import { audit, type AuditSubject } from '../../../platform/audit/audit.js';
 import { Database, type Reader } from '../../../platform/database/database.js';
 import { findRows } from '../../../platform/database/rows.js';
 import { InvalidInput } from '../../../platform/errors/invalid-input.js';
@@ -37,7 +37,7 @@ export class HistorySettingsService {
         throw InvalidInput.at(['retentionDays'], `must be at most ${longest}, the server's VERDICT_RETENTION_DAYS`);
       }
       await transaction.upsert(HistorySettingsEntity, { namespaceId, ...wanted }, ['namespaceId']);
-      const subject: Subject = { namespaceId, kind: 'HistorySettings', name: namespace };
+      const subject: AuditSubject = { namespaceId, kind: 'HistorySettings', name: namespace };
       await audit(transaction, user, 'updated', subject, {
         retentionDays: wanted.retentionDays,
         keepText: wanted.keepsText,

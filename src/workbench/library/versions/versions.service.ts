@@ -39,7 +39,7 @@ export class VersionsService {
     return { from, to, changes: changesBetween(await this.require(resource, from), await this.require(resource, to)) };
   }
 
-  /** The way back is forward: an old question and model are saved as the next version. */
+  /** Saves an old question and model as the next version, so that no version is ever changed. */
   restore(scope: Scope, name: string, version: number, resourceVersion?: string): Promise<Found<Decision>> {
     return this.resources.edit(this.decisions, scope, name, async (decision) => {
       refuseStale(decision, resourceVersion);

@@ -2,8 +2,8 @@ import { JsonText, objectOrEmpty } from '../../../platform/json/json-text.js';
 import type { UseDto } from '../../../resources/resource.dto.js';
 import { type ApiClient, namespacePath } from '../api-client.js';
 
-/** Where the resources of one kind are kept, whichever routes serve them. */
-export interface Store {
+/** How the resources of one kind are read and deleted, whichever routes serve them. */
+export interface KindRoutes {
   list(): Promise<JsonText[]>;
   find(name: string): Promise<JsonText | undefined>;
   /** What would stop working if it were deleted. It throws if the server would refuse. */
@@ -11,7 +11,7 @@ export interface Store {
   delete(name: string): Promise<unknown>;
 }
 
-export function namespacedStore(api: ApiClient, namespace: string, plural: string): Store {
+export function namespacedRoutes(api: ApiClient, namespace: string, plural: string): KindRoutes {
   const all: string = `${namespacePath(namespace)}/${plural}`;
   const one = (name: string): string => `${all}/${encodeURIComponent(name)}`;
   return {
@@ -35,7 +35,7 @@ export async function findPublicRow(api: ApiClient, name: string): Promise<JsonT
   return rows.find((row) => nameOf(row).toLowerCase() === name.toLowerCase());
 }
 
-export function publicModelStore(api: ApiClient): Store {
+export function publicModelRoutes(api: ApiClient): KindRoutes {
   const pathOf = async (name: string): Promise<string> =>
     `${PUBLIC_MODELS}/${(await findPublicRow(api, name))?.member('id')?.text ?? 0}`;
   const toModel = (row: JsonText): JsonText => {
@@ -52,7 +52,7 @@ export function publicModelStore(api: ApiClient): Store {
 }
 
 /** Teams, as the documents that apply reads. */
-export function teamStore(api: ApiClient): Store {
+export function teamRoutes(api: ApiClient): KindRoutes {
   const one = (name: string): string => `/api/groups/${encodeURIComponent(name)}`;
   const toTeam = (group: JsonText): JsonText => {
     const { name, display_name: displayName, description } = objectOrEmpty(group.value);
