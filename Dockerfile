@@ -1,10 +1,10 @@
 # The full image has the compiler that better-sqlite3 needs where no binary can be downloaded.
-FROM node:20-bookworm AS build
+FROM node:24-bookworm AS build
 WORKDIR /app
 COPY . .
 RUN npm ci && npm prune --omit=dev --ignore-scripts
 
-FROM node:20-bookworm-slim
+FROM node:24-bookworm-slim
 ENV NODE_ENV=production HOST=0.0.0.0 VERDICT_DATA_DIR=/data
 WORKDIR /app
 COPY --from=build /app/package.json ./

@@ -23,6 +23,7 @@ const shared = {
     VALKEY_BIN: process.env.VALKEY_BIN ?? program('valkey', 'valkey-server'),
     GITEA_BIN: process.env.GITEA_BIN ?? program('gitea', 'gitea'),
     COMPOSE_BIN: process.env.COMPOSE_BIN ?? program('compose', 'docker-compose'),
+    NODE24_DIR: process.env.NODE24_DIR ?? join(cache, 'node24'),
   },
 };
 

@@ -1,18 +1,9 @@
-import { execFile } from 'node:child_process';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { launch, ROOT, scratchFolder } from '../support/processes.js';
+import { OUTSIDE_CHECKOUT, runner } from './outside-checkout.js';
 
-// npm keeps this machine's registry and cache, but nothing that would point it back at the checkout.
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^npm_(package|lifecycle|config_(local_)?prefix)/.test(name)),
-);
-env.SCARF_ANALYTICS = 'false';
-env.PATH = env.PATH.split(':')
-  .filter((folder) => !folder.startsWith(ROOT))
-  .join(':');
-const run = (cwd, command, ...args) => promisify(execFile)(command, args, { cwd, env, maxBuffer: 1 << 26 });
+const run = runner(OUTSIDE_CHECKOUT);
 
 async function tarball() {
   const folder = scratchFolder();
@@ -52,7 +43,7 @@ it.each([
     writeFileSync(join(cwd, 'package.json'), '{"private": true}');
     await run(cwd, 'npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', await source());
 
-    const options = { cwd, env: { PATH: env.PATH, PORT: '0' } };
+    const options = { cwd, env: { PATH: OUTSIDE_CHECKOUT.PATH, PORT: '0' } };
     // npx passes no signal on, so the server is stopped through the process group that it leads.
     const serving = launch('npx', ['--no', 'verdict', 'serve'], { ...options, isGroup: true });
     const [, ask] = await serving.printed(/(npx verdict ask .*)\n/);
