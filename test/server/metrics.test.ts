@@ -49,20 +49,6 @@ it("counts executions by outcome, and keeps the provider's time apart from the s
   });
 });
 
-it('counts what waits for a repair or a person', async () => {
-  const team = await gatedTeam(verdict, receiver);
-  team.desk.answer(410);
-  await team.say('Dead');
-  await team.owner.delete(team.desk.path);
-  await team.say('Held');
-  expect(await scrape(scraper())).toMatchObject({
-    'verdict_held_events{waits_for="repair"}': 1,
-    'verdict_held_events{waits_for="person"}': 0,
-    verdict_dead_letters: 1,
-  });
-  await team.owner.post(`${team.base}/holds/dismiss`, { all: true });
-});
-
 it("shows a backlog while an agent hangs, then its lag, and none of anybody's words", async () => {
   const team = await gatedTeam(verdict, receiver);
   const before = await scrape(scraper());
@@ -88,6 +74,20 @@ it("shows a backlog while an agent hangs, then its lag, and none of anybody's wo
     verdict_oldest_delivery_age_seconds: 0,
   });
   expect(Object.keys(after).join()).not.toMatch(/private|desk|needs-reply|team-|model-|127\.0/);
+});
+
+it('counts what waits for a repair or a person', async () => {
+  const team = await gatedTeam(verdict, receiver, { trigger: 'all' });
+  team.desk.answer(410);
+  await team.say('Dead');
+  await team.owner.delete(team.desk.path);
+  await team.say('Held');
+  expect(await scrape(scraper())).toMatchObject({
+    'verdict_held_events{waits_for="repair"}': 1,
+    'verdict_held_events{waits_for="person"}': 0,
+    verdict_dead_letters: 1,
+  });
+  await team.owner.post(`${team.base}/holds/dismiss`, { all: true });
 });
 
 it('still answers when the database does not', async () => {

@@ -1,3 +1,5 @@
+import fc from 'fast-check';
+import { packIds, unpackIds } from '../../src/workbench/evaluations/history/packed-ids.js';
 import { Database } from '../../src/platform/database/database.js';
 import { Retention } from '../../src/workbench/evaluations/history/retention.js';
 import { useReceiver } from '../support/traffic.js';
@@ -8,7 +10,16 @@ const verdict = useVerdict();
 const receiver = useReceiver();
 const DAY = 24 * 3_600_000;
 
-it('stores each earlier message once, and shows the exact state after those messages are gone', async () => {
+it('packs any list of ids so that it reads back the same, and a run in a few characters', () => {
+  const ids = fc.array(fc.integer({ min: 1, max: 6 }), { minLength: 1, maxLength: 101 });
+  fc.assert(
+    fc.property(ids, (each) => void expect(unpackIds(packIds(each))).toEqual(each)),
+    { seed: 1 },
+  );
+  expect(packIds([1100, 1101, 1102, 1103, 1090])).toBe('1100,1*3,-13');
+});
+
+it('stores each message once, and shows the exact state after those messages are gone', async () => {
   verdict.provider.handle(readTheMessage);
   const team = await gatedTeam(verdict, receiver);
   const database = verdict.app.get(Database);
@@ -18,7 +29,7 @@ it('stores each earlier message once, and shows the exact state after those mess
   onTestFinished(() => void vi.useRealTimers());
   const { id } = await team.say('Last');
   const sent = verdict.provider.lastCall.text;
-  expect(await database.query('SELECT id FROM sent_entries')).toHaveLength(3);
+  expect(await database.query('SELECT id FROM sent_entries')).toHaveLength(4);
 
   await verdict.app.get(Retention).prune(new Date(Date.now() + 29 * DAY));
   expect(await team.list('events')).toHaveLength(1);

@@ -49,12 +49,12 @@ export class EvaluationEntity {
   @Column('integer', { nullable: true }) costNanos!: number | null;
   @Column('datetime') createdAt!: Date;
   @Column('simple-json') detail!: EvaluationDetail;
-  /** The state as it was sent, less its history. `SentStates` puts the two together. Lists leave both unread. */
+  /** The state as it was sent, less its messages. Read it through `HistoryService`, which puts them back. */
   @Column('text', { nullable: true, select: false }) input?: string | null;
   @Column('text', { nullable: true, select: false }) historyIds?: string | null;
 }
 
-/** An earlier message as a model was sent it. It never changes, so all the evaluations that sent it share one row. */
+/** A message as a model was sent it. It never changes, so all the evaluations that sent it share one row. */
 @Entity('sent_entries')
 export class SentEntryEntity {
   @PrimaryGeneratedColumn() id!: number;

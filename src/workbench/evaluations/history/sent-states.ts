@@ -4,9 +4,10 @@ import { In } from 'typeorm';
 import { DateUtils } from 'typeorm/util/DateUtils.js';
 import { Database, type Transaction } from '../../../platform/database/database.js';
 import { insertRow, marksFor } from '../../../platform/database/rows.js';
-import { JsonText, stringifyJson } from '../../../platform/json/json-text.js';
+import { type JsonMember, JsonText, stringifyJson } from '../../../platform/json/json-text.js';
 import type { Asked } from '../evaluator.js';
 import { type EvaluationEntity, SentEntryEntity } from './evaluation.entity.js';
+import { packIds, unpackIds } from './packed-ids.js';
 
 /** An entry is kept this much longer than it is needed, so that each use need not write to it. */
 const MARGIN_MS: number = 60 * 60_000;
@@ -29,24 +30,24 @@ export class SentStates {
 
   async store(transaction: Transaction, namespaceId: number, { state, context }: Asked): Promise<StoredState> {
     if (!context?.history.length) return { input: state.text, historyIds: null };
-    const ids: number[] = await this.idsOf(transaction, namespaceId, context.history);
-    // As differences, which are a digit or two each.
-    return { input: withHistory(state, []), historyIds: ids.map((id, index) => id - (ids[index - 1] ?? 0)).join() };
+    const members: Map<string, JsonText> = new Map(state.members());
+    const ids: number[] = await this.idsOf(transaction, namespaceId, [
+      ...context.history,
+      members.get('currentMessage')!,
+    ]);
+    return { input: withMessages(members, [], null), historyIds: packIds(ids) };
   }
 
   /** The exact text that was sent, if it was kept. */
   async read({ input, historyIds }: StoredState): Promise<string | null> {
     if (!input || !historyIds) return input ?? null;
-    let last: number = 0;
-    const ids: number[] = historyIds.split(',').map((difference) => (last += Number(difference)));
+    const ids: number[] = unpackIds(historyIds);
     const entries: SentEntryEntity[] = await this.database.read.findBy(SentEntryEntity, { id: In(ids) });
     const byId: Map<number, string> = new Map(entries.map(({ id, json }) => [id, json]));
     // An entry is gone only if its evaluation is being pruned too.
     if (ids.some((id) => !byId.has(id))) return null;
-    return withHistory(
-      JsonText.parse(input),
-      ids.map((id) => JsonText.parse(byId.get(id)!)),
-    );
+    const messages: JsonText[] = ids.map((id) => JsonText.parse(byId.get(id)!));
+    return withMessages(JsonText.parse(input).members(), messages.slice(0, -1), messages.at(-1)!);
   }
 
   private async idsOf(transaction: Transaction, namespaceId: number, entries: readonly JsonText[]): Promise<number[]> {
@@ -78,6 +79,6 @@ export class SentStates {
   }
 }
 
-function withHistory(state: JsonText, history: readonly JsonText[]): string {
-  return stringifyJson(new Map<string, unknown>(state.members()).set('history', history));
+function withMessages(state: Iterable<JsonMember>, history: readonly JsonText[], current: JsonText | null): string {
+  return stringifyJson(new Map<string, unknown>(state).set('history', history).set('currentMessage', current));
 }
