@@ -37,6 +37,9 @@ it('stores each message once, and shows the exact state after those messages are
   expect(body.input.history).toHaveLength(3);
   expect(sent).toContain(text.slice(text.indexOf('"input":') + '"input":'.length, -1));
 
+  const dataset = await team.create('Dataset', 'replies', { decision: 'needs-reply' });
+  expect((await team.owner.get(`${dataset.path}/unlabelled`)).body.items).toMatchObject([{ text: 'Last' }]);
+
   await verdict.app.get(Retention).prune(new Date(Date.now() + 31 * DAY));
   expect(await database.query('SELECT id FROM sent_entries')).toEqual([]);
 });

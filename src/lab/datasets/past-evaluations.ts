@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { In, Not, type SelectQueryBuilder } from 'typeorm';
+import { Not, type SelectQueryBuilder } from 'typeorm';
 import type { Member } from '../../resources/resource-kind.js';
 import { type EvaluationEntity, EvaluationStepEntity } from '../../workbench/evaluations/history/evaluation.entity.js';
 import { HistoryService } from '../../workbench/evaluations/history/history.service.js';
@@ -47,12 +47,7 @@ export class PastEvaluations {
 
   /** The one place where the lab reads an evaluation's input. */
   async inputsOf(member: Member, ids: readonly number[]): Promise<Map<number, PastInput>> {
-    const found: EvaluationEntity[] = await (
-      await this.history.visibleTo(member)
-    )
-      .addSelect('e.input')
-      .andWhere({ id: In(ids) })
-      .getMany();
+    const found: EvaluationEntity[] = await this.history.withMessages(member, ids);
     return new Map(found.map(({ id, createdAt, input }) => [id, { createdAt, state: input ?? null }]));
   }
 

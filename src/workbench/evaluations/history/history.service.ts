@@ -92,6 +92,17 @@ export class HistoryService {
     return evaluations.map((evaluation) => Object.assign(evaluation, { steps: byId.get(evaluation.id)! }));
   }
 
+  /** Those of the evaluations that the member may read. Each `input` has its current message, but no history. */
+  async withMessages(member: Member, ids: readonly number[]): Promise<EvaluationEntity[]> {
+    const query: SelectQueryBuilder<EvaluationEntity> = await this.visibleTo(member);
+    const found: EvaluationEntity[] = await query
+      .addSelect(['e.input', 'e.historyIds'])
+      .andWhere({ id: In(ids) })
+      .getMany();
+    const inputs: (string | null)[] = await this.states.readWithoutHistory(found);
+    return found.map((evaluation, index) => Object.assign(evaluation, { input: inputs[index] }));
+  }
+
   private async inFull(query: SelectQueryBuilder<EvaluationEntity>, id: number): Promise<Evaluation | undefined> {
     const found: EvaluationEntity | null = await query.addSelect(['e.input', 'e.historyIds']).andWhere({ id }).getOne();
     if (found === null) return undefined;

@@ -42,12 +42,27 @@ export class SentStates {
   async read({ input, historyIds }: StoredState): Promise<string | null> {
     if (!input || !historyIds) return input ?? null;
     const ids: number[] = unpackIds(historyIds);
-    const entries: SentEntryEntity[] = await this.database.read.findBy(SentEntryEntity, { id: In(ids) });
-    const byId: Map<number, string> = new Map(entries.map(({ id, json }) => [id, json]));
+    const byId: Map<number, JsonText> = await this.entriesOf(ids);
     // An entry is gone only if its evaluation is being pruned too.
     if (ids.some((id) => !byId.has(id))) return null;
-    const messages: JsonText[] = ids.map((id) => JsonText.parse(byId.get(id)!));
+    const messages: JsonText[] = ids.map((id) => byId.get(id)!);
     return withMessages(JsonText.parse(input).members(), messages.slice(0, -1), messages.at(-1)!);
+  }
+
+  /** Each state with its current message but no earlier one, in one read. */
+  async readWithoutHistory(states: readonly StoredState[]): Promise<(string | null)[]> {
+    const ids: number[] = states.map(({ historyIds }) => (historyIds ? unpackIds(historyIds).at(-1)! : 0));
+    const byId: Map<number, JsonText> = await this.entriesOf(ids);
+    return states.map(({ input, historyIds }, index) => {
+      if (!input || !historyIds) return input ?? null;
+      const current: JsonText | undefined = byId.get(ids[index]!);
+      return current === undefined ? null : withMessages(JsonText.parse(input).members(), [], current);
+    });
+  }
+
+  private async entriesOf(ids: readonly number[]): Promise<Map<number, JsonText>> {
+    const entries: SentEntryEntity[] = await this.database.read.findBy(SentEntryEntity, { id: In(ids) });
+    return new Map(entries.map(({ id, json }) => [id, JsonText.parse(json)]));
   }
 
   private async idsOf(transaction: Transaction, namespaceId: number, entries: readonly JsonText[]): Promise<number[]> {
