@@ -34,7 +34,7 @@ import { ResultsService } from './reports/results.service.js';
 import { LabThreads } from './threads/lab-threads.js';
 import { ApplyService } from './thresholds/apply.service.js';
 import { FittedThresholdsCheck } from './thresholds/fitted-thresholds.check.js';
-import { LiveDecision } from './thresholds/live-decision.js';
+import { MeasurementCheck } from './thresholds/measurement-check.js';
 import { ThresholdsController } from './thresholds/thresholds.controller.js';
 import { ThresholdsService } from './thresholds/thresholds.service.js';
 
@@ -71,7 +71,7 @@ import { ThresholdsService } from './thresholds/thresholds.service.js';
     ReportsService,
     ResultsService,
     ThresholdsService,
-    LiveDecision,
+    MeasurementCheck,
     ApplyService,
     FittedThresholdsCheck,
     DriftService,

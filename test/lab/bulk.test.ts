@@ -85,7 +85,7 @@ it('shows no experiment before all of its rows are stored, and leaves none that 
   const { owner, base, get } = await lab(verdict, { rows: rowsOf('0.9') });
   const before = await query('SELECT id FROM experiments');
   const { arrived, release } = holdAfterFirstBatch();
-  failSecondBatch(ResultStore, 'enrol');
+  failSecondBatch(ResultStore, 'insertPending');
   const starting = owner.post(`${base}/experiments`, { dataset: 'labels' });
   await arrived;
   expect((await get(`${base}/experiments`)).items).toEqual([]);

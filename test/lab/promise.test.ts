@@ -1,4 +1,4 @@
-import { tune } from '../../src/lab/statistics/threshold.js';
+import { fitThreshold } from '../../src/lab/statistics/threshold.js';
 import { seeded } from './random.js';
 
 const TRIALS = 500;
@@ -48,7 +48,7 @@ function simulate(world, promise, rows, side = 'from') {
 
   let [offered, broken] = [0, 0];
   for (let trial = 0; trial < TRIALS; trial++) {
-    const { threshold } = tune(Array.from({ length: rows }, draw), side, promise);
+    const { threshold } = fitThreshold(Array.from({ length: rows }, draw), side, promise);
     if (threshold === null) continue;
     const below = countBelow(fresh, threshold);
     const [matched, hits] =

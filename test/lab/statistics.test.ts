@@ -3,7 +3,7 @@ import { intervalOf } from '../../src/lab/statistics/binomial.js';
 import { compare, pairsOf } from '../../src/lab/statistics/comparison.js';
 import { metricsOf, mistakesOf } from '../../src/lab/statistics/metrics.js';
 import { shiftBetween } from '../../src/lab/statistics/shift.js';
-import { curveOf, tune } from '../../src/lab/statistics/threshold.js';
+import { curveOf, fitThreshold } from '../../src/lab/statistics/threshold.js';
 import { withCondition } from '../../src/lab/thresholds/rule-edit.js';
 import { conditionAt, observationsOf, targetOf } from '../../src/lab/thresholds/target.js';
 import { matches } from '../../src/workbench/rules/condition.js';
@@ -139,7 +139,7 @@ describe('thresholds', () => {
 
   it('keeps tied rows together, and reports on rows that it was not fitted on', () => {
     const rows = rowsOf([200, 0.99, true], [100, 0.6, true], [100, 0.6, false], [600, 0.01, false]);
-    expect(tune(rows, 'from', PRECISION)).toMatchObject({
+    expect(fitThreshold(rows, 'from', PRECISION)).toMatchObject({
       status: 'fitted',
       threshold: 0.99,
       fitted: { rows: 699 },
@@ -148,24 +148,24 @@ describe('thresholds', () => {
   });
 
   it('goes no lower than it must, even where the promise would allow it', () => {
-    expect(tune(rowsOf([1000, 0.9, true], [5, 0.2, false]), 'from', PRECISION).threshold).toBe(0.9);
+    expect(fitThreshold(rowsOf([1000, 0.9, true], [5, 0.2, false]), 'from', PRECISION).threshold).toBe(0.9);
   });
 
   it('is not ended by one wrong row at the very top', () => {
     const rows = [...rowsOf([3, 1, false]), ...times(1000, (index) => ({ value: 0.5 + index / 2500, isWanted: true }))];
-    expect(tune(rows, 'from', PRECISION).threshold).toBeCloseTo(0.5, 2);
+    expect(fitThreshold(rows, 'from', PRECISION).threshold).toBeCloseTo(0.5, 2);
   });
 
   it.each([[PRECISION], [RECALL]])('says how many more labels %o needs, and they suffice', (promise) => {
     const sample = (count) => times(count, (index) => ({ value: index % 2 ? 0.1 : 0.9, isWanted: index % 2 === 0 }));
-    const { moreLabels, ...rest } = tune(sample(60), 'from', promise);
+    const { moreLabels, ...rest } = fitThreshold(sample(60), 'from', promise);
     expect(rest).toMatchObject({
       status: 'too_few_labels',
       threshold: null,
       message: expect.stringContaining(`about ${moreLabels} more`),
     });
-    expect(tune(sample(Math.ceil((60 + moreLabels) * 1.05)), 'from', promise).status).toBe('fitted');
-    expect(tune(sample(Math.floor((60 + moreLabels) * 0.9)), 'from', promise).status).toBe('too_few_labels');
+    expect(fitThreshold(sample(Math.ceil((60 + moreLabels) * 1.05)), 'from', promise).status).toBe('fitted');
+    expect(fitThreshold(sample(Math.floor((60 + moreLabels) * 0.9)), 'from', promise).status).toBe('too_few_labels');
   });
 
   it.each([
@@ -173,7 +173,7 @@ describe('thresholds', () => {
     ['no wanted row', rowsOf([50, 0.1, false]), 'too_few_labels'],
     ['no rows', [], 'too_few_labels'],
   ])('offers nothing for %s', (_name, rows, status) => {
-    expect(tune(rows, 'from', PRECISION)).toMatchObject({ status, threshold: null });
+    expect(fitThreshold(rows, 'from', PRECISION)).toMatchObject({ status, threshold: null });
   });
 
   it.each([

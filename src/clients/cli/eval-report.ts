@@ -1,7 +1,7 @@
 import type { ImportedDto } from '../../lab/datasets/dataset.dto.js';
 import type { EstimateDto } from '../../lab/experiments/experiment.dto.js';
 import type { ComparisonDto, MistakeDto, ReportDto } from '../../lab/reports/report.dto.js';
-import type { Metrics } from '../../lab/statistics/metrics.js';
+import type { ReportMetrics } from '../../lab/statistics/metrics.js';
 import { table } from './output.js';
 
 /** A wider matrix would not fit a terminal. `--json` has all of it. */
@@ -72,7 +72,7 @@ export function summaryOf({
   brier,
   calibrationError,
   meanError,
-}: Metrics): string[][] {
+}: ReportMetrics): string[][] {
   const figures: [string, number | null][] = [
     ['Brier score', brier],
     ['Calibration error', calibrationError],
@@ -89,7 +89,7 @@ export function summaryOf({
   ];
 }
 
-export function tablesOf({ accuracy, perAnswer, confusion, reliability }: Metrics): string[] {
+export function tablesOf({ accuracy, perAnswer, confusion, reliability }: ReportMetrics): string[] {
   if (accuracy === null) return [];
   const { answers, counts } = confusion;
   const tables: string[][][] = [

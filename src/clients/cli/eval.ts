@@ -22,7 +22,7 @@ export interface EvalOptions extends OutputOptions, FileOptions {
   readonly fresh?: boolean;
 }
 
-interface Run {
+interface EvalRun {
   readonly api: ApiClient;
   readonly base: string;
   readonly dataset: string;
@@ -43,7 +43,7 @@ export async function evaluate(file: string | undefined, options: EvalOptions): 
   const interrupt: AbortController = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => interrupt.abort());
   const dataset: string = options.dataset ?? `eval-${randomBytes(6).toString('hex')}`;
-  const run: Run = {
+  const run: EvalRun = {
     api: new ApiClient(),
     base: namespacePath(options.namespace),
     dataset,
@@ -55,7 +55,7 @@ export async function evaluate(file: string | undefined, options: EvalOptions): 
 }
 
 /** Unless it is named, the dataset lasts only for this run. The answers outlast it, for the next run to reuse. */
-async function measureFile(run: Run, bytes: Buffer): Promise<void> {
+async function measureFile(run: EvalRun, bytes: Buffer): Promise<void> {
   const { api, base, dataset, options } = run;
   const { decision } = options;
   const path: string = `${base}/datasets/${encodeURIComponent(dataset)}`;
@@ -71,7 +71,7 @@ async function measureFile(run: Run, bytes: Buffer): Promise<void> {
   }
 }
 
-async function importRows({ api, options }: Run, path: string, bytes: Buffer): Promise<void> {
+async function importRows({ api, options }: EvalRun, path: string, bytes: Buffer): Promise<void> {
   const { textColumn = '', labelColumn, yesLabel = '', header = '', encoding = '' } = options;
   const labelMap: string = JSON.stringify(labelMapOf(options));
   const query: URLSearchParams = new URLSearchParams({
@@ -91,7 +91,7 @@ async function importRows({ api, options }: Run, path: string, bytes: Buffer): P
   for (const remark of describeImport(imported)) warn(remark);
 }
 
-async function measure(run: Run): Promise<void> {
+async function measure(run: EvalRun): Promise<void> {
   const { api, base, dataset, options } = run;
   const { model: models, decisionVersion } = options;
   // Stored answers would pass a gate long after the model behind the name had gone bad.
@@ -121,7 +121,11 @@ async function measure(run: Run): Promise<void> {
   conclude(run, reports, comparisons);
 }
 
-function conclude({ options, bar }: Run, reports: readonly ReportDto[], comparisons: readonly ComparisonDto[]): void {
+function conclude(
+  { options, bar }: EvalRun,
+  reports: readonly ReportDto[],
+  comparisons: readonly ComparisonDto[],
+): void {
   const failed: ExperimentDto[] = reports.map(({ experiment }) => experiment).filter((each) => each.failed);
   const shortfalls: string[] = bar === undefined ? [] : reports.flatMap((each) => shortfallOf(each, bar) ?? []);
   const passed: boolean | null = bar === undefined ? null : failed.length + shortfalls.length === 0;

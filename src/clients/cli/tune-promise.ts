@@ -1,5 +1,10 @@
 import { numberIn } from '../../lab/files/numbers.js';
-import { CONFIDENCE_RANGE, DEFAULT_CONFIDENCE, type Guarantee, TARGET_RANGE } from '../../lab/statistics/guarantee.js';
+import {
+  CONFIDENCE_RANGE,
+  DEFAULT_CONFIDENCE,
+  type ThresholdPromise,
+  TARGET_RANGE,
+} from '../../lab/statistics/promise.js';
 import { usageError } from './exit.js';
 
 const DEFAULT_PRECISION: number = 0.95;
@@ -10,7 +15,7 @@ export interface PromiseOptions {
   readonly confidence?: string;
 }
 
-export function promiseIn(options: PromiseOptions): Guarantee {
+export function promiseIn(options: PromiseOptions): ThresholdPromise {
   const precision: number | undefined = shareIn('--precision', options.precision, TARGET_RANGE);
   const recall: number | undefined = shareIn('--recall', options.recall, TARGET_RANGE);
   if (precision !== undefined && recall !== undefined) throw usageError('Give --precision or --recall, not both');

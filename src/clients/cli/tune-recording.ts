@@ -14,11 +14,11 @@ import {
   folded,
   listed,
   requireColumn,
-  type Table,
+  type FileTable,
   type TableRow,
 } from '../../lab/files/table.js';
-import type { Provenance } from '../../lab/statistics/evidence.js';
-import type { Scored } from '../../lab/statistics/prediction.js';
+import type { RowProvenance } from '../../lab/statistics/evidence.js';
+import type { ScoredRow } from '../../lab/statistics/prediction.js';
 import { ApiError } from '../../platform/errors/api-error.js';
 import { badFile, type FileOptions, labelMapOf } from './eval-file-options.js';
 
@@ -27,16 +27,16 @@ export interface RecordingOptions extends FileOptions {
   readonly answerColumn?: string;
 }
 
-interface Recording {
+interface ScoredFile {
   readonly rows: number;
   readonly unlabelled: number;
   readonly answers: readonly string[];
   /** Those that have a label and a probability. */
-  readonly scored: Scored[];
+  readonly scored: ScoredRow[];
 }
 
 /** A file of labels with the answers that a model gave. */
-export function readRecording(bytes: Buffer, options: RecordingOptions): Recording {
+export function readRecording(bytes: Buffer, options: RecordingOptions): ScoredFile {
   const { probabilityColumn, labelColumn, answerColumn, textColumn, header, encoding } = options;
   const expected: string[] = [probabilityColumn, labelColumn, answerColumn, textColumn].filter(
     (name) => name !== undefined,
@@ -48,7 +48,7 @@ export function readRecording(bytes: Buffer, options: RecordingOptions): Recordi
   }
 }
 
-function recordingIn(file: Table, options: RecordingOptions): Recording {
+function recordingIn(file: FileTable, options: RecordingOptions): ScoredFile {
   const labelMap: Record<string, string> = labelMapOf(options);
   const labelAt: number = requireColumn(file, options.labelColumn);
   const shape: QuestionShape =
@@ -63,7 +63,7 @@ function recordingIn(file: Table, options: RecordingOptions): Recording {
   const rows: TableRow[] = file.rows.filter((_row, index) => written[index] !== UNLABELLED);
   if (rows.length === 0) throw new FileError('has no row with a label');
   const provenanceOf = provenanceReader(file, options.textColumn);
-  const scored: Scored[] = predictionsIn({ ...file, rows }, shape, reader, options).flatMap((prediction, index) =>
+  const scored: ScoredRow[] = predictionsIn({ ...file, rows }, shape, reader, options).flatMap((prediction, index) =>
     prediction === undefined
       ? []
       : { id: rows[index]!.number, label: labels[index]!, prediction, ...provenanceOf(rows[index]!) },
@@ -72,7 +72,7 @@ function recordingIn(file: Table, options: RecordingOptions): Recording {
 }
 
 /** With no column of texts, a repeat cannot be told from another row that got the same answer. */
-function provenanceReader(file: Table, textColumn: string | undefined): (row: TableRow) => Provenance {
+function provenanceReader(file: FileTable, textColumn: string | undefined): (row: TableRow) => RowProvenance {
   const textAt: number =
     textColumn === undefined ? (findColumn(file, TEXT_COLUMN) ?? -1) : requireColumn(file, textColumn);
   const readSent = sentRowReader(file);
@@ -85,7 +85,7 @@ function provenanceReader(file: Table, textColumn: string | undefined): (row: Ta
 
 /** With no question to say what the options are, they are all that the file's labels and answers mean. */
 function optionsIn(
-  { rows }: Table,
+  { rows }: FileTable,
   labelAt: number,
   answerAt: number,
   labelMap: Readonly<Record<string, string>>,

@@ -6,7 +6,7 @@ import { DISCARDED, HiddenDataEntity } from './hidden-data.entity.js';
 import { StagedWrite } from './staged-write.js';
 import { Sweeper } from './sweeper.js';
 
-/** Changes that are too large for one transaction, and are all or nothing all the same. */
+/** Changes that are too large for one transaction, but must still be all or nothing. */
 @Injectable()
 export class BulkChanges {
   constructor(
@@ -29,7 +29,7 @@ export class BulkChanges {
     }
   }
 
-  /** Has something removed bit by bit, which the caller hides in the same transaction. */
+  /** Has the sweeper remove a dataset or an experiment. The caller must hide it in the same transaction. */
   async discard(transaction: Transaction, kind: 'dataset' | 'experiment', subjectId: number): Promise<void> {
     await transaction.insert(HiddenDataEntity, { kind, subjectId, heldUntil: DISCARDED });
     this.database.afterCommit(transaction, () => this.sweeper.wake());

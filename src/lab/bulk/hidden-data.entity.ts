@@ -6,9 +6,9 @@ export class HiddenDataEntity {
   /** The rows of an import carry it as their `importId`. */
   @PrimaryGeneratedColumn() id!: number;
   @Column('varchar') kind!: 'import' | 'experiment' | 'dataset';
-  /** The experiment, or else the dataset. */
+  /** The id of the experiment or of the dataset. For an import, that of its dataset. */
   @Column('integer') subjectId!: number;
-  /** In milliseconds. Its writer keeps moving this on. Once it has passed, the data is removed. */
+  /** A time in milliseconds, which each batch of the write extends. Once it has passed, the data is removed. */
   @Column('integer') heldUntil!: number;
 }
 

@@ -8,16 +8,16 @@ import { DISCARDED, HiddenDataEntity } from './hidden-data.entity.js';
 /** How long after its last batch a write is taken to have died with its server. */
 const HOLD_MS: number = 60_000;
 
-type Work<Result> = (transaction: Transaction) => Promise<Result>;
+type BatchWork<Result> = (transaction: Transaction) => Promise<Result>;
 
 /** A write that takes many transactions, so that others can write between them. Only the last makes any of it visible. */
 export class StagedWrite {
   readonly hiddenIds: number[] = [];
 
-  constructor(private readonly change: <Result>(work: Work<Result>) => Promise<Result>) {}
+  constructor(private readonly change: <Result>(work: BatchWork<Result>) => Promise<Result>) {}
 
   /** Starts something that stays hidden until `finish`. `subject` gives its id. */
-  async begin(kind: HiddenDataEntity['kind'], subject: Work<number>): Promise<HiddenDataEntity> {
+  async begin(kind: HiddenDataEntity['kind'], subject: BatchWork<number>): Promise<HiddenDataEntity> {
     const hidden: HiddenDataEntity = await this.batch(async (transaction) =>
       insertRow(transaction, HiddenDataEntity, {
         kind,
@@ -29,7 +29,7 @@ export class StagedWrite {
     return hidden;
   }
 
-  async batch<Result>(work: Work<Result>): Promise<Result> {
+  async batch<Result>(work: BatchWork<Result>): Promise<Result> {
     await letOthersRun();
     return this.change(async (transaction) => {
       const { affected } = await transaction.update(
@@ -43,7 +43,7 @@ export class StagedWrite {
     });
   }
 
-  finish<Result>(work: Work<Result>): Promise<Result> {
+  finish<Result>(work: BatchWork<Result>): Promise<Result> {
     return this.batch(async (transaction) => {
       const result: Result = await work(transaction);
       await transaction.delete(HiddenDataEntity, { id: In(this.hiddenIds) });

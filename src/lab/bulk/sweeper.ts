@@ -17,7 +17,7 @@ type Removal = (transaction: Transaction) => Promise<unknown>;
 @Injectable()
 export class Sweeper implements OnApplicationBootstrap, BeforeApplicationShutdown {
   private readonly logger: Logger = new Logger('lab');
-  private readonly turns: Mutex = new Mutex();
+  private readonly oneAtATime: Mutex = new Mutex();
   private timer: NodeJS.Timeout | undefined;
   private isStopped: boolean = false;
 
@@ -31,11 +31,11 @@ export class Sweeper implements OnApplicationBootstrap, BeforeApplicationShutdow
   async beforeApplicationShutdown(): Promise<void> {
     this.isStopped = true;
     clearInterval(this.timer);
-    await this.turns.waitForUnlock();
+    await this.oneAtATime.waitForUnlock();
   }
 
   wake(): void {
-    this.turns
+    this.oneAtATime
       .runExclusive(() => (this.isStopped ? undefined : this.sweep()))
       .catch((error: unknown) =>
         this.logger.warn({ msg: 'deleted data was not removed yet', fault: describeFault(error) }),

@@ -2,10 +2,10 @@ import { ApiProperty } from '@nestjs/swagger';
 import { Flag, Id, OneOf, Text, Whole } from '../../platform/validation/fields.js';
 import { PageQuery } from '../../platform/validation/paging.js';
 import { MAX_NAME_LENGTH, type ResourceSchemas, resourceSchemas, StatusDto } from '../../resources/resource.dto.js';
-import { type Format, FORMATS } from '../files/table.js';
+import { type FileFormat, FORMATS } from '../files/table.js';
 import { Count, NumberOrNull } from '../properties.js';
 import type { ValueCount } from '../statistics/counts.js';
-import { type Origin, ORIGINS } from '../statistics/evidence.js';
+import { type RowOrigin, ORIGINS } from '../statistics/evidence.js';
 import type { DatasetRowEntity } from './dataset.js';
 import type { LabelKind } from './label-kind.js';
 
@@ -44,14 +44,14 @@ export class ColumnPreviewDto {
 }
 
 export class FilePreviewDto {
-  @ApiProperty({ enum: FORMATS }) format!: Format;
+  @ApiProperty({ enum: FORMATS }) format!: FileFormat;
   @ApiProperty({ description: 'Whether a row was read as the names of the columns' }) header!: boolean;
   @Count() rows!: number;
   @ApiProperty({ type: [ColumnPreviewDto] }) columns!: ColumnPreviewDto[];
 }
 
 export class ImportedDto {
-  @ApiProperty({ enum: FORMATS }) format!: Format;
+  @ApiProperty({ enum: FORMATS }) format!: FileFormat;
   @Count() added!: number;
   @Count('Those of them that are still to be labelled') unlabelled!: number;
   @Count('Those of them that repeat a labelled row. A promise counts only the first') repeats!: number;
@@ -73,7 +73,7 @@ export class DatasetRowDto {
     enum: ORIGINS,
     description: 'A file, an evaluation that was drawn at random, or one that was chosen, which backs no promise',
   })
-  origin!: Origin;
+  origin!: RowOrigin;
   @ApiProperty() text!: string;
   @ApiProperty({ description: "`true` or `false`, an option, or a level's index. Empty until it is labelled" })
   label!: string;

@@ -1,7 +1,7 @@
 import { Column, Entity, PrimaryGeneratedColumn } from 'typeorm';
 import type { KindOf } from '../../resources/resource-store.js';
 import type { Resource } from '../../resources/resource.entity.js';
-import type { Origin } from '../statistics/evidence.js';
+import type { RowOrigin } from '../statistics/evidence.js';
 import type { DatasetSpecDto } from './dataset.dto.js';
 
 export type Dataset = Resource<DatasetSpecDto, { readonly decisionId: number }>;
@@ -15,7 +15,7 @@ export class DatasetRowEntity {
   /** Where it came from: a row of a file, or an evaluation, which it outlives. */
   @Column('integer', { nullable: true }) fileRow!: number | null;
   @Column('integer', { nullable: true }) evaluationId!: number | null;
-  @Column('varchar') origin!: Origin;
+  @Column('varchar') origin!: RowOrigin;
   /** The row is hidden while this import has not finished. 0 for a row that was added alone. */
   @Column('integer') importId!: number;
   @Column('text') label!: string;

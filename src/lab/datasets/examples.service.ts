@@ -12,7 +12,7 @@ import { budgetFor } from '../../workbench/evaluations/context/budget.js';
 import type { Variant } from '../../workbench/library/decision-access.js';
 import { questionOf, type RunnableDecision, specOf } from '../../workbench/library/decision.js';
 import { DecisionKind } from '../../workbench/library/decision.kind.js';
-import { Runnables } from '../runnables.js';
+import { RunnableDecisions } from '../runnable-decisions.js';
 import { DatasetAccess, type OpenDataset } from './dataset-access.js';
 import type { CopiedExamplesDto } from './dataset.dto.js';
 import { exampleKeyOf, exampleKeysIn, examplesIn, withExamples } from './examples.js';
@@ -29,7 +29,7 @@ export class ExamplesService {
   constructor(
     private readonly resources: ResourcesService,
     private readonly decisions: DecisionKind,
-    private readonly runnables: Runnables,
+    private readonly runnables: RunnableDecisions,
     private readonly access: DatasetAccess,
     private readonly rows: RowStore,
   ) {}
@@ -46,7 +46,7 @@ export class ExamplesService {
     const question: JsonText = hasNew ? withExamples(before, added) : JsonText.parse(decision.state.question);
     const spec: JsonText = JsonText.of({ ...specOf(decision), question });
     const variant: Variant = { ...decision.state, question: question.text, runnerId: user.id };
-    requireFit(await this.runnables.require(decision, variant), spec);
+    requireRoomForExamples(await this.runnables.require(decision, variant), spec);
 
     const { resource } = await this.resources.edit(this.decisions, scope, decision.name, (current) => {
       if (current.id === decision.id && current.revision === decision.revision) return spec;
@@ -77,7 +77,7 @@ export class ExamplesService {
   }
 }
 
-function requireFit(runnable: RunnableDecision, spec: JsonText): void {
+function requireRoomForExamples(runnable: RunnableDecision, spec: JsonText): void {
   const tooMany = (cause: string): InvalidInput => InvalidInput.at(['perAnswer'], `must be lower: ${cause}`);
   if (Buffer.byteLength(spec.text) > MAX_RESOURCE_BYTES - ENVELOPE_BYTES) {
     throw tooMany(`the decision would be larger than ${MAX_RESOURCE_BYTES} bytes`);

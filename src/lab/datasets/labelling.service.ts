@@ -46,7 +46,7 @@ export class LabellingService {
     return this.queueOf(opened, shuffled, query);
   }
 
-  /** Labelling an evaluation again corrects its row. One that has been drawn stays so. */
+  /** Labelling an evaluation again corrects its row. A row that was drawn at random keeps that origin. */
   async label(scope: Scope, name: string, evaluationId: number, given: EvaluationLabelDto): Promise<DatasetRowEntity> {
     const opened: OpenDataset = await this.access.open(scope, name, 'update');
     const label: string = labelFor(opened, given.label);

@@ -3,14 +3,14 @@ import { Not, type SelectQueryBuilder } from 'typeorm';
 import type { Member } from '../../resources/resource-kind.js';
 import { type EvaluationEntity, EvaluationStepEntity } from '../../workbench/evaluations/history/evaluation.entity.js';
 import { HistoryService } from '../../workbench/evaluations/history/history.service.js';
-import type { Origin } from '../statistics/evidence.js';
+import type { RowOrigin } from '../statistics/evidence.js';
 import type { OpenDataset } from './dataset-access.js';
 import { DatasetRowEntity } from './dataset.js';
 
 /** How many of a decision's latest evaluations a queue is made from. */
 const SEARCHED: number = 2000;
 
-type Evaluations = SelectQueryBuilder<EvaluationEntity>;
+type EvaluationQuery = SelectQueryBuilder<EvaluationEntity>;
 
 export interface PastInput {
   readonly createdAt: Date;
@@ -52,11 +52,11 @@ export class PastEvaluations {
   }
 
   /** A sample that somebody typed in to try the decision is not its traffic. */
-  private async traffic(opened: OpenDataset): Promise<Evaluations> {
+  private async traffic(opened: OpenDataset): Promise<EvaluationQuery> {
     return (await this.asking(opened)).andWhere({ source: Not('preview') });
   }
 
-  private async asking(opened: OpenDataset): Promise<Evaluations> {
+  private async asking(opened: OpenDataset): Promise<EvaluationQuery> {
     const { id: decisionId, name: decision, namespaceId } = opened.decision;
     // The name finds the steps by their index, and the id leaves out those of an earlier decision of that name.
     const asks: string =
@@ -68,7 +68,11 @@ export class PastEvaluations {
 }
 
 /** Without those that are rows of these origins. */
-function latestOf(evaluations: Evaluations, { dataset }: OpenDataset, origins: readonly Origin[]): Evaluations {
+function latestOf(
+  evaluations: EvaluationQuery,
+  { dataset }: OpenDataset,
+  origins: readonly RowOrigin[],
+): EvaluationQuery {
   const rows: string = evaluations
     .subQuery()
     .select('1')

@@ -8,9 +8,9 @@ import { inPages, letOthersRun, PAGE_ROWS, pagesOf } from '../pages.js';
 import { DatasetRowEntity } from './dataset.js';
 import { type RowContent, type RowLabel, UNLABELLED } from './row.js';
 
-type Rows = SelectQueryBuilder<DatasetRowEntity>;
+type RowQuery = SelectQueryBuilder<DatasetRowEntity>;
 
-export interface RowCounts {
+export interface DatasetCounts {
   readonly rows: number;
   readonly unlabelled: number;
   readonly repeats: number;
@@ -26,7 +26,7 @@ export interface RowFilter {
 export class RowStore {
   constructor(private readonly database: Database) {}
 
-  /** With plain SQL, which takes a tenth of the time that entities would for a whole dataset. */
+  /** Plain SQL, since TypeORM would hold the writer several times as long. `bench/lab-writes.mjs` measures both. */
   async insert(
     transaction: Transaction,
     datasetId: number,
@@ -59,8 +59,8 @@ export class RowStore {
     return countOf(await this.visible(datasetId, reader));
   }
 
-  async counts(datasetId: number): Promise<RowCounts> {
-    const visible: Rows = await this.visible(datasetId);
+  async counts(datasetId: number): Promise<DatasetCounts> {
+    const visible: RowQuery = await this.visible(datasetId);
     const unlabelled: number = await countOf(visible.clone().andWhere({ isLabelled: false }));
     await letOthersRun();
     const { labelled, repeats } = (await visible
@@ -78,7 +78,7 @@ export class RowStore {
     offset: number,
     limit: number,
   ): Promise<[DatasetRowEntity[], total: number]> {
-    const matching: Rows = await this.visible(datasetId);
+    const matching: RowQuery = await this.visible(datasetId);
     for (const [name, value] of Object.entries(filter)) if (value !== undefined) matching.andWhere({ [name]: value });
     const total: number = await countOf(matching.clone());
     await letOthersRun();
@@ -88,7 +88,7 @@ export class RowStore {
 
   /** Without their texts, so that 100,000 take little time. */
   async *labels(datasetId: number): AsyncGenerator<RowLabel[]> {
-    const visible: Rows = (await this.visible(datasetId))
+    const visible: RowQuery = (await this.visible(datasetId))
       .select('r.id', 'id')
       .addSelect('r.label', 'label')
       .addSelect('r.origin', 'origin')
@@ -132,13 +132,13 @@ export class RowStore {
     return rows;
   }
 
-  /** Whether a row is like any of these. */
-  async hasAny(datasetId: number, kinds: FindOptionsWhere<DatasetRowEntity>[]): Promise<boolean> {
-    return (await this.visible(datasetId)).andWhere(kinds).getExists();
+  /** Whether any of its rows meets one of these conditions. */
+  async hasAny(datasetId: number, conditions: FindOptionsWhere<DatasetRowEntity>[]): Promise<boolean> {
+    return (await this.visible(datasetId)).andWhere(conditions).getExists();
   }
 
   /** The rows that a dataset has now. An import that finishes while they are being read adds none of its own. */
-  private async visible(datasetId: number, reader: Reader = this.database.read): Promise<Rows> {
+  private async visible(datasetId: number, reader: Reader = this.database.read): Promise<RowQuery> {
     // One statement, so that both facts are of the same moment.
     const found: { importId: number | null; lastId: number | null }[] = await reader
       .createQueryBuilder(ResourceEntity, 'd')
@@ -151,15 +151,15 @@ export class RowStore {
       .where('d.id = :datasetId', { datasetId })
       .getRawMany();
     const unfinished: number[] = found.flatMap(({ importId }) => importId ?? []);
-    const rows: Rows = reader
+    const rows: RowQuery = reader
       .createQueryBuilder(DatasetRowEntity, 'r')
       .where({ datasetId })
-      // The plus keeps a count from choosing its index by this.
+      // `+ 0` keeps the database from using the primary key here, where a count has a better index.
       .andWhere('r.id + 0 <= :lastId', { lastId: found[0]?.lastId ?? 0 });
     return unfinished.length === 0 ? rows : rows.andWhere('r.importId NOT IN (:...unfinished)', { unfinished });
   }
 }
 
-async function countOf(rows: Rows): Promise<number> {
+async function countOf(rows: RowQuery): Promise<number> {
   return (await rows.select('COUNT(*)', 'total').getRawOne<{ total: number }>())!.total;
 }

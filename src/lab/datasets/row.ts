@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Origin, Provenance } from '../statistics/evidence.js';
+import type { RowOrigin, RowProvenance } from '../statistics/evidence.js';
 import { exampleKeyOf } from './examples.js';
 
 /** The label of a row that is still to be labelled. */
@@ -11,12 +11,12 @@ export interface RowContent {
   readonly text: string;
   readonly label: string;
   readonly state: string | null;
-  readonly origin: Origin;
+  readonly origin: RowOrigin;
   readonly fingerprint: number;
 }
 
 /** A stored row without its text. */
-export interface RowLabel extends Provenance {
+export interface RowLabel extends RowProvenance {
   readonly id: number;
   readonly label: string;
 }

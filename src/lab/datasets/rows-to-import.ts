@@ -4,7 +4,7 @@ import { datasetRowsIn, type RowColumns } from '../files/dataset-rows.js';
 import { type LabelMapping, LabelReader } from '../files/label-reader.js';
 import type { Labels } from '../files/labels.js';
 import { type ReadOptions, readTable } from '../files/read-table.js';
-import type { Table } from '../files/table.js';
+import type { FileTable } from '../files/table.js';
 import { inPages } from '../pages.js';
 import { countValues } from '../statistics/counts.js';
 import { pack, type Packed, unpack } from '../threads/packed.js';
@@ -24,7 +24,7 @@ interface RowFile extends ReadOptions, RowColumns, LabelMapping {
 export function rowsToImport(input: RowFile): { batches: Packed<RowContent>[]; summary: Omit<ImportedDto, 'rows'> } {
   const labels: Labels = labelsOf(input.labelKind, parseQuestion(JsonText.parse(input.question)));
   const reader: LabelReader = new LabelReader(labels, input);
-  const table: Table = readTable(input.file, input);
+  const table: FileTable = readTable(input.file, input);
   const rows: RowContent[] = datasetRowsIn(table, input, reader);
   const labelled: RowContent[] = rows.filter(({ label }) => label !== UNLABELLED);
   return {

@@ -17,7 +17,7 @@ import { LiveHistory } from '../live/live-history.js';
 import { letOthersRun } from '../pages.js';
 import { isPrediction } from '../statistics/prediction.js';
 import { isInPlace } from '../thresholds/rule-edit.js';
-import { type Fit, ThresholdFitEntity } from '../thresholds/threshold-fit.entity.js';
+import { type AppliedFit, ThresholdFitEntity } from '../thresholds/threshold-fit.entity.js';
 import type { DriftDto, FitDto, StepDriftDto } from './drift.dto.js';
 import { driftOf, type LiveAnswer, WATCHED_ANSWERS } from './drift.js';
 
@@ -61,7 +61,7 @@ export class DriftService {
       const stored: ThresholdFitEntity | undefined = fits.find(
         (each) => each.step === id && each.fit.decisionId === decision.id && isInPlace(each.fit, step),
       );
-      const fit: Fit | undefined = stored?.fit;
+      const fit: AppliedFit | undefined = stored?.fit;
       const changes: Change[] =
         fit === undefined ? [] : changesBetween(await this.versions.require(decision, fit.version), decision.state);
       steps.push({

@@ -10,7 +10,7 @@ import {
   type Shift,
   shiftBetween,
 } from '../statistics/shift.js';
-import type { Fit } from '../thresholds/threshold-fit.entity.js';
+import type { AppliedFit } from '../thresholds/threshold-fit.entity.js';
 import type { DriftFlagDto, StepDriftDto } from './drift.dto.js';
 
 const RECENT_ANSWERS: number = 200;
@@ -28,7 +28,7 @@ export interface LiveAnswer {
 export function driftOf(
   step: Step,
   answers: readonly LiveAnswer[],
-  fit: Fit | undefined,
+  fit: AppliedFit | undefined,
   changes: readonly Change[],
 ): Omit<StepDriftDto, 'step' | 'decision' | 'fit'> {
   const half: number = Math.min(RECENT_ANSWERS, Math.floor(answers.length / 2));
@@ -43,7 +43,7 @@ export function driftOf(
       : shiftBetween(fit.answers, spreadOf(sinceFit));
   const matchShift: MatchShift | null =
     fit?.share === undefined
-      ? surestOf(
+      ? mostSignificantOf(
           conditionsOf(ROOT, step).map(([when]) => matchShiftBetween(shareOf(earlier, when), shareOf(recent, when))),
         )
       : matchShiftBetween(fit.share, shareOf(sinceFit, fit.condition));
@@ -66,7 +66,11 @@ export function driftOf(
   return { answeredBy: answers[0]?.answeredBy ?? null, shift, matches: matchShift, flags };
 }
 
-function* changesSince(fit: Fit, latest: LiveAnswer | undefined, changes: readonly Change[]): Generator<DriftFlagDto> {
+function* changesSince(
+  fit: AppliedFit,
+  latest: LiveAnswer | undefined,
+  changes: readonly Change[],
+): Generator<DriftFlagDto> {
   const answeredBy: string | null =
     latest !== undefined && latest.createdAt >= new Date(fit.appliedAt) ? latest.answeredBy : null;
   if (changes.some(({ field }) => field === 'model')) {
@@ -96,7 +100,7 @@ function shareOf(answers: readonly LiveAnswer[], condition: Condition): Share {
   return { answers: answers.length, matched: answers.filter(({ answer }) => matches(condition, answer)).length };
 }
 
-function surestOf(shifts: readonly (MatchShift | null)[]): MatchShift | null {
+function mostSignificantOf(shifts: readonly (MatchShift | null)[]): MatchShift | null {
   const known: MatchShift[] = shifts.filter((each) => each !== null).sort((one, other) => one.pValue - other.pValue);
   return known.find(({ hasShifted }) => hasShifted) ?? known[0] ?? null;
 }

@@ -12,7 +12,7 @@ import type { RunnableDecision } from '../../workbench/library/decision.js';
 import type { DatasetRowEntity } from '../datasets/dataset.js';
 import { exampleKeyOf, exampleKeysIn } from '../datasets/examples.js';
 import { type ExperimentEntity, StoredAnswerEntity } from './experiment.entity.js';
-import type { Reply } from './result.js';
+import type { ModelReply } from './result.js';
 
 /** One request to a model, and the rows that it answers. */
 export interface ModelRequest {
@@ -22,20 +22,20 @@ export interface ModelRequest {
 }
 
 /** Rows by what they need: nothing, an answer that is stored, or a request. */
-interface SortedRows {
+interface RowsByNeed {
   readonly examples: DatasetRowEntity[];
-  readonly stored: (readonly [DatasetRowEntity, Reply])[];
+  readonly stored: (readonly [DatasetRowEntity, ModelReply])[];
   readonly requests: ModelRequest[];
 }
 
-export type RowSorter = (rows: readonly DatasetRowEntity[]) => Promise<SortedRows>;
+export type RowClassifier = (rows: readonly DatasetRowEntity[]) => Promise<RowsByNeed>;
 
 /** Keeps what has been paid for, so that the same question about the same text goes to the same model only once. */
 @Injectable()
 export class AnswerStore {
   constructor(private readonly database: Database) {}
 
-  sorterFor(runnable: RunnableDecision, { id, isFresh }: Pick<ExperimentEntity, 'id' | 'isFresh'>): RowSorter {
+  classifierFor(runnable: RunnableDecision, { id, isFresh }: Pick<ExperimentEntity, 'id' | 'isFresh'>): RowClassifier {
     const exampleKeys: Set<string> = exampleKeysIn(runnable.question);
     const budget: number = budgetFor([runnable]);
     const asked: Hash = requestHashOf(runnable);
@@ -62,7 +62,7 @@ export class AnswerStore {
         digest: In([...requests.keys()]),
         ...(isFresh && { experimentId: id }),
       });
-      const stored: SortedRows['stored'] = found.flatMap((answer) =>
+      const stored: RowsByNeed['stored'] = found.flatMap((answer) =>
         requests.get(answer.digest)!.rows.map((row) => [row, answer] as const),
       );
       for (const { digest } of found) requests.delete(digest);
@@ -73,7 +73,7 @@ export class AnswerStore {
   async keep(
     transaction: Transaction,
     key: Pick<StoredAnswerEntity, 'decisionId' | 'digest' | 'experimentId'>,
-    reply: Reply,
+    reply: ModelReply,
   ): Promise<void> {
     const answer: StoredAnswerEntity = {
       ...reply,

@@ -4,11 +4,11 @@ import { Database } from '../../platform/database/database.js';
 import type { RunnableDecision } from '../../workbench/library/decision.js';
 import { RowStore } from '../datasets/row-store.js';
 import { letOthersRun, PAGE_ROWS } from '../pages.js';
-import { lostAccessTo, Runnables } from '../runnables.js';
+import { lostAccessTo, RunnableDecisions } from '../runnable-decisions.js';
 import { AnswerStore, type ModelRequest } from './answer-store.js';
 import { ResultStore } from './result-store.js';
 import type { StoredResult } from './result.js';
-import { type RequestEnd, RowAsker, type Run } from './row-asker.js';
+import { type RequestEnd, RowAsker, type ExperimentRun } from './row-asker.js';
 
 const CALLS_AT_ONCE: number = 4;
 /** No call is begun after this long, which is well inside the time that a shutdown waits. */
@@ -27,14 +27,14 @@ export interface TurnEnd {
 export class ExperimentTurn {
   constructor(
     private readonly database: Database,
-    private readonly runnables: Runnables,
+    private readonly runnables: RunnableDecisions,
     private readonly rows: RowStore,
     private readonly answers: AnswerStore,
     private readonly results: ResultStore,
     private readonly asker: RowAsker,
   ) {}
 
-  async take(run: Run): Promise<TurnEnd> {
+  async take(run: ExperimentRun): Promise<TurnEnd> {
     const { experiment, decision, variant } = run;
     const runnable: RunnableDecision | undefined = await this.runnables.find(decision, variant);
     if (runnable === undefined) {
@@ -43,7 +43,7 @@ export class ExperimentTurn {
 
     const pending: StoredResult[] = await this.results.page(experiment.id, 'pending', 0, PAGE_ROWS);
     const { value: rows = [] } = await this.rows.pagesWithIds(pending.map(({ id }) => id)).next();
-    const { examples, stored, requests } = await this.answers.sorterFor(runnable, experiment)(rows);
+    const { examples, stored, requests } = await this.answers.classifierFor(runnable, experiment)(rows);
     await letOthersRun();
     await this.database.write(async (transaction) => {
       for (const row of examples) await this.results.settle(transaction, experiment.id, row.id, null, false);
@@ -54,7 +54,7 @@ export class ExperimentTurn {
   }
 
   private async sendAll(
-    run: Run,
+    run: ExperimentRun,
     requests: readonly ModelRequest[],
     failedBefore: ReadonlySet<number>,
   ): Promise<TurnEnd> {

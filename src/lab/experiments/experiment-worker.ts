@@ -58,7 +58,7 @@ export class ExperimentWorker implements JobHandler {
     const { question } = await this.versions.require(decision, version);
     const variant: Variant = { question, model: model!, version, runnerId };
     const end: TurnEnd = await this.turn.take({ experiment, decision, variant, signal });
-    if (await this.results.has(id, 'pending')) return this.goOn(job, experiment, end);
+    if (await this.results.has(id, 'pending')) return this.scheduleNextTurn(job, experiment, end);
     return this.jobs.finish(job, change(job, { state: 'completed', endedAt: new Date() }));
   }
 
@@ -68,7 +68,11 @@ export class ExperimentWorker implements JobHandler {
   }
 
   /** Says when an experiment that has rows left gets its next turn, or stops it. */
-  private async goOn(job: Job, experiment: ExperimentEntity, { interruption, hasProgressed }: TurnEnd): Promise<void> {
+  private async scheduleNextTurn(
+    job: Job,
+    experiment: ExperimentEntity,
+    { interruption, hasProgressed }: TurnEnd,
+  ): Promise<void> {
     const stalls: number = hasProgressed ? 0 : experiment.stalls;
     if (interruption === undefined || interruption.kind === 'cancelled')
       return this.jobs.postpone(job, 0, change(job, { stalls }));

@@ -16,12 +16,12 @@ import { type Dataset, DATASETS } from '../datasets/dataset.js';
 import { letOthersRun } from '../pages.js';
 import { dollarsOrNull } from '../properties.js';
 import type { PackedExperiment } from '../reports/scoring.js';
-import { Runnables } from '../runnables.js';
+import { RunnableDecisions } from '../runnable-decisions.js';
 import { sum } from '../statistics/sums.js';
 import { ExperimentWorker } from './experiment-worker.js';
 import type { ExperimentDto, ExperimentListQuery } from './experiment.dto.js';
 import { ACTIVE_STATES, ExperimentEntity, type ExperimentState } from './experiment.entity.js';
-import { ResultStore, type Tally } from './result-store.js';
+import { ResultStore, type ResultTotals } from './result-store.js';
 import { parseResult } from './result.js';
 
 export interface OpenExperiment extends OpenDataset {
@@ -39,7 +39,7 @@ export class ExperimentsService {
     private readonly resources: ResourcesService,
     private readonly store: ResourceStore,
     private readonly versions: VersionsService,
-    private readonly runnables: Runnables,
+    private readonly runnables: RunnableDecisions,
     private readonly access: DatasetAccess,
     private readonly results: ResultStore,
     private readonly worker: ExperimentWorker,
@@ -144,7 +144,7 @@ export class ExperimentsService {
 
   async view(experiment: ExperimentEntity, { name: dataset, spec }: Dataset): Promise<ExperimentDto> {
     const { id, version, modelName, startedBy, createdAt, endedAt } = experiment;
-    const { counts, reused, costNanos } = await this.results.tally(id);
+    const { counts, reused, costNanos } = await this.results.totals(id);
     const { example: examples, ...others } = counts;
     return {
       id,
@@ -165,7 +165,7 @@ export class ExperimentsService {
   /** A run whose every row failed has failed too. That is worked out here, so that it stays true when rows are deleted. */
   private async stateOf(
     { id, state, message }: ExperimentEntity,
-    { answered, refused, unavailable }: Tally['counts'],
+    { answered, refused, unavailable }: ResultTotals['counts'],
   ): Promise<Pick<ExperimentDto, 'state' | 'failed' | 'message'>> {
     if (state === 'failed') return { state: 'stopped', failed: true, message };
     const hasOnlyFailures: boolean = unavailable > 0 && answered + refused === 0;

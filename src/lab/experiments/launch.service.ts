@@ -18,8 +18,8 @@ import { type RowLabel, UNLABELLED } from '../datasets/row.js';
 import { quoted } from '../files/table.js';
 import { inPages } from '../pages.js';
 import { dollarsOrNull } from '../properties.js';
-import { Runnables } from '../runnables.js';
-import { AnswerStore, type RowSorter } from './answer-store.js';
+import { RunnableDecisions } from '../runnable-decisions.js';
+import { AnswerStore, type RowClassifier } from './answer-store.js';
 import { ExperimentWorker } from './experiment-worker.js';
 import { type EstimateDto, type ExperimentDto, MAX_MODELS, type StartExperimentsDto } from './experiment.dto.js';
 import { ExperimentEntity } from './experiment.entity.js';
@@ -33,7 +33,7 @@ export class LaunchService {
   constructor(
     private readonly versions: VersionsService,
     private readonly models: ModelChoice,
-    private readonly runnables: Runnables,
+    private readonly runnables: RunnableDecisions,
     private readonly access: DatasetAccess,
     private readonly rows: RowStore,
     private readonly answers: AnswerStore,
@@ -65,7 +65,7 @@ export class LaunchService {
           isFresh: request.fresh,
         });
         for (const page of inPages(rowIds))
-          await write.batch((transaction) => this.results.enrol(transaction, id, page));
+          await write.batch((transaction) => this.results.insertPending(transaction, id, page));
         made.set(id, runnable);
       }
       await write.finish(async (transaction) => {
@@ -113,7 +113,7 @@ export class LaunchService {
     return Promise.all(references.map(choose));
   }
 
-  /** Their ids. The labels were checked on import, but perhaps against another version. */
+  /** The ids of the labelled rows. Their labels were checked on import, but perhaps against another version. */
   private async labelledRows({ dataset }: OpenDataset, saved: DecisionVersionEntity): Promise<number[]> {
     const known: Set<string> = new Set([UNLABELLED, ...labelsOf(dataset.spec.labels, questionOf(saved)).values]);
     const ids: number[] = [];
@@ -139,7 +139,7 @@ export class LaunchService {
     rowIds: readonly number[],
     isFresh: boolean,
   ): Promise<EstimateDto> {
-    const sort: RowSorter = this.answers.sorterFor(runnable, { id: 0, isFresh });
+    const classify: RowClassifier = this.answers.classifierFor(runnable, { id: 0, isFresh });
     const { decision, question, model, ownKey } = runnable;
     // What a team's own key costs, only its provider knows.
     const price: Price | undefined = ownKey === undefined ? priceOf(model) : undefined;
@@ -149,7 +149,7 @@ export class LaunchService {
     let nanos: number = 0;
     for (const ids of inPages(rowIds)) {
       for await (const page of this.rows.pagesWithIds(ids)) {
-        for (const { digest, state } of (await sort(page)).requests) {
+        for (const { digest, state } of (await classify(page)).requests) {
           if (digests.has(digest)) continue;
           digests.add(digest);
           if (price !== undefined)

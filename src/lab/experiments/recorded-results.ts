@@ -8,7 +8,7 @@ import { type LabelMapping, LabelReader } from '../files/label-reader.js';
 import { Labels } from '../files/labels.js';
 import { type ReadOptions, readTable } from '../files/read-table.js';
 import { predictionsIn, type RecordedColumns } from '../files/recorded.js';
-import { FileError, findColumn, requireColumn, type Table, type TableRow } from '../files/table.js';
+import { FileError, findColumn, requireColumn, type FileTable, type TableRow } from '../files/table.js';
 import { inPages } from '../pages.js';
 import type { Prediction } from '../statistics/prediction.js';
 import { pack, type Packed, unpack } from '../threads/packed.js';
@@ -26,7 +26,7 @@ interface RowText {
   readonly label: string;
 }
 
-interface Recording extends ReadOptions, RecordedColumns, LabelMapping {
+interface RecordedFile extends ReadOptions, RecordedColumns, LabelMapping {
   readonly file: Uint8Array;
   readonly textColumn: string;
   readonly question: string;
@@ -41,10 +41,10 @@ export interface RecordedResult {
 }
 
 /** A file's answers in batches, matched to a dataset's rows by their text. */
-export function recordedResults(input: Recording): Packed<RecordedResult>[] {
+export function recordedResults(input: RecordedFile): Packed<RecordedResult>[] {
   const question: Question = parseQuestion(JsonText.parse(input.question));
   const reader: LabelReader = new LabelReader(Labels.of(question), input);
-  const table: Table = readTable(input.file, input);
+  const table: FileTable = readTable(input.file, input);
   const matches: Map<TableRow, RowText> = matchesOf(table, input.textColumn, input.rows.flatMap(unpack));
   const rows: TableRow[] = [...matches.keys()];
   const predictions: (Prediction | undefined)[] = predictionsIn({ ...table, rows }, shapeOf(question), reader, input);
@@ -59,7 +59,7 @@ export function recordedResults(input: Recording): Packed<RecordedResult>[] {
 }
 
 /** A row with no label is no part of an experiment. That also passes over a last row of totals. */
-function matchesOf(table: Table, textColumn: string, stored: readonly RowText[]): Map<TableRow, RowText> {
+function matchesOf(table: FileTable, textColumn: string, stored: readonly RowText[]): Map<TableRow, RowText> {
   const textAt: number = requireColumn(table, textColumn);
   const labelAt: number | undefined = findColumn(table, LABEL_COLUMN);
   const unlabelled: Set<string> = new Set(['']);

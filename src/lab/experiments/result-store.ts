@@ -8,9 +8,9 @@ import { sum } from '../statistics/sums.js';
 import { type Packed, packAll } from '../threads/packed.js';
 import { ExperimentEntity, ExperimentResultEntity } from './experiment.entity.js';
 import type { RecordedResult } from './recorded-results.js';
-import { type Reply, type RowAnswer, type RowStatus, statusOf, type StoredResult } from './result.js';
+import { type ModelReply, type RowAnswer, type RowStatus, statusOf, type StoredResult } from './result.js';
 
-export interface Tally {
+export interface ResultTotals {
   readonly counts: Readonly<Record<RowStatus, number>>;
   readonly reused: number;
   /** What this experiment paid for the rows that it still has. Null when it is unknown. */
@@ -18,7 +18,7 @@ export interface Tally {
 }
 
 /** The results of one status. MySQL gives a sum as text. */
-interface Group {
+interface StatusTotals {
   readonly status: RowStatus;
   readonly total: number;
   readonly priced: number;
@@ -27,13 +27,16 @@ interface Group {
   readonly costNanos: number | string | null;
 }
 
-/** Experiments' results: one for each row, pending from the start. Bulk work skips entities, which cost ten times as much. */
+/**
+ * Experiments' results: one for each row, pending from the start. The writes that are made for every row are plain SQL,
+ * since TypeORM would hold the writer several times as long. `bench/lab-writes.mjs` measures both.
+ */
 @Injectable()
 export class ResultStore {
   constructor(private readonly database: Database) {}
 
   /** A row that has been deleted meanwhile is passed over. */
-  async enrol(transaction: Transaction, experimentId: number, rowIds: readonly number[]): Promise<void> {
+  async insertPending(transaction: Transaction, experimentId: number, rowIds: readonly number[]): Promise<void> {
     await transaction.query(
       `INSERT INTO experiment_results (experiment_id, row_id, status, is_reused)
        SELECT ?, id, 'pending', 0 FROM dataset_rows WHERE id IN (${marksFor(rowIds)})`,
@@ -41,7 +44,7 @@ export class ResultStore {
     );
   }
 
-  /** Like `enrol`, with answers that were recorded elsewhere. */
+  /** Like `insertPending`, with answers that were recorded elsewhere. */
   async insertRecorded(
     transaction: Transaction,
     experimentId: number,
@@ -49,10 +52,10 @@ export class ResultStore {
     recorded: readonly RecordedResult[],
   ): Promise<void> {
     const ids: number[] = recorded.map(({ rowId }) => rowId);
-    const kept: { id: number }[] = await transaction.query(
-      `SELECT id FROM dataset_rows WHERE id IN (${marksFor(ids)})`,
-      ids,
-    );
+    const kept: DatasetRowEntity[] = await transaction.find(DatasetRowEntity, {
+      select: { id: true },
+      where: { id: In(ids) },
+    });
     const keptIds: Set<number> = new Set(kept.map(({ id }) => id));
     const values: unknown[][] = recorded
       .filter(({ rowId }) => keptIds.has(rowId))
@@ -70,11 +73,11 @@ export class ResultStore {
     transaction: Transaction,
     experimentId: number,
     rowId: number,
-    reply: Reply | null,
+    reply: ModelReply | null,
     isReused: boolean,
   ): Promise<void> {
     const result: RowAnswer | null = reply?.result ?? null;
-    const { answeredBy = null, latencyMs = null, costNanos = null }: Partial<Reply> = reply ?? {};
+    const { answeredBy = null, latencyMs = null, costNanos = null }: Partial<ModelReply> = reply ?? {};
     await transaction.query(
       `UPDATE experiment_results SET status = ?, is_reused = ?, result = ?, answered_by = ?, latency_ms = ?, cost_nanos = ?
        WHERE experiment_id = ? AND row_id = ? AND status = 'pending'`,
@@ -114,9 +117,9 @@ export class ResultStore {
     }
   }
 
-  async tally(experimentId: number): Promise<Tally> {
+  async totals(experimentId: number): Promise<ResultTotals> {
     await letOthersRun();
-    const groups: Group[] = await this.resultsOf(experimentId)
+    const groups: StatusTotals[] = await this.resultsOf(experimentId)
       .select('x.status', 'status')
       .addSelect('COUNT(*)', 'total')
       .addSelect('COUNT(x.costNanos)', 'priced')
@@ -127,7 +130,7 @@ export class ResultStore {
       .getRawMany();
     const counts: Record<RowStatus, number> = { pending: 0, answered: 0, refused: 0, unavailable: 0, example: 0 };
     for (const { status, total } of groups) counts[status] = total;
-    const asked: Group[] = groups.filter(({ status }) => status !== 'pending' && status !== 'example');
+    const asked: StatusTotals[] = groups.filter(({ status }) => status !== 'pending' && status !== 'example');
     // A call that failed has no price. Beside priced answers that means it was free; alone it says nothing.
     const isKnown: boolean = asked.every(
       ({ status, paid, paidAndPriced }) =>

@@ -12,13 +12,13 @@ import {
 import type { Variant } from '../../workbench/library/decision-access.js';
 import type { Decision, RunnableDecision } from '../../workbench/library/decision.js';
 import { ROOT } from '../../workbench/rules/chain.js';
-import { lostAccessTo, Runnables } from '../runnables.js';
+import { lostAccessTo, RunnableDecisions } from '../runnable-decisions.js';
 import { AnswerStore, type ModelRequest } from './answer-store.js';
 import { ExperimentEntity } from './experiment.entity.js';
 import { ResultStore } from './result-store.js';
-import type { Reply } from './result.js';
+import type { ModelReply } from './result.js';
 
-export interface Run {
+export interface ExperimentRun {
   readonly experiment: ExperimentEntity;
   readonly decision: Decision;
   readonly variant: Variant;
@@ -42,12 +42,12 @@ export class RowAsker {
     private readonly database: Database,
     private readonly settings: Settings,
     private readonly evaluator: Evaluator,
-    private readonly runnables: Runnables,
+    private readonly runnables: RunnableDecisions,
     private readonly answers: AnswerStore,
     private readonly results: ResultStore,
   ) {}
 
-  async send(run: Run, request: ModelRequest): Promise<RequestEnd> {
+  async send(run: ExperimentRun, request: ModelRequest): Promise<RequestEnd> {
     const { experiment, decision, variant, signal } = run;
     if (!(await this.database.read.existsBy(ExperimentEntity, { id: experiment.id, state: 'running' })))
       return { kind: 'cancelled' };
@@ -76,7 +76,7 @@ export class RowAsker {
   }
 
   private async store(
-    { experiment, decision }: Run,
+    { experiment, decision }: ExperimentRun,
     { digest, rows }: ModelRequest,
     asked: Asked,
   ): Promise<RequestEnd> {
@@ -85,7 +85,7 @@ export class RowAsker {
     if (failure !== undefined && !failure.mayPass) return { kind: 'needs_repair', message: failure.message };
     if (failure?.reason === 'capacity') return { kind: 'rate_limited', message: failure.message };
 
-    const reply: Reply = { result, answeredBy, latencyMs: asked.latencyMs, costNanos: asked.costNanos ?? null };
+    const reply: ModelReply = { result, answeredBy, latencyMs: asked.latencyMs, costNanos: asked.costNanos ?? null };
     await this.database.write(async (transaction) => {
       if (result.type !== 'unavailable') {
         await this.answers.keep(transaction, { decisionId: decision.id, digest, experimentId: experiment.id }, reply);

@@ -1,7 +1,7 @@
 import { fingerprintOf, type RowContent, UNLABELLED } from '../datasets/row.js';
 import type { LabelReader } from './label-reader.js';
 import { type SentRow, sentRowReader } from './sent-rows.js';
-import { FileError, findColumn, requireColumn, type Table } from './table.js';
+import { FileError, findColumn, requireColumn, type FileTable } from './table.js';
 
 export const MAX_TEXT_LENGTH: number = 100_000;
 export const TEXT_COLUMN: string = 'text';
@@ -15,7 +15,7 @@ export interface RowColumns {
 
 /** A file's rows, as a dataset keeps them. */
 export function datasetRowsIn(
-  table: Table,
+  table: FileTable,
   { textColumn, labelColumn }: RowColumns,
   reader: LabelReader,
 ): RowContent[] {

@@ -1,22 +1,22 @@
 import Papa from 'papaparse';
-import { commonestWidth, findHeader, fittest, HEAD_ROWS, isBlank, tableOf } from './header.js';
-import { FileError, type Layout, MAX_ROWS, type Table, type TableRow, tooManyRows } from './table.js';
+import { commonestWidth, findHeader, mostLikeTable, HEAD_ROWS, isBlank, tableOf } from './header.js';
+import { FileError, type FileLayout, MAX_ROWS, type FileTable, type TableRow, tooManyRows } from './table.js';
 
 const DELIMITERS: readonly string[] = ['\t', ';', ',', '|'];
 const HEAD_CHARACTERS: number = 256 * 1024;
 /** What a spreadsheet would run as a formula, perhaps behind apostrophes that already guard it. */
 const FORMULA: RegExp = /^'*[\s]*[=+\-@＝＋－＠]|^'*[\t\r\n]/;
 
-interface Parsed {
+interface ParsedRows {
   readonly rows: TableRow[];
   /** The first row whose quotes do not close. */
   readonly brokenRow?: number;
 }
 
-export function readDelimited(given: string, layout: Layout): Table {
+export function readDelimited(given: string, layout: FileLayout): FileTable {
   const text: string = given.replace(/\r\n?/g, '\n');
   const head: string = text.slice(0, HEAD_CHARACTERS);
-  const delimiter: string = fittest(DELIMITERS, (each) =>
+  const delimiter: string = mostLikeTable(DELIMITERS, (each) =>
     findHeader(parse(head, each, HEAD_ROWS).rows, layout.expected),
   );
 
@@ -60,7 +60,7 @@ function swallowsRows({ cells }: TableRow): boolean {
   return [lines[0]!, lines.at(-1)!].every((line) => line.split('\t').length === cells.length);
 }
 
-function parse(text: string, delimiter: string, limit: number, quoteChar: string = '"'): Parsed {
+function parse(text: string, delimiter: string, limit: number, quoteChar: string = '"'): ParsedRows {
   const rows: TableRow[] = [];
   let number: number = 0;
   let brokenRow: number | undefined;

@@ -4,10 +4,10 @@ import { numberIn } from './numbers.js';
 import {
   FileError,
   folded,
-  type Format,
-  type Layout,
+  type FileFormat,
+  type FileLayout,
   MAX_COLUMNS,
-  type Table,
+  type FileTable,
   type TableRow,
   tooManyColumns,
 } from './table.js';
@@ -17,11 +17,11 @@ export const HEAD_ROWS: number = 30;
 /** Four words or more, which few columns have as their name. */
 const SENTENCE: RegExp = /^\s*(?:\S+\s+){3}\S|[\p{Script=Han}\p{Script=Hiragana}]{10}/u;
 
-export interface Header {
+export interface HeaderRow {
   readonly index: number;
   readonly namesExpectedColumn: boolean;
   /** Rises with how much the rows look like a table that has the expected columns. */
-  readonly fitness: number;
+  readonly likeness: number;
 }
 
 export function isBlank(cells: readonly string[]): boolean {
@@ -29,7 +29,7 @@ export function isBlank(cells: readonly string[]): boolean {
 }
 
 /** The first row that names most of the expected columns, or else the first of the widest. Above it is a title. */
-export function findHeader(rows: readonly TableRow[], expected: readonly string[]): Header {
+export function findHeader(rows: readonly TableRow[], expected: readonly string[]): HeaderRow {
   const head: readonly TableRow[] = rows.slice(0, HEAD_ROWS);
   const wanted: string[] = expected.map(folded);
   const named: number[] = head.map(
@@ -41,11 +41,11 @@ export function findHeader(rows: readonly TableRow[], expected: readonly string[
 
   const width: number = mostNamed > 0 ? head[index]!.cells.length : commonestWidth(head);
   const alike: number = width > 1 ? head.filter(({ cells }) => cells.length === width).length : 0;
-  return { index, namesExpectedColumn: mostNamed > 0, fitness: mostNamed * (HEAD_ROWS + 1) + alike };
+  return { index, namesExpectedColumn: mostNamed > 0, likeness: mostNamed * (HEAD_ROWS + 1) + alike };
 }
 
-/** Takes rows that are not blank. */
-export function tableOf(format: Format, all: readonly TableRow[], { expected, header }: Layout): Table {
+/** `all` must hold no blank rows. */
+export function tableOf(format: FileFormat, all: readonly TableRow[], { expected, header }: FileLayout): FileTable {
   if (all.length === 0) return { format, hasHeader: true, columns: [], rows: [] };
   const { index, namesExpectedColumn } = findHeader(all, expected);
   const first: readonly string[] = all[index]!.cells;
@@ -64,12 +64,15 @@ export function tableOf(format: Format, all: readonly TableRow[], { expected, he
   return { format, hasHeader, columns, rows };
 }
 
-export function fittest<Candidate>(candidates: readonly Candidate[], headerOf: (each: Candidate) => Header): Candidate {
-  const fitness: number[] = candidates.map((each) => headerOf(each).fitness);
-  return candidates[fitness.indexOf(Math.max(...fitness))]!;
+export function mostLikeTable<Candidate>(
+  candidates: readonly Candidate[],
+  headerOf: (each: Candidate) => HeaderRow,
+): Candidate {
+  const likeness: number[] = candidates.map((each) => headerOf(each).likeness);
+  return candidates[likeness.indexOf(Math.max(...likeness))]!;
 }
 
-/** Of two that are as common, the greater. */
+/** The number of cells that most rows have. In a tie, the greater. */
 export function commonestWidth(rows: readonly TableRow[]): number {
   const widths: number[] = rows.map(({ cells }) => cells.length).sort((one, other) => other - one);
   return Number(countValues(widths.map(String))[0]?.value ?? 0);

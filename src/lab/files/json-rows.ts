@@ -5,18 +5,18 @@ import { strictJson } from './loose-json.js';
 import {
   FileError,
   folded,
-  type Layout,
+  type FileLayout,
   MAX_CELLS,
   MAX_COLUMNS,
   MAX_ROWS,
-  type Table,
+  type FileTable,
   type TableRow,
   tooManyCells,
   tooManyColumns,
   tooManyRows,
 } from './table.js';
 
-type Numbered = readonly [number: number, value: unknown];
+type NumberedItem = readonly [number: number, value: unknown];
 
 const MAX_PATHS_LISTED: number = 60;
 
@@ -28,10 +28,10 @@ export function looksLikeJson(text: string): boolean {
 }
 
 /** An array of objects, an object that holds one such array, or one object on each line. */
-export function readJson(given: string, { expected }: Layout): Table {
+export function readJson(given: string, { expected }: FileLayout): FileTable {
   const text: string = given.replace(COMMENT_LINES, '');
   const isLines: boolean = /^\s*\{.*\}[^\S\r\n]*[\r\n]\s*\S/.test(text.replace(/[\u2028\u2029]/g, ' '));
-  const items: Numbered[] = isLines ? linesOf(text) : itemsOf(parse(text));
+  const items: NumberedItem[] = isLines ? linesOf(text) : itemsOf(parse(text));
   if (items.length > MAX_ROWS) throw tooManyRows();
 
   const columns: string[] = [];
@@ -72,15 +72,15 @@ export function readJson(given: string, { expected }: Layout): Table {
   return { format: isLines ? 'jsonl' : 'json', hasHeader: true, columns, rows };
 }
 
-function linesOf(text: string): Numbered[] {
-  const items: Numbered[] = [];
+function linesOf(text: string): NumberedItem[] {
+  const items: NumberedItem[] = [];
   for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
     if (line.trim() !== '' && items.push([index + 1, parse(line.trim(), index + 1)]) > MAX_ROWS) break;
   }
   return items;
 }
 
-function itemsOf(json: unknown): Numbered[] {
+function itemsOf(json: unknown): NumberedItem[] {
   const lists: unknown[][] = [json, ...Object.values(objectOrEmpty(json))].filter(
     (value): value is unknown[] => Array.isArray(value) && (value === json || isJsonObject(value[0])),
   );

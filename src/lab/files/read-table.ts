@@ -3,12 +3,12 @@ import { readDelimited } from './delimited.js';
 import { looksLikeJson, readJson } from './json-rows.js';
 import {
   FileError,
-  type Layout,
+  type FileLayout,
   MAX_CELLS,
   MAX_FILE_BYTES,
   MAX_ROWS,
   quoted,
-  type Table,
+  type FileTable,
   tooManyCells,
   tooManyRows,
 } from './table.js';
@@ -17,14 +17,16 @@ import { looksLikeWorkbook, readXlsx } from './xlsx/workbook.js';
 /** The characters that can start a new cell, row or JSON value. */
 const SEPARATORS: RegExp = /[,;|\t\r\n[{]/g;
 
-export interface ReadOptions extends Layout {
+export interface ReadOptions extends FileLayout {
   readonly encoding?: string;
 }
 
 /** Reads CSV, TSV, XLSX, JSON or JSONL. The content says which, since names and media types are often wrong. */
-export function readTable(bytes: Uint8Array, { encoding, ...layout }: ReadOptions): Table {
+export function readTable(bytes: Uint8Array, { encoding, ...layout }: ReadOptions): FileTable {
   if (bytes.length > MAX_FILE_BYTES) throw new FileError(`is larger than ${MAX_FILE_BYTES} bytes`);
-  const table: Table = looksLikeWorkbook(bytes) ? readXlsx(bytes, layout) : readText(decode(bytes, encoding), layout);
+  const table: FileTable = looksLikeWorkbook(bytes)
+    ? readXlsx(bytes, layout)
+    : readText(decode(bytes, encoding), layout);
   if (table.rows.length === 0) throw new FileError('has no rows');
   if (table.rows.length > MAX_ROWS) throw tooManyRows();
   return table;
@@ -41,7 +43,7 @@ function decode(bytes: Uint8Array, encoding: string = 'UTF-8'): string {
   }
 }
 
-function readText(given: string, layout: Layout): Table {
+function readText(given: string, layout: FileLayout): FileTable {
   // Further down, a NUL is only padding that a fixed-width export left in a value.
   if (/^[^\r\n]*\0/.test(given)) throw new FileError('is not CSV, TSV, XLSX, JSON or JSONL. Save it as one of those');
   const text: string = unfenced(given);

@@ -3,7 +3,7 @@ import { UNLABELLED } from '../datasets/row.js';
 import { answersOf, type Prediction } from '../statistics/prediction.js';
 import type { LabelReader } from './label-reader.js';
 import { isMissing, requireNumber } from './numbers.js';
-import { FileError, findColumn, requireColumn, type Table, type TableRow } from './table.js';
+import { FileError, findColumn, requireColumn, type FileTable, type TableRow } from './table.js';
 
 const EACH_ANSWER_PREFIX: string = 'p_';
 
@@ -23,7 +23,7 @@ export function probabilityColumnOf(answer: string): string {
 
 /** The answers that a model gave elsewhere, one for each of the table's rows. Undefined where a row has none. */
 export function predictionsIn(
-  table: Table,
+  table: FileTable,
   shape: QuestionShape,
   reader: LabelReader,
   named: RecordedColumns,
@@ -63,13 +63,13 @@ export function predictionsIn(
   });
 }
 
-function choicesIn({ rows }: Table, column: number, reader: LabelReader): Map<TableRow, string> {
+function choicesIn({ rows }: FileTable, column: number, reader: LabelReader): Map<TableRow, string> {
   // "none" may well be an option.
   const answered: TableRow[] = rows.filter((row) => !lacks(row, column) || reader.find(row.cells[column] ?? ''));
   return new Map(reader.column(answered, column, 'answer').map((choice, index) => [answered[index]!, choice]));
 }
 
-function columnsOfEachAnswer(table: Table, shape: QuestionShape, reader: LabelReader): AnswerColumn[] | undefined {
+function columnsOfEachAnswer(table: FileTable, shape: QuestionShape, reader: LabelReader): AnswerColumn[] | undefined {
   const meant: (string | undefined)[] = table.columns.map((name) =>
     name.toLowerCase().startsWith(EACH_ANSWER_PREFIX) ? reader.find(name.slice(EACH_ANSWER_PREFIX.length)) : undefined,
   );

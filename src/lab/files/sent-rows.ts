@@ -1,7 +1,7 @@
 import { parseState } from '../../gateway/decisions/request-validator.js';
 import { JsonText } from '../../platform/json/json-text.js';
 import type { RowContent } from '../datasets/row.js';
-import { FileError, findColumn, type Table, type TableRow } from './table.js';
+import { FileError, findColumn, type FileTable, type TableRow } from './table.js';
 
 // The columns in which an export keeps what is known of a row that came from an evaluation.
 
@@ -14,7 +14,7 @@ const MAX_STATE_LENGTH: number = 1_000_000;
 
 export type SentRow = Pick<RowContent, 'state' | 'origin'>;
 
-export function sentRowReader(table: Table): (row: TableRow) => SentRow {
+export function sentRowReader(table: FileTable): (row: TableRow) => SentRow {
   const stateAt: number = findColumn(table, STATE_COLUMN) ?? -1;
   const originAt: number = findColumn(table, ORIGIN_COLUMN) ?? -1;
   return ({ cells, number }) => {

@@ -7,8 +7,8 @@ export const MAX_COLUMNS: number = 1000;
 export const MAX_CELLS: number = 10_000_000;
 const MAX_QUOTED: number = 60;
 
-export type Format = 'csv' | 'tsv' | 'xlsx' | 'json' | 'jsonl';
-export const FORMATS: readonly Format[] = ['csv', 'tsv', 'xlsx', 'json', 'jsonl'];
+export type FileFormat = 'csv' | 'tsv' | 'xlsx' | 'json' | 'jsonl';
+export const FORMATS: readonly FileFormat[] = ['csv', 'tsv', 'xlsx', 'json', 'jsonl'];
 
 export interface TableRow {
   /** As its author sees it: the row of a spreadsheet, the line of JSONL, or the place in a JSON array, from 1. */
@@ -16,8 +16,8 @@ export interface TableRow {
   readonly cells: readonly string[];
 }
 
-export interface Table {
-  readonly format: Format;
+export interface FileTable {
+  readonly format: FileFormat;
   /** Without one, the columns are named `column 1`, `column 2` and so on. */
   readonly hasHeader: boolean;
   readonly columns: readonly string[];
@@ -25,7 +25,7 @@ export interface Table {
 }
 
 /** What the caller knows of a file's columns. */
-export interface Layout {
+export interface FileLayout {
   /** Names that tell the header from a title above it. In JSON, each may be a dotted path. */
   readonly expected: readonly string[];
   /** Whether a row names the columns. By default that is judged by how it looks. */
@@ -62,14 +62,14 @@ export function folded(text: string): string {
     .replace(/(?<=\S)[\s_-]+/g, ' ');
 }
 
-export function findColumn({ columns }: Pick<Table, 'columns'>, name: string): number | undefined {
+export function findColumn({ columns }: Pick<FileTable, 'columns'>, name: string): number | undefined {
   const found: number[] = [...columns.keys()].filter((index) => folded(columns[index]!) === folded(name));
   const exact: number[] = found.filter((index) => columns[index] === name);
   if (found.length > 1 && exact.length !== 1) throw new FileError(`has ${found.length} columns named ${quoted(name)}`);
   return exact[0] ?? found[0];
 }
 
-export function requireColumn(table: Table, name: string): number {
+export function requireColumn(table: FileTable, name: string): number {
   const index: number | undefined = findColumn(table, name);
   if (index !== undefined) return index;
   throw new FileError(`has no column ${quoted(name)}. Its columns are ${listed(table.columns)}`);

@@ -1,11 +1,14 @@
-import { setImmediate } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { LessThan, MoreThanOrEqual, type SelectQueryBuilder } from 'typeorm';
 import type { Member } from '../../resources/resource-kind.js';
 import type { Binding } from '../../workbench/bindings/binding.js';
-import type { Evaluation, EvaluationEntity } from '../../workbench/evaluations/history/evaluation.entity.js';
+import {
+  type Evaluation,
+  type EvaluationEntity,
+  EvaluationStepEntity,
+} from '../../workbench/evaluations/history/evaluation.entity.js';
 import { HistoryService } from '../../workbench/evaluations/history/history.service.js';
-import { PAGE_ROWS } from '../pages.js';
+import { letOthersRun, PAGE_ROWS } from '../pages.js';
 
 /** The real events for which a binding asked a model, as far as a member may read them. */
 @Injectable()
@@ -14,9 +17,16 @@ export class LiveHistory {
 
   /** The newest first. Those of an earlier binding of the same name are left out. */
   async latest(member: Member, { name, createdAt }: Binding, limit: number): Promise<Evaluation[]> {
-    const judged: SelectQueryBuilder<EvaluationEntity> = (await this.history.visibleTo(member))
+    const visible: SelectQueryBuilder<EvaluationEntity> = await this.history.visibleTo(member);
+    const steps: string = visible
+      .subQuery()
+      .select('1')
+      .from(EvaluationStepEntity, 's')
+      .where('s.evaluationId = e.id')
+      .getQuery();
+    const judged: SelectQueryBuilder<EvaluationEntity> = visible
       .andWhere({ binding: name, source: 'binding', createdAt: MoreThanOrEqual(createdAt) })
-      .andWhere('EXISTS (SELECT 1 FROM evaluation_steps step WHERE step.evaluation_id = e.id)')
+      .andWhere(`EXISTS ${steps}`)
       .orderBy('e.id', 'DESC');
     const found: Evaluation[] = [];
     while (found.length < limit) {
@@ -27,7 +37,7 @@ export class LiveHistory {
         .getMany();
       found.push(...(await this.history.withSteps(page)));
       if (page.length < PAGE_ROWS) break;
-      await setImmediate();
+      await letOthersRun();
     }
     return found;
   }

@@ -3,7 +3,7 @@ import { ResourcesModule } from '../../resources/resources.module.js';
 import { BindingsModule } from '../../workbench/bindings/bindings.module.js';
 import { EvaluationsModule } from '../../workbench/evaluations/evaluations.module.js';
 import { LibraryModule } from '../../workbench/library/library.module.js';
-import { Runnables } from '../runnables.js';
+import { RunnableDecisions } from '../runnable-decisions.js';
 import { LiveHistory } from './live-history.js';
 import { LiveController } from './live.controller.js';
 import { ReplayService } from './replay.service.js';
@@ -15,7 +15,15 @@ import { ShadowsService } from './shadows.service.js';
 @Module({
   imports: [ResourcesModule, LibraryModule, EvaluationsModule, BindingsModule],
   controllers: [LiveController],
-  providers: [Runnables, LiveHistory, ReplayService, ShadowCandidates, ShadowJudge, ShadowWorker, ShadowsService],
-  exports: [Runnables, LiveHistory],
+  providers: [
+    RunnableDecisions,
+    LiveHistory,
+    ReplayService,
+    ShadowCandidates,
+    ShadowJudge,
+    ShadowWorker,
+    ShadowsService,
+  ],
+  exports: [RunnableDecisions, LiveHistory],
 })
 export class LiveModule {}

@@ -18,7 +18,7 @@ import { reviewProblems } from '../../workbench/rules/fit.js';
 import { assertNone } from '../../workbench/rules/problem.js';
 import { ShadowCandidateDto } from './live.dto.js';
 import { editedSpec } from './replay.service.js';
-import type { Candidate } from './shadow.entity.js';
+import type { ShadowCandidate } from './shadow.entity.js';
 
 /** Checks a candidate as a save of the binding, and of the decision, would be checked. */
 @Injectable()
@@ -30,7 +30,7 @@ export class ShadowCandidates {
     private readonly versions: VersionsService,
   ) {}
 
-  async accept(member: Member, live: Binding, body: JsonText): Promise<Candidate> {
+  async accept(member: Member, live: Binding, body: JsonText): Promise<ShadowCandidate> {
     const given: ShadowCandidateDto = parseDto(ShadowCandidateDto, body.value);
     const { decision, rules, steps, step = ROOT, version, model, question } = given;
     const changesDecision: boolean = (version ?? model ?? question) !== undefined;
@@ -41,7 +41,7 @@ export class ShadowCandidates {
     const { spec, state, references = [] } = await this.bindings.check(member, editedSpec(live, given));
     // It follows the events that the live binding judges, so that one's pause is all that counts.
     spec.paused = false;
-    const binding: Candidate['binding'] = { namespaceId: live.namespaceId, name: live.name, spec, state };
+    const binding: ShadowCandidate['binding'] = { namespaceId: live.namespaceId, name: live.name, spec, state };
     if (!changesDecision) return { given, binding, step, references };
 
     const chain: Chain = chainOf(binding)!;

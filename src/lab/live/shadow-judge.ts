@@ -9,15 +9,15 @@ import { explained } from '../../workbench/evaluations/unavailability.js';
 import type { RunnableDecision } from '../../workbench/library/decision.js';
 import { type Chain, ROOT } from '../../workbench/rules/chain.js';
 import type { Verdict } from '../../workbench/rules/verdict.js';
-import { lostAccessTo, Runnables } from '../runnables.js';
+import { lostAccessTo, RunnableDecisions } from '../runnable-decisions.js';
 import { sum } from '../statistics/sums.js';
 import { compareVerdicts } from './effects.js';
-import type { Candidate, ShadowResultEntity } from './shadow.entity.js';
+import type { ShadowCandidate, ShadowResultEntity } from './shadow.entity.js';
 
-type Result = StepAnswer['result'];
+type StepResult = StepAnswer['result'];
 
-interface Answered {
-  readonly results: ReadonlyMap<string, Result>;
+interface CandidateAnswers {
+  readonly results: ReadonlyMap<string, StepResult>;
   readonly costNanos: number | null;
 }
 
@@ -26,12 +26,12 @@ interface Answered {
 export class ShadowJudge {
   constructor(
     private readonly bindings: BindingLoader,
-    private readonly runnables: Runnables,
+    private readonly runnables: RunnableDecisions,
     private readonly evaluator: Evaluator,
   ) {}
 
   async judge(
-    candidate: Candidate,
+    candidate: ShadowCandidate,
     live: Evaluation,
     signal: AbortSignal,
   ): Promise<Pick<ShadowResultEntity, 'status' | 'costNanos' | 'detail'>> {
@@ -42,7 +42,7 @@ export class ShadowJudge {
 
     const verdict: Verdict = decide(chain, live.detail.situation!, results);
     const { status, ...effects } = compareVerdicts(live.detail.verdict!, verdict);
-    const failed: Result | undefined = verdict.failure && results.get(verdict.failure.step);
+    const failed: StepResult | undefined = verdict.failure && results.get(verdict.failure.step);
     const answers: ShadowResultEntity['detail']['answers'] = (status === 'different' ? verdict.path : []).map(
       (step) => ({
         step,
@@ -58,7 +58,7 @@ export class ShadowJudge {
   }
 
   /** Its steps, or why it cannot run. */
-  private async stepsOf({ binding, step, variant }: Candidate): Promise<StepDecisions | string> {
+  private async stepsOf({ binding, step, variant }: ShadowCandidate): Promise<StepDecisions | string> {
     const { status, problems, steps }: LoadedBinding = await this.bindings.load(binding);
     if (steps.size === 0) return problems[0] ?? `The candidate is ${status}`;
     if (variant === undefined) return steps;
@@ -68,12 +68,12 @@ export class ShadowJudge {
 
   /** Takes the live answer wherever the question and the model are the same, so that other rules cost nothing. */
   private async answer(
-    { binding, step: changed }: Candidate,
+    { binding, step: changed }: ShadowCandidate,
     steps: StepDecisions,
     live: Evaluation,
     signal: AbortSignal,
-  ): Promise<Answered> {
-    const results: Map<string, Result> = new Map();
+  ): Promise<CandidateAnswers> {
+    const results: Map<string, StepResult> = new Map();
     const missing: Map<string, RunnableDecision> = new Map();
     for (const [id, runnable] of steps) {
       const same: EvaluationStepEntity | undefined = live.steps.find((step) => asksTheSame(step, runnable));
@@ -102,6 +102,6 @@ function asksTheSame(step: EvaluationStepEntity, { decision, version, model }: R
   return step.decisionId === decision.id && step.version === version && step.catalogId === model.catalogId;
 }
 
-function cannotAsk(message: string): Answered {
+function cannotAsk(message: string): CandidateAnswers {
   return { results: new Map([[ROOT, explained('access_revoked', message)]]), costNanos: 0 };
 }

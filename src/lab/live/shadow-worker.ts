@@ -32,13 +32,11 @@ export class ShadowWorker implements JobHandler, EvaluationListener {
 
   async onEvaluation(transaction: Transaction, { id, namespaceId, binding, steps }: Evaluation): Promise<void> {
     if (steps.length === 0) return;
-    // Written out, since every judged event makes this read.
-    const [shadow] = await transaction.query<{ id: number }[]>(
-      'SELECT id FROM shadows WHERE namespace_id = ? AND binding = ? AND remaining > 0',
-      [namespaceId, binding],
-    );
-    if (shadow !== undefined)
-      await this.jobs.add(transaction, { queue: SHADOW_QUEUE, subjectId: id, groupId: shadow.id });
+    const shadow: ShadowEntity | null = await transaction.findOne(ShadowEntity, {
+      select: { id: true },
+      where: { namespaceId, binding: binding!, remaining: MoreThan(0) },
+    });
+    if (shadow !== null) await this.jobs.add(transaction, { queue: SHADOW_QUEUE, subjectId: id, groupId: shadow.id });
   }
 
   async handle(job: Job, signal: AbortSignal): Promise<void> {

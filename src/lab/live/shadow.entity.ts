@@ -4,7 +4,7 @@ import type { Variant } from '../../workbench/library/decision-access.js';
 import type { Agreement, Compared } from './effects.js';
 import type { CandidateAnswerDto, ShadowCandidateDto } from './live.dto.js';
 
-export interface Candidate {
+export interface ShadowCandidate {
   readonly given: ShadowCandidateDto;
   /** The binding as it would be. Later edits to the live one do not change it. */
   readonly binding: BindingContent;
@@ -25,7 +25,7 @@ export class ShadowEntity {
   @Column('integer') remaining!: number;
   @Column('varchar') startedBy!: string;
   @Column('datetime') createdAt!: Date;
-  @Column('simple-json') candidate!: Candidate;
+  @Column('simple-json') candidate!: ShadowCandidate;
 }
 
 export interface ShadowDetail extends Omit<Compared, 'status'> {

@@ -21,7 +21,7 @@ import { changesIn } from './effects.js';
 import type { ShadowDifferenceDto, ShadowDto } from './live.dto.js';
 import { ShadowCandidates } from './shadow-candidates.js';
 import { SHADOW_QUEUE } from './shadow-worker.js';
-import { type Candidate, ShadowEntity, ShadowResultEntity } from './shadow.entity.js';
+import { type ShadowCandidate, ShadowEntity, ShadowResultEntity } from './shadow.entity.js';
 
 /** A binding has at most one shadow. */
 @Injectable()
@@ -43,7 +43,7 @@ export class ShadowsService {
       'update',
       async (transaction) => {
         const { resource: binding, ...member } = await this.resources.get(BINDINGS, scope, name, 'update');
-        const candidate: Candidate = await this.candidates.accept(member, binding, body);
+        const candidate: ShadowCandidate = await this.candidates.accept(member, binding, body);
         await transaction.delete(ShadowEntity, { bindingId: binding.id });
         return insertRow(transaction, ShadowEntity, {
           bindingId: binding.id,

@@ -3,18 +3,20 @@ import type { RowResult } from '../experiments/result.js';
 import { compare, type Comparison, differs, type Pair, pairsOf } from '../statistics/comparison.js';
 import { countValues } from '../statistics/counts.js';
 import { metricsOf, mistakesOf } from '../statistics/metrics.js';
-import { answersOf, type Scored } from '../statistics/prediction.js';
+import { answersOf, type ScoredRow } from '../statistics/prediction.js';
 import { mean, percentile } from '../statistics/sums.js';
 import type { ReportDto } from './report.dto.js';
-import { type PackedExperiment, type Scoring, scoringOf, versionsIn } from './scoring.js';
+import { type PackedExperiment, type ScoredExperiment, scoreExperiment, versionsIn } from './scoring.js';
 
 const MISTAKES_SHOWN: number = 20;
 
-type Service = Pick<ReportDto, 'failures' | 'answeredBy' | 'latencyMs'> & { readonly meanCostNanos: number | null };
+type ServingFigures = Pick<ReportDto, 'failures' | 'answeredBy' | 'latencyMs'> & {
+  readonly meanCostNanos: number | null;
+};
 
 /** A report, without what only the database knows. */
 type Figures = Omit<ReportDto, 'experiment' | 'mistakes' | 'costPerThousand'> &
-  Service & { readonly mistakes: Scored[] };
+  ServingFigures & { readonly mistakes: ScoredRow[] };
 
 interface ComparisonRequest {
   readonly first: PackedExperiment;
@@ -30,9 +32,9 @@ interface ComparedRows extends Comparison {
 }
 
 export function figuresOf(experiment: PackedExperiment): Figures {
-  const scoring: Scoring = scoringOf(experiment);
+  const scoring: ScoredExperiment = scoreExperiment(experiment);
   const { question, results } = scoring;
-  const scored: Scored[] = scoring.labelsAreAnswers ? scoring.scored : [];
+  const scored: ScoredRow[] = scoring.labelsAreAnswers ? scoring.scored : [];
   const answers: readonly string[] = answersOf(shapeOf(question));
   return {
     type: question.type,
@@ -42,12 +44,12 @@ export function figuresOf(experiment: PackedExperiment): Figures {
     chosen: scored.filter(({ origin }) => origin === 'chosen').length,
     ...metricsOf(scored, answers),
     mistakes: mistakesOf(scored, MISTAKES_SHOWN),
-    ...serviceOf(results),
+    ...servingFiguresOf(results),
   };
 }
 
 export function comparisonOf({ offset, limit, ...experiments }: ComparisonRequest): ComparedRows {
-  const [first, second] = [scoringOf(experiments.first), scoringOf(experiments.second)];
+  const [first, second] = [scoreExperiment(experiments.first), scoreExperiment(experiments.second)];
   const pairs: Pair[] = pairsOf(first.scored, second.scored);
   const different: Pair[] = pairs.filter(differs);
   return {
@@ -59,7 +61,7 @@ export function comparisonOf({ offset, limit, ...experiments }: ComparisonReques
 }
 
 /** How the model served, whether it was right or not. */
-function serviceOf(results: readonly RowResult[]): Service {
+function servingFiguresOf(results: readonly RowResult[]): ServingFigures {
   const answered: RowResult[] = results.filter(({ status }) => status === 'answered');
   const latencies: number[] = answered.flatMap(({ latencyMs }) => latencyMs ?? []).sort((one, other) => one - other);
   const isPriced: boolean = answered.length > 0 && answered.every(({ costNanos }) => costNanos !== null);

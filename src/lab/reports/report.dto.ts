@@ -9,7 +9,7 @@ import { Count, Dollars, NumberOrNull } from '../properties.js';
 import type { Interval } from '../statistics/binomial.js';
 import type { ReliabilityBin } from '../statistics/calibration.js';
 import type { Comparison } from '../statistics/comparison.js';
-import type { AnswerMetrics, Confusion, Metrics } from '../statistics/metrics.js';
+import type { AnswerMetrics, Confusion, ReportMetrics } from '../statistics/metrics.js';
 
 export class IntervalDto implements Interval {
   @ApiProperty() low!: number;
@@ -52,7 +52,7 @@ export class MistakeDto extends DatasetRowDto {
   @NumberOrNull('Its probability') certainty!: number | null;
 }
 
-export class ReportDto implements Metrics {
+export class ReportDto implements ReportMetrics {
   @ApiProperty() experiment!: ExperimentDto;
   @ApiProperty({ enum: QUESTION_TYPES }) type!: QuestionType;
   @ApiProperty({ type: [String], description: 'All that its question can answer' }) answers!: readonly string[];

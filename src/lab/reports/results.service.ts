@@ -29,7 +29,7 @@ export class ResultsService {
 
   async list(scope: Scope, id: number, { status, offset, limit }: ResultListQuery): Promise<Page<RowResultDto>> {
     await this.experiments.open(scope, id);
-    const { counts } = await this.results.tally(id);
+    const { counts } = await this.results.totals(id);
     const total: number = status === undefined ? sum(Object.values(counts), (count) => count) : counts[status];
     const items: RowResultDto[] = [];
     for await (const page of this.withRows([await this.results.page(id, status, offset, limit)])) {

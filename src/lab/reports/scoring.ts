@@ -3,7 +3,7 @@ import { parseQuestion } from '../../gateway/decisions/request-validator.js';
 import { JsonText } from '../../platform/json/json-text.js';
 import { type LabelKind, labelsAnswers, labelsOf } from '../datasets/label-kind.js';
 import { parseResult, type RowResult, type StoredResult } from '../experiments/result.js';
-import { isPrediction, type Scored } from '../statistics/prediction.js';
+import { isPrediction, type ScoredRow } from '../statistics/prediction.js';
 import { type Packed, unpack } from '../threads/packed.js';
 
 /** An experiment, as the lab's threads are given it. */
@@ -13,19 +13,19 @@ export interface PackedExperiment {
   readonly results: Packed<StoredResult>[];
 }
 
-export interface Scoring {
+export interface ScoredExperiment {
   readonly question: Question;
   readonly labelsAreAnswers: boolean;
   readonly results: RowResult[];
   /** The rows that were answered. One that has since got a label from another version of the question is left out. */
-  readonly scored: Scored[];
+  readonly scored: ScoredRow[];
 }
 
-export function scoringOf(experiment: PackedExperiment): Scoring {
+export function scoreExperiment(experiment: PackedExperiment): ScoredExperiment {
   const question: Question = parseQuestion(JsonText.parse(experiment.question));
   const results: RowResult[] = experiment.results.flatMap(unpack).map(parseResult);
   const known: Set<string> = new Set(labelsOf(experiment.labelKind, question).values);
-  const scored: Scored[] = results.flatMap(({ id, label, origin, fingerprint, result }) =>
+  const scored: ScoredRow[] = results.flatMap(({ id, label, origin, fingerprint, result }) =>
     result !== null && isPrediction(result) && known.has(label)
       ? { id, label, origin, fingerprint, prediction: result }
       : [],

@@ -5,7 +5,7 @@ const BINS: number = 10;
 const EDGE: number = 1e-9;
 
 /** A stated probability, and whether the thing then proved true. */
-export interface Forecast {
+export interface StatedProbability {
   readonly probability: number;
   readonly cameTrue: boolean;
 }
@@ -20,8 +20,8 @@ export interface ReliabilityBin {
 }
 
 /** Bins that hold no row are left out. */
-export function reliabilityOf(forecasts: readonly Forecast[]): ReliabilityBin[] {
-  const bins: Forecast[][] = Array.from({ length: BINS }, () => []);
+export function reliabilityOf(forecasts: readonly StatedProbability[]): ReliabilityBin[] {
+  const bins: StatedProbability[][] = Array.from({ length: BINS }, () => []);
   for (const forecast of forecasts)
     bins[Math.max(Math.ceil(forecast.probability * BINS - EDGE) - 1, 0)]!.push(forecast);
   return bins

@@ -1,6 +1,6 @@
 import { chanceOfAtLeast, fewestTrials } from './binomial.js';
 import { type Cut, thinned } from './cuts.js';
-import type { Guarantee } from './guarantee.js';
+import type { ThresholdPromise } from './promise.js';
 
 /** How far the search for a sufficient number of labels goes: to about a million times the fewest possible. */
 const MAX_DOUBLINGS: number = 20;
@@ -12,22 +12,22 @@ interface Checkpoint {
   readonly risk: number;
 }
 
-/** The best of the cuts that can be shown to keep the guarantee, if any can. */
-export function certifiedCut(cuts: readonly Cut[], guarantee: Guarantee): Cut | undefined {
-  return guarantee.metric === 'recall' ? strictestWithRecall(cuts, guarantee) : widestWithPrecision(cuts, guarantee);
+/** The best of the cuts that can be shown to keep the promise, if any can. */
+export function certifiedCut(cuts: readonly Cut[], promise: ThresholdPromise): Cut | undefined {
+  return promise.metric === 'recall' ? strictestWithRecall(cuts, promise) : widestWithPrecision(cuts, promise);
 }
 
 /**
  * For cuts of which none is certified: by what factor the rows must grow, if new ones are like these. Undefined when
  * there are enough of them to see that no threshold reaches the target.
  */
-export function growthNeeded(cuts: readonly Cut[], guarantee: Guarantee): number | undefined {
-  const { metric, target, confidence } = guarantee;
+export function growthNeeded(cuts: readonly Cut[], promise: ThresholdPromise): number | undefined {
+  const { metric, target, confidence } = promise;
   // With no wanted row yet, they are taken to be just rare enough to have been missed.
   const wanted: number = Math.max(cuts.at(-1)?.hits ?? 0, 1);
   if (metric === 'recall') return fewestTrials(target, 1 - confidence) / wanted;
 
-  const checkpoints: Checkpoint[] = checkpointsOf(guarantee);
+  const checkpoints: Checkpoint[] = checkpointsOf(promise);
   // Three lucky rows at the top say little. A cut is only extrapolated once it is a fair part of what could match.
   const promising: Cut[] = cuts.filter(({ matched, hits }) => hits / matched > target && hits >= wanted / 10);
   const factors: number[] = thinned(promising, CUTS_TO_EXTRAPOLATE).flatMap(({ matched, hits }) => {
@@ -43,7 +43,7 @@ export function growthNeeded(cuts: readonly Cut[], guarantee: Guarantee): number
 }
 
 /** Recall only falls as a threshold rises, so one exact binomial test covers the whole search. */
-function strictestWithRecall(cuts: readonly Cut[], { target, confidence }: Guarantee): Cut | undefined {
+function strictestWithRecall(cuts: readonly Cut[], { target, confidence }: ThresholdPromise): Cut | undefined {
   const wanted: number = cuts.at(-1)?.hits ?? 0;
   return cuts.find(({ hits }) => chanceOfAtLeast(hits, wanted, target) <= 1 - confidence);
 }
@@ -53,14 +53,14 @@ function strictestWithRecall(cuts: readonly Cut[], { target, confidence }: Guara
  * are tested in a fixed order, strictest first. A pass hands its risk on to the next test and a failure forfeits it,
  * until a checkpoint brings more (Wiens's fallback procedure). The chance that any pass is false stays within the risk.
  */
-function widestWithPrecision(cuts: readonly Cut[], guarantee: Guarantee): Cut | undefined {
-  const checkpoints: Checkpoint[] = checkpointsOf(guarantee);
+function widestWithPrecision(cuts: readonly Cut[], promise: ThresholdPromise): Cut | undefined {
+  const checkpoints: Checkpoint[] = checkpointsOf(promise);
   let best: Cut | undefined;
   let risk: number = 0;
   for (const cut of cuts) {
     while (cut.matched >= (checkpoints[0]?.matched ?? Infinity)) risk += checkpoints.shift()!.risk;
     if (risk === 0) continue;
-    if (chanceOfAtLeast(cut.hits, cut.matched, guarantee.target) > risk) risk = 0;
+    if (chanceOfAtLeast(cut.hits, cut.matched, promise.target) > risk) risk = 0;
     // A looser cut that gains no wanted row only lets in mistakes.
     else if (cut.hits > (best?.hits ?? 0)) best = cut;
   }
@@ -68,7 +68,7 @@ function widestWithPrecision(cuts: readonly Cut[], guarantee: Guarantee): Cut | 
 }
 
 /** Half the risk where a flawless cut could first pass, a quarter at twice as many rows, and so on. */
-function checkpointsOf({ target, confidence }: Guarantee): Checkpoint[] {
+function checkpointsOf({ target, confidence }: ThresholdPromise): Checkpoint[] {
   const risk: number = (1 - confidence) / 2;
   const matched: number = fewestTrials(target, risk);
   return Array.from({ length: MAX_DOUBLINGS }, (_, step) => ({ matched: matched * 2 ** step, risk: risk / 2 ** step }));

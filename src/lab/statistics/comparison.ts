@@ -1,10 +1,10 @@
 import { chanceOfAtLeast, ratio } from './binomial.js';
 import { distinct } from './evidence.js';
-import { answerOf, isCorrect, type Scored } from './prediction.js';
+import { answerOf, isCorrect, type ScoredRow } from './prediction.js';
 
 const SIGNIFICANCE: number = 0.05;
 
-export type Pair = readonly [first: Scored, second: Scored];
+export type Pair = readonly [first: ScoredRow, second: ScoredRow];
 
 export interface Comparison {
   readonly rows: number;
@@ -19,8 +19,8 @@ export interface Comparison {
 }
 
 /** The rows that both answered, each once. */
-export function pairsOf(first: readonly Scored[], second: readonly Scored[]): Pair[] {
-  const byId: Map<number, Scored> = new Map(second.map((row) => [row.id, row]));
+export function pairsOf(first: readonly ScoredRow[], second: readonly ScoredRow[]): Pair[] {
+  const byId: Map<number, ScoredRow> = new Map(second.map((row) => [row.id, row]));
   return distinct(first.filter(({ id }) => byId.has(id))).map((row) => [row, byId.get(row.id)!]);
 }
 

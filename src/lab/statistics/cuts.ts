@@ -1,5 +1,5 @@
 /** One labelled row as a condition sees it. The higher its signal, the sooner it matches. */
-export interface Sample {
+export interface RankedRow {
   readonly signal: number;
   readonly isWanted: boolean;
 }
@@ -13,8 +13,8 @@ export interface Cut {
 }
 
 /** Every cut that a threshold can make, strictest first. Tied rows fall on one side together. */
-export function cutsOf(samples: readonly Sample[]): Cut[] {
-  const descending: Sample[] = samples.toSorted((one, other) => other.signal - one.signal);
+export function cutsOf(samples: readonly RankedRow[]): Cut[] {
+  const descending: RankedRow[] = samples.toSorted((one, other) => other.signal - one.signal);
   const cuts: Cut[] = [];
   let hits: number = 0;
   for (const [index, { signal, isWanted }] of descending.entries()) {

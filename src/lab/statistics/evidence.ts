@@ -2,12 +2,12 @@
  * How a row got into its dataset. `random` is an evaluation that was drawn with no regard to its answer. `chosen` is
  * any other evaluation: one that the model was unsure of, or that somebody noticed.
  */
-export type Origin = 'file' | 'random' | 'chosen';
-export const ORIGINS: readonly Origin[] = ['file', 'random', 'chosen'];
+export type RowOrigin = 'file' | 'random' | 'chosen';
+export const ORIGINS: readonly RowOrigin[] = ['file', 'random', 'chosen'];
 
 /** What decides whether a row is evidence about the traffic. */
-export interface Provenance {
-  readonly origin: Origin;
+export interface RowProvenance {
+  readonly origin: RowOrigin;
   /** Shared by rows that repeat each other. Null where that cannot be told. */
   readonly fingerprint: number | null;
 }
@@ -18,7 +18,7 @@ export interface LeftOut {
 }
 
 /** The rows on which a promise may rest, and the count of the others. */
-export function evidenceIn<Row extends Provenance>(rows: readonly Row[]): { rows: Row[]; leftOut: LeftOut } {
+export function evidenceIn<Row extends RowProvenance>(rows: readonly Row[]): { rows: Row[]; leftOut: LeftOut } {
   const unbiased: Row[] = rows.filter(({ origin }) => origin !== 'chosen');
   const evidence: Row[] = distinct(unbiased);
   return {
@@ -28,7 +28,7 @@ export function evidenceIn<Row extends Provenance>(rows: readonly Row[]): { rows
 }
 
 /** Of rows that repeat each other, the first. */
-export function distinct<Row extends Provenance>(rows: readonly Row[]): Row[] {
+export function distinct<Row extends RowProvenance>(rows: readonly Row[]): Row[] {
   const seen: Set<number | Row> = new Set();
   return rows.filter((row) => {
     const key: number | Row = row.fingerprint ?? row;
@@ -36,7 +36,7 @@ export function distinct<Row extends Provenance>(rows: readonly Row[]): Row[] {
   });
 }
 
-/** A sentence about them, or none. */
+/** One sentence on the rows that were left out, or none if there are none. */
 export function describeLeftOut({ chosen, repeats }: LeftOut): string[] {
   const parts: string[] = [
     ...(chosen > 0 ? [`${chosen} chosen by their answer`] : []),

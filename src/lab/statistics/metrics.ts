@@ -1,7 +1,7 @@
 import { type Interval, intervalOf, ratio } from './binomial.js';
-import { calibrationErrorOf, type Forecast, type ReliabilityBin, reliabilityOf } from './calibration.js';
+import { calibrationErrorOf, type StatedProbability, type ReliabilityBin, reliabilityOf } from './calibration.js';
 import { distinct } from './evidence.js';
-import { answerOf, certaintyOf, isCorrect, probabilityOf, type Scored, YES } from './prediction.js';
+import { answerOf, certaintyOf, isCorrect, probabilityOf, type ScoredRow, YES } from './prediction.js';
 import { mean, sum } from './sums.js';
 
 export interface AnswerMetrics {
@@ -18,7 +18,7 @@ export interface Confusion {
   readonly counts: number[][];
 }
 
-export interface Metrics {
+export interface ReportMetrics {
   readonly correct: number;
   readonly repeats: number;
   readonly accuracy: number | null;
@@ -34,11 +34,11 @@ export interface Metrics {
 }
 
 /** Every label, and every answer that was given, must be one of `answers`. */
-export function metricsOf(rows: readonly Scored[], answers: readonly string[]): Metrics {
+export function metricsOf(rows: readonly ScoredRow[], answers: readonly string[]): ReportMetrics {
   const confusion: Confusion = confusionOf(rows, answers);
   const correct: number = rows.filter(isCorrect).length;
   const trials: number = distinct(rows).length;
-  const forecasts: Forecast[] = rows.flatMap((row) => forecastOf(row) ?? []);
+  const forecasts: StatedProbability[] = rows.flatMap((row) => forecastOf(row) ?? []);
   const reliability: ReliabilityBin[] = reliabilityOf(forecasts);
   const errors: number[] = rows.flatMap(({ label, prediction }) =>
     prediction.type === 'score' ? prediction.score - Number(label) : [],
@@ -60,7 +60,7 @@ export function metricsOf(rows: readonly Scored[], answers: readonly string[]): 
 }
 
 /** Wrong rows, the most confident first. They are where a wrong label is most often found. */
-export function mistakesOf(rows: readonly Scored[], limit: number): Scored[] {
+export function mistakesOf(rows: readonly ScoredRow[], limit: number): ScoredRow[] {
   return distinct(rows.filter((row) => !isCorrect(row)))
     .map((row) => ({ row, certainty: certaintyOf(row.prediction) ?? 0 }))
     .sort((one, other) => other.certainty - one.certainty)
@@ -68,7 +68,7 @@ export function mistakesOf(rows: readonly Scored[], limit: number): Scored[] {
     .map(({ row }) => row);
 }
 
-function confusionOf(rows: readonly Scored[], answers: readonly string[]): Confusion {
+function confusionOf(rows: readonly ScoredRow[], answers: readonly string[]): Confusion {
   const indexes: Map<string, number> = new Map(answers.map((answer, index) => [answer, index]));
   const counts: number[][] = answers.map(() => answers.map(() => 0));
   for (const { label, prediction } of rows) counts[indexes.get(label)!]![indexes.get(answerOf(prediction))!]!++;
@@ -83,7 +83,7 @@ function answerMetricsOf({ answers, counts }: Confusion, index: number): AnswerM
 }
 
 /** For yes/no, the probability of yes, which is what a threshold cuts. Otherwise that of the answer given. */
-function forecastOf(row: Scored): Forecast | undefined {
+function forecastOf(row: ScoredRow): StatedProbability | undefined {
   const { label, prediction } = row;
   if (prediction.type === 'noul') return { probability: prediction.noul, cameTrue: label === YES };
   const probability: number | undefined = certaintyOf(prediction);
@@ -91,7 +91,11 @@ function forecastOf(row: Scored): Forecast | undefined {
 }
 
 /** Summed over all answers where there are several and each has a probability, and otherwise of the one forecast. */
-function brierOf(rows: readonly Scored[], answers: readonly string[], forecasts: readonly Forecast[]): number {
+function brierOf(
+  rows: readonly ScoredRow[],
+  answers: readonly string[],
+  forecasts: readonly StatedProbability[],
+): number {
   const isWhole: boolean = rows.every(
     ({ prediction }) => prediction.type !== 'noul' && Object.keys(prediction.probabilities).length === answers.length,
   );

@@ -1,6 +1,6 @@
 import type { QuestionShape } from '../../gateway/decisions/question.js';
 import { DEFAULT_THRESHOLD } from '../../workbench/rules/condition.js';
-import type { Provenance } from './evidence.js';
+import type { RowProvenance } from './evidence.js';
 
 export const YES: string = 'true';
 export const NO: string = 'false';
@@ -12,7 +12,7 @@ export type Prediction =
   | { readonly type: 'score'; readonly score: number; readonly probabilities: Readonly<Record<string, number>> };
 
 /** A labelled row that was answered. */
-export interface Scored extends Provenance {
+export interface ScoredRow extends RowProvenance {
   readonly id: number;
   readonly label: string;
   readonly prediction: Prediction;
@@ -44,6 +44,6 @@ export function certaintyOf(prediction: Prediction): number | undefined {
   return probabilityOf(prediction, answerOf(prediction));
 }
 
-export function isCorrect({ label, prediction }: Scored): boolean {
+export function isCorrect({ label, prediction }: ScoredRow): boolean {
   return answerOf(prediction) === label;
 }

@@ -1,8 +1,8 @@
 import { lowerBound, ratio } from './binomial.js';
 import { certifiedCut, growthNeeded } from './certify.js';
-import { type Cut, cutsOf, type Sample, thinned } from './cuts.js';
-import { describeLeftOut, evidenceIn, type LeftOut, type Provenance } from './evidence.js';
-import { type Guarantee, inWords } from './guarantee.js';
+import { type Cut, cutsOf, type RankedRow, thinned } from './cuts.js';
+import { describeLeftOut, evidenceIn, type LeftOut, type RowProvenance } from './evidence.js';
+import { type ThresholdPromise, inWords } from './promise.js';
 
 const FIT_SHARE: number = 0.7;
 const GOLDEN_RATIO: number = (Math.sqrt(5) - 1) / 2;
@@ -31,8 +31,8 @@ export interface Performance {
   readonly lowerBound: number;
 }
 
-export interface Tuning {
-  readonly promise: Guarantee;
+export interface FitResult {
+  readonly promise: ThresholdPromise;
   readonly status: 'fitted' | 'too_few_labels' | 'out_of_reach';
   readonly threshold: number | null;
   readonly fitted: Performance | null;
@@ -50,21 +50,21 @@ export interface CurvePoint {
 }
 
 /** Fits a threshold on those of the rows that may back a promise. */
-export function tuneOn<Row extends Provenance>(
+export function fitOnEvidence<Row extends RowProvenance>(
   all: readonly Row[],
   observe: (row: Row) => Observation,
   side: Side,
-  promise: Guarantee,
-): Tuning & { readonly leftOut: LeftOut } {
+  promise: ThresholdPromise,
+): FitResult & { readonly leftOut: LeftOut } {
   const { rows, leftOut } = evidenceIn(all);
-  const tuning: Tuning = tune(rows.map(observe), side, promise);
-  return { ...tuning, leftOut, message: [tuning.message, ...describeLeftOut(leftOut)].join(' ') };
+  const fit: FitResult = fitThreshold(rows.map(observe), side, promise);
+  return { ...fit, leftOut, message: [fit.message, ...describeLeftOut(leftOut)].join(' ') };
 }
 
 /** Fits a threshold on 70% of the rows, and reports it on the rest. */
-export function tune(rows: readonly Observation[], side: Side, promise: Guarantee): Tuning {
+export function fitThreshold(rows: readonly Observation[], side: Side, promise: ThresholdPromise): FitResult {
   const fitting: Observation[] = rows.filter((_row, index) => isForFitting(index));
-  const cuts: Cut[] = cutsOf(samplesOf(fitting, side));
+  const cuts: Cut[] = cutsOf(ranked(fitting, side));
   const cut: Cut | undefined = certifiedCut(cuts, promise);
   if (cut === undefined) return unsupported(rows.length, growthNeeded(cuts, promise), promise);
 
@@ -83,7 +83,7 @@ export function tune(rows: readonly Observation[], side: Side, promise: Guarante
 
 /** Precision and recall at each threshold over all rows, strictest first. It describes, and promises nothing. */
 export function curveOf(rows: readonly Observation[], side: Side): readonly CurvePoint[] {
-  const cuts: Cut[] = cutsOf(samplesOf(rows, side));
+  const cuts: Cut[] = cutsOf(ranked(rows, side));
   const wanted: number = cuts.at(-1)?.hits ?? 0;
   return thinned([...cuts.entries()], MAX_CURVE_POINTS).map(([index, cut]) => ({
     threshold: thresholdAt(cut, cuts[index + 1], side),
@@ -99,7 +99,7 @@ function isForFitting(index: number): boolean {
   return (index * GOLDEN_RATIO) % 1 < FIT_SHARE;
 }
 
-function samplesOf(rows: readonly Observation[], side: Side): Sample[] {
+function ranked(rows: readonly Observation[], side: Side): RankedRow[] {
   return rows.map(({ value, isWanted }) => ({ signal: side === 'from' ? value : -value, isWanted }));
 }
 
@@ -112,7 +112,12 @@ function thresholdAt({ signal }: Cut, next: Cut | undefined, side: Side): number
   return floor / DECIMALS > (next?.signal ?? -Infinity) ? floor / DECIMALS : value;
 }
 
-function performanceOf(rows: readonly Observation[], side: Side, threshold: number, promise: Guarantee): Performance {
+function performanceOf(
+  rows: readonly Observation[],
+  side: Side,
+  threshold: number,
+  promise: ThresholdPromise,
+): Performance {
   const matching: Observation[] = rows.filter(({ value }) =>
     side === 'from' ? value >= threshold : value < threshold,
   );
@@ -130,8 +135,8 @@ function performanceOf(rows: readonly Observation[], side: Side, threshold: numb
   };
 }
 
-function unsupported(rows: number, growth: number | undefined, promise: Guarantee): Tuning {
-  const none: Omit<Tuning, 'status' | 'moreLabels' | 'message'> = {
+function unsupported(rows: number, growth: number | undefined, promise: ThresholdPromise): FitResult {
+  const none: Omit<FitResult, 'status' | 'moreLabels' | 'message'> = {
     promise,
     threshold: null,
     fitted: null,

@@ -2,7 +2,7 @@ import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Piscina } from 'piscina';
 import { ApiError } from '../../platform/errors/api-error.js';
 import { buffersIn } from './packed.js';
-import type { Task, TaskEnd, Tasks } from './tasks.js';
+import type { LabTask, LabTaskEnd, LabTasks } from './tasks.js';
 
 // Node 20 cannot run TypeScript in a worker. This path reaches the build from both `src` and `dist`.
 const TASKS_FILE: URL = new URL('../../../dist/lab/threads/tasks.js', import.meta.url);
@@ -14,7 +14,7 @@ const IDLE_MS: number = 30_000;
 /** Reads files and works out statistics, which take seconds for a large dataset, away from the server's own thread. */
 @Injectable()
 export class LabThreads implements OnApplicationShutdown {
-  private readonly pool: Piscina<Task, TaskEnd> = new Piscina({
+  private readonly pool: Piscina<LabTask, LabTaskEnd> = new Piscina({
     filename: TASKS_FILE.href,
     minThreads: 0,
     maxThreads: THREADS,
@@ -25,9 +25,12 @@ export class LabThreads implements OnApplicationShutdown {
   });
 
   /** The bytes in `input` are handed over, and cannot be read afterwards. */
-  async run<Name extends keyof Tasks>(name: Name, input: Parameters<Tasks[Name]>[0]): Promise<ReturnType<Tasks[Name]>> {
-    const end: TaskEnd = await this.pool.run({ name, input }, { transferList: buffersIn(input) });
-    if ('output' in end) return end.output as ReturnType<Tasks[Name]>;
+  async run<Name extends keyof LabTasks>(
+    name: Name,
+    input: Parameters<LabTasks[Name]>[0],
+  ): Promise<ReturnType<LabTasks[Name]>> {
+    const end: LabTaskEnd = await this.pool.run({ name, input }, { transferList: buffersIn(input) });
+    if ('output' in end) return end.output as ReturnType<LabTasks[Name]>;
     const { status, code, message, details } = end.refusal;
     throw new ApiError(status, code, message, { details });
   }

@@ -1,6 +1,6 @@
 /**
  * A page of rows as bytes. Objects are copied to another thread one by one, which would stop the server for as long as
- * the work that it hands over. Bytes only change hands.
+ * the work that it hands over. Bytes are transferred without a copy.
  */
 export type Packed<Row> = Uint8Array<ArrayBuffer> & { readonly packs?: Row };
 
@@ -18,7 +18,7 @@ export async function packAll<Row>(pages: AsyncIterable<Row[]>): Promise<Packed<
   return packed;
 }
 
-/** The memory in a message that can change hands. A small `Buffer` shares its own with others, and is copied. */
+/** The memory in a message that can be transferred. A small `Buffer` shares its own with others, and is copied. */
 export function buffersIn(message: unknown): ArrayBuffer[] {
   if (message instanceof Uint8Array) {
     return message.byteLength === message.buffer.byteLength ? [message.buffer as ArrayBuffer] : [];

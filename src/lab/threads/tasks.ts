@@ -11,24 +11,24 @@ import { buffersIn } from './packed.js';
 
 const TASKS = { previewOf, rowsToImport, recordedResults, figuresOf, comparisonOf, curveFor, fitOf } as const;
 
-export type Tasks = typeof TASKS;
+export type LabTasks = typeof TASKS;
 
-export interface Task {
-  readonly name: keyof Tasks;
+export interface LabTask {
+  readonly name: keyof LabTasks;
   readonly input: unknown;
 }
 
 /** An error loses its class and its fields on the way between threads. */
-export type TaskEnd =
+export type LabTaskEnd =
   { readonly output: unknown } | { readonly refusal: Pick<ApiError, 'status' | 'code' | 'message' | 'details'> };
 
-export default function runTask({ name, input }: Task): unknown {
+export default function runTask({ name, input }: LabTask): unknown {
   try {
-    const end: TaskEnd = { output: TASKS[name](input as never) };
+    const end: LabTaskEnd = { output: TASKS[name](input as never) };
     return move({ [transferableSymbol]: buffersIn(end), [valueSymbol]: end });
   } catch (error: unknown) {
     if (!(error instanceof ApiError)) throw error;
     const { status, code, message, details } = error;
-    return { refusal: { status, code, message, details } } satisfies TaskEnd;
+    return { refusal: { status, code, message, details } } satisfies LabTaskEnd;
   }
 }

@@ -13,11 +13,11 @@ import type { Condition } from '../../workbench/rules/condition.js';
 import { ExperimentsService, type OpenExperiment } from '../experiments/experiments.service.js';
 import { listed } from '../files/table.js';
 import { sum } from '../statistics/sums.js';
-import type { Fitting } from './fitting.js';
-import { LiveDecision } from './live-decision.js';
+import type { FitWithBaseline } from './fitting.js';
+import { MeasurementCheck } from './measurement-check.js';
 import { withCondition } from './rule-edit.js';
-import { conditionAt, type Target } from './target.js';
-import { type Fit, ThresholdFitEntity } from './threshold-fit.entity.js';
+import { conditionAt, type ThresholdTarget } from './target.js';
+import { type AppliedFit, ThresholdFitEntity } from './threshold-fit.entity.js';
 import type {
   AppliedThresholdDto,
   ApplyThresholdDto,
@@ -35,13 +35,13 @@ export class ApplyService {
     private readonly bindings: BindingKind,
     private readonly experiments: ExperimentsService,
     private readonly thresholds: ThresholdsService,
-    private readonly live: LiveDecision,
+    private readonly measurements: MeasurementCheck,
   ) {}
 
   async apply(scope: Scope, id: number, request: ApplyThresholdDto): Promise<AppliedThresholdDto> {
     const opened: OpenExperiment = await this.experiments.open(scope, id, 'update');
-    await this.live.requireAsMeasured(opened, true);
-    const fitting: Fitting = await this.thresholds.fitOn(opened, request);
+    await this.measurements.requireAsMeasured(opened, true);
+    const fitting: FitWithBaseline = await this.thresholds.fitOn(opened, request);
     const { result: fitted } = fitting;
     if (fitted.threshold === null) throw conflict(fitted.message);
     if (fitted.condition === null) throw conflict('Only a condition that matches every answer keeps this promise');
@@ -50,7 +50,7 @@ export class ApplyService {
         `The rows now give the threshold ${fitted.threshold}, not ${request.threshold}. Nothing was written`,
       );
     }
-    const fit: Fit = recordOf(opened, fitting);
+    const fit: AppliedFit = recordOf(opened, fitting);
 
     return { ...fitted, ...(await this.write(scope, opened, request, { ...fitted, condition: fit.condition }, fit)) };
   }
@@ -58,8 +58,8 @@ export class ApplyService {
   /** A threshold that someone chose comes with no promise, so no fit is recorded. */
   async set(scope: Scope, id: number, request: SetThresholdDto): Promise<WrittenRulesDto> {
     const opened: OpenExperiment = await this.experiments.open(scope, id, 'update');
-    await this.live.requireAsMeasured(opened, false);
-    const target: Target = targetIn(opened.question, request);
+    await this.measurements.requireAsMeasured(opened, false);
+    const target: ThresholdTarget = targetIn(opened.question, request);
     const top: number = target.shape.type === 'score' ? target.shape.levels - 1 : 1;
     if (request.threshold > top) throw InvalidInput.at(['threshold'], `must be a number from 0 to ${top}`);
     return this.write(scope, opened, request, { ...target, condition: conditionAt(target, request.threshold)! });
@@ -69,8 +69,8 @@ export class ApplyService {
     scope: Scope,
     { decision }: OpenExperiment,
     place: Pick<ApplyThresholdDto, 'binding' | 'step'>,
-    { condition, side, answers }: Pick<Target, 'side' | 'answers'> & { condition: Condition },
-    fit?: Fit,
+    { condition, side, answers }: Pick<ThresholdTarget, 'side' | 'answers'> & { condition: Condition },
+    fit?: AppliedFit,
   ): Promise<WrittenRulesDto> {
     let step: string = ROOT;
     const edit = async (binding: Binding, _member: Member, transaction: Transaction): Promise<JsonText> => {
@@ -109,7 +109,10 @@ function stepAsking(binding: Binding, decision: string, wanted?: string): [strin
   throw InvalidInput.at(['step'], `must be one of ${listed(asking.map(([id]) => id))}`);
 }
 
-function recordOf({ experiment, decision, user }: OpenExperiment, { result, answeredBy, answers }: Fitting): Fit {
+function recordOf(
+  { experiment, decision, user }: OpenExperiment,
+  { result, answeredBy, answers }: FitWithBaseline,
+): AppliedFit {
   const parts: PerformanceDto[] = [result.fitted!, result.heldOut!];
   return {
     experimentId: experiment.id,

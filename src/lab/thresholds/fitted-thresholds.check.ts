@@ -7,7 +7,7 @@ import { ResourceStore } from '../../resources/resource-store.js';
 import { type Binding, BINDINGS, chainOf } from '../../workbench/bindings/binding.js';
 import { type Decision, DECISIONS } from '../../workbench/library/decision.js';
 import { type Chain, ROOT, type Step, stepsOf } from '../../workbench/rules/chain.js';
-import { inWords } from '../statistics/guarantee.js';
+import { inWords } from '../statistics/promise.js';
 import { isInPlace, thresholdsIn } from './rule-edit.js';
 import { ThresholdFitEntity } from './threshold-fit.entity.js';
 

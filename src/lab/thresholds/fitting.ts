@@ -1,25 +1,25 @@
 import { conflict } from '../../platform/errors/api-error.js';
-import { type PackedExperiment, type Scoring, scoringOf, versionsIn } from '../reports/scoring.js';
+import { type PackedExperiment, type ScoredExperiment, scoreExperiment, versionsIn } from '../reports/scoring.js';
 import { evidenceIn } from '../statistics/evidence.js';
-import type { Guarantee } from '../statistics/guarantee.js';
-import type { Scored } from '../statistics/prediction.js';
+import type { ThresholdPromise } from '../statistics/promise.js';
+import type { ScoredRow } from '../statistics/prediction.js';
 import { histogramOf } from '../statistics/shift.js';
-import { curveOf, type Observation, tuneOn } from '../statistics/threshold.js';
-import { conditionAt, observationOf, type Target } from './target.js';
-import type { Fit } from './threshold-fit.entity.js';
+import { curveOf, type Observation, fitOnEvidence } from '../statistics/threshold.js';
+import { conditionAt, observationOf, type ThresholdTarget } from './target.js';
+import type { AppliedFit } from './threshold-fit.entity.js';
 import type { CurveDto, ThresholdDto } from './threshold.dto.js';
 
 interface CurveRequest {
   readonly experiment: PackedExperiment;
-  readonly target: Target;
+  readonly target: ThresholdTarget;
 }
 
-export interface Fitting extends Pick<Fit, 'answeredBy' | 'answers'> {
+export interface FitWithBaseline extends Pick<AppliedFit, 'answeredBy' | 'answers'> {
   readonly result: Readonly<ThresholdDto>;
 }
 
 export function curveFor({ experiment, target }: CurveRequest): CurveDto {
-  const { scored, labelsAreAnswers } = scoringOf(experiment);
+  const { scored, labelsAreAnswers } = scoreExperiment(experiment);
   const rows: Observation[] = scored.map((row) => observationOf(row, target, labelsAreAnswers));
   const { answers, side } = target;
   return {
@@ -32,21 +32,21 @@ export function curveFor({ experiment, target }: CurveRequest): CurveDto {
 }
 
 /** A threshold that keeps the promise, with what its drift will be measured against. */
-export function fitOf({ experiment, target, promise }: CurveRequest & { promise: Guarantee }): Fitting {
-  const { scored, results, labelsAreAnswers }: Scoring = scoringOf(experiment);
+export function fitOf({ experiment, target, promise }: CurveRequest & { promise: ThresholdPromise }): FitWithBaseline {
+  const { scored, results, labelsAreAnswers }: ScoredExperiment = scoreExperiment(experiment);
   const pending: number = results.filter(({ status }) => status === 'pending').length;
   // Rows are asked in order, and the start of a file may be nothing like the rest.
   if (pending > 0) throw conflict(`${pending} of its rows have not been asked yet. Let the run end, or resume it`);
 
   const { answers, side } = target;
-  const tuning = tuneOn(scored, (row) => observationOf(row, target, labelsAreAnswers), side, promise);
-  const evidence: Scored[] = evidenceIn(scored).rows;
+  const fit = fitOnEvidence(scored, (row) => observationOf(row, target, labelsAreAnswers), side, promise);
+  const evidence: ScoredRow[] = evidenceIn(scored).rows;
   return {
     result: {
       answers,
       side,
-      ...tuning,
-      condition: tuning.threshold === null ? null : conditionAt(target, tuning.threshold),
+      ...fit,
+      condition: fit.threshold === null ? null : conditionAt(target, fit.threshold),
     },
     answeredBy: versionsIn(results),
     answers: histogramOf(evidence.map(({ prediction }) => prediction)),

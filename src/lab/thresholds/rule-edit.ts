@@ -6,19 +6,19 @@ import {
   type YesNoCondition,
 } from '../../workbench/rules/condition.js';
 import type { Side } from '../statistics/threshold.js';
-import type { Fit } from './threshold-fit.entity.js';
+import type { AppliedFit } from './threshold-fit.entity.js';
 
-type Tuned = Pick<Fit, 'condition' | 'side'>;
+type FittedCondition = Pick<AppliedFit, 'condition' | 'side'>;
 
 /** A threshold that someone has since changed by hand no longer rests on its fit. */
-export function isInPlace(fit: Tuned, step: Step): boolean {
+export function isInPlace(fit: FittedCondition, step: Step): boolean {
   const [fitted] = thresholdsAmong([fit.condition], fit);
   const current: number[] = thresholdsIn(step, fit);
   return withCondition(step, fit.condition, fit.side) !== undefined && current.every((each) => each === fitted);
 }
 
 /** What a step has now in the places that a tuned condition is written to. */
-export function thresholdsIn(step: Step, tuned: Tuned): number[] {
+export function thresholdsIn(step: Step, tuned: FittedCondition): number[] {
   return thresholdsAmong(
     conditionsOf(ROOT, step).map(([when]) => when),
     tuned,
@@ -44,7 +44,7 @@ export function withCondition(step: Step, tuned: Condition, side: Side): Step['r
   return { ...rules, list: rules.list.map((rule, index) => ({ ...rule, when: after[index]! })) };
 }
 
-function thresholdsAmong(conditions: readonly Condition[], { condition: tuned, side }: Tuned): number[] {
+function thresholdsAmong(conditions: readonly Condition[], { condition: tuned, side }: FittedCondition): number[] {
   if ('thresholds' in tuned) {
     return conditions
       .flatMap((when) => ('thresholds' in when ? Object.entries(when.thresholds) : []))

@@ -2,21 +2,21 @@ import type { QuestionShape } from '../../gateway/decisions/question.js';
 import { conflict } from '../../platform/errors/api-error.js';
 import { InvalidInput } from '../../platform/errors/invalid-input.js';
 import type { Condition } from '../../workbench/rules/condition.js';
-import { NO, type Prediction, probabilityOf, type Scored, YES } from '../statistics/prediction.js';
+import { NO, type Prediction, probabilityOf, type ScoredRow, YES } from '../statistics/prediction.js';
 import type { Observation, Side } from '../statistics/threshold.js';
 
 /** A range must have some width, even one that is meant for the top score alone. */
 const NARROWEST_RANGE: number = 0.0001;
 
 /** The condition whose threshold is sought, by the answers that it should match. */
-export interface Target {
+export interface ThresholdTarget {
   readonly shape: QuestionShape;
   readonly answers: readonly string[];
   readonly side: Side;
 }
 
-/** Takes answers of the question, each once. */
-export function targetOf(shape: QuestionShape, answers: readonly string[]): Target {
+/** `answers` must be distinct answers of the question. */
+export function targetOf(shape: QuestionShape, answers: readonly string[]): ThresholdTarget {
   if (shape.type === 'choice') return { shape, answers, side: 'from' };
   if (shape.type === 'noul') {
     if (answers.length > 1) throw InvalidInput.at(['answers'], 'must hold either yes or no');
@@ -31,7 +31,11 @@ export function targetOf(shape: QuestionShape, answers: readonly string[]): Targ
 }
 
 /** Labels are the question's answers, or else yes for the rows that should match. */
-export function observationOf({ label, prediction }: Scored, target: Target, labelsAreAnswers: boolean): Observation {
+export function observationOf(
+  { label, prediction }: ScoredRow,
+  target: ThresholdTarget,
+  labelsAreAnswers: boolean,
+): Observation {
   return {
     value: valueOf(prediction, target),
     isWanted: labelsAreAnswers ? target.answers.includes(label) : label === YES,
@@ -39,7 +43,7 @@ export function observationOf({ label, prediction }: Scored, target: Target, lab
 }
 
 /** Null where the threshold is past the end of the scale, so that every answer would match. */
-export function conditionAt({ shape, answers, side }: Target, threshold: number): Condition | null {
+export function conditionAt({ shape, answers, side }: ThresholdTarget, threshold: number): Condition | null {
   if (shape.type === 'choice') return { thresholds: Object.fromEntries(answers.map((option) => [option, threshold])) };
   if (shape.type === 'noul') return threshold > 1 ? null : { values: [side === 'from'], threshold };
   const top: number = shape.levels - 1;
@@ -49,7 +53,7 @@ export function conditionAt({ shape, answers, side }: Target, threshold: number)
 }
 
 /** Any one option that reaches its minimum makes a choice condition match, so the most probable one counts. */
-function valueOf(prediction: Prediction, { answers }: Target): number {
+function valueOf(prediction: Prediction, { answers }: ThresholdTarget): number {
   if (prediction.type === 'noul') return prediction.noul;
   if (prediction.type === 'score') return prediction.score;
   const probabilities: (number | undefined)[] = answers.map((option) => probabilityOf(prediction, option));

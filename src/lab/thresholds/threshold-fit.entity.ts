@@ -1,12 +1,12 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import type { ModelPointer } from '../../workbench/library/decision.js';
 import type { Condition } from '../../workbench/rules/condition.js';
-import type { Guarantee } from '../statistics/guarantee.js';
+import type { ThresholdPromise } from '../statistics/promise.js';
 import type { Histogram, Share } from '../statistics/shift.js';
 import type { Side } from '../statistics/threshold.js';
 
 /** What a threshold was fitted on. It outlives the experiment. */
-export interface Fit {
+export interface AppliedFit {
   readonly experimentId: number;
   readonly decisionId: number;
   readonly version: number;
@@ -19,7 +19,7 @@ export interface Fit {
   readonly condition: Condition;
   readonly side: Side;
   readonly threshold: number;
-  readonly promise: Guarantee;
+  readonly promise: ThresholdPromise;
   readonly appliedBy: string;
   readonly appliedAt: string;
 }
@@ -29,7 +29,7 @@ export interface Fit {
 export class ThresholdFitEntity {
   @PrimaryColumn('integer') bindingId!: number;
   @PrimaryColumn('varchar') step!: string;
-  @Column('simple-json') fit!: Fit;
+  @Column('simple-json') fit!: AppliedFit;
   /** Whether the first release counted rows in it that back no promise. */
   @Column('boolean') isWithdrawn!: boolean;
 }

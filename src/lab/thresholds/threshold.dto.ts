@@ -3,8 +3,8 @@ import { CheckedLater, Decimal, Text } from '../../platform/validation/fields.js
 import { MAX_NAME_LENGTH } from '../../resources/resource.dto.js';
 import { Count, NumberOrNull } from '../properties.js';
 import type { LeftOut } from '../statistics/evidence.js';
-import { CONFIDENCE_RANGE, DEFAULT_CONFIDENCE, type Guarantee, TARGET_RANGE } from '../statistics/guarantee.js';
-import type { CurvePoint, Performance, Side, Tuning } from '../statistics/threshold.js';
+import { CONFIDENCE_RANGE, DEFAULT_CONFIDENCE, type ThresholdPromise, TARGET_RANGE } from '../statistics/promise.js';
+import type { CurvePoint, Performance, Side, FitResult } from '../statistics/threshold.js';
 
 const SIDE: object = {
   enum: ['from', 'below'],
@@ -65,8 +65,8 @@ export class CurveDto {
   points!: readonly CurvePointDto[];
 }
 
-export class PromiseDto implements Guarantee {
-  @ApiProperty({ enum: ['precision', 'recall'] }) metric!: Guarantee['metric'];
+export class PromiseDto implements ThresholdPromise {
+  @ApiProperty({ enum: ['precision', 'recall'] }) metric!: ThresholdPromise['metric'];
   @ApiProperty() target!: number;
   @ApiProperty() confidence!: number;
 }
@@ -96,11 +96,11 @@ export class LeftOutDto implements LeftOut {
   @Count('Rows that repeat an earlier one') repeats!: number;
 }
 
-export class ThresholdDto implements Tuning {
+export class ThresholdDto implements FitResult {
   @ApiProperty({ type: [String] }) answers!: readonly string[];
   @ApiProperty(SIDE) side!: Side;
   @ApiProperty() promise!: PromiseDto;
-  @ApiProperty({ enum: ['fitted', 'too_few_labels', 'out_of_reach'] }) status!: Tuning['status'];
+  @ApiProperty({ enum: ['fitted', 'too_few_labels', 'out_of_reach'] }) status!: FitResult['status'];
   @NumberOrNull('Null when the labels cannot support the promise') threshold!: number | null;
   @ApiProperty({ type: ConditionDto, nullable: true, description: "As a rule's `when`" })
   condition!: ConditionDto | null;

@@ -4,11 +4,11 @@ import { InvalidInput } from '../../platform/errors/invalid-input.js';
 import type { Scope } from '../../resources/resources.service.js';
 import { ExperimentsService, type OpenExperiment } from '../experiments/experiments.service.js';
 import { Labels } from '../files/labels.js';
-import type { Guarantee } from '../statistics/guarantee.js';
+import type { ThresholdPromise } from '../statistics/promise.js';
 import { YES } from '../statistics/prediction.js';
 import { LabThreads } from '../threads/lab-threads.js';
-import type { Fitting } from './fitting.js';
-import { type Target, targetOf } from './target.js';
+import type { FitWithBaseline } from './fitting.js';
+import { type ThresholdTarget, targetOf } from './target.js';
 import type { CurveDto, FitThresholdDto, TargetDto, ThresholdDto } from './threshold.dto.js';
 
 @Injectable()
@@ -20,7 +20,7 @@ export class ThresholdsService {
 
   async curve(scope: Scope, id: number, request: TargetDto): Promise<CurveDto> {
     const opened: OpenExperiment = await this.experiments.open(scope, id);
-    const target: Target = targetIn(opened.question, request);
+    const target: ThresholdTarget = targetIn(opened.question, request);
     return this.threads.run('curveFor', { target, experiment: await this.experiments.packed(opened) });
   }
 
@@ -28,13 +28,16 @@ export class ThresholdsService {
     return (await this.fitOn(await this.experiments.open(scope, id), request)).result;
   }
 
-  async fitOn(opened: OpenExperiment, request: FitThresholdDto): Promise<Fitting> {
+  async fitOn(opened: OpenExperiment, request: FitThresholdDto): Promise<FitWithBaseline> {
     const [target, promise] = [targetIn(opened.question, request), promiseIn(request)];
     return this.threads.run('fitOf', { target, promise, experiment: await this.experiments.packed(opened) });
   }
 }
 
-export function targetIn(question: Question, { answers = question.type === 'noul' ? [YES] : [] }: TargetDto): Target {
+export function targetIn(
+  question: Question,
+  { answers = question.type === 'noul' ? [YES] : [] }: TargetDto,
+): ThresholdTarget {
   if (!Array.isArray(answers) || answers.length === 0) {
     throw InvalidInput.at(['answers'], 'must list the answers that the condition should match');
   }
@@ -44,7 +47,7 @@ export function targetIn(question: Question, { answers = question.type === 'noul
   ]);
 }
 
-function promiseIn({ precision, recall, confidence }: FitThresholdDto): Guarantee {
+function promiseIn({ precision, recall, confidence }: FitThresholdDto): ThresholdPromise {
   if ((precision === undefined) === (recall === undefined))
     throw InvalidInput.at([], 'must give either precision or recall');
   return { metric: recall === undefined ? 'precision' : 'recall', target: (precision ?? recall)!, confidence };

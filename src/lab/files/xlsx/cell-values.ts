@@ -1,4 +1,4 @@
-import { type Attributes, elementsIn, walk } from './xml.js';
+import { type XmlAttributes, elementsIn, walk } from './xml.js';
 
 /** The built-in number formats that show a date or a time (ECMA-376, part 1, section 18.8.30). */
 const DATE_FORMAT_IDS: RegExp = /^(1[4-9]|2[0-27-9]|3[0-6]|4[5-7]|5[0-8])$/;
@@ -17,7 +17,7 @@ export interface SharedValues {
 }
 
 export function sharedValuesOf(workbook: Buffer, strings?: Buffer, styles?: Buffer): SharedValues {
-  const { date1904 = '' }: Attributes = elementsIn(workbook, 'workbook', 'workbookPr')[0] ?? {};
+  const { date1904 = '' }: XmlAttributes = elementsIn(workbook, 'workbook', 'workbookPr')[0] ?? {};
   return {
     strings: strings === undefined ? [] : stringsIn(strings),
     showsDate: styles === undefined ? [] : dateStylesIn(styles),
@@ -26,7 +26,11 @@ export function sharedValuesOf(workbook: Buffer, strings?: Buffer, styles?: Buff
 }
 
 /** A cell as text. A formula is read by its last result, and one that failed is blank. */
-export function textOfCell({ t: type = 'n', s: style = '0' }: Attributes, value: string, shared: SharedValues): string {
+export function textOfCell(
+  { t: type = 'n', s: style = '0' }: XmlAttributes,
+  value: string,
+  shared: SharedValues,
+): string {
   if (value === '' || type === 'e') return '';
   if (type === 's') return shared.strings[Number(value)] ?? '';
   if (type === 'b') return String(value === '1' || value === 'true');

@@ -1,23 +1,23 @@
 import { posix } from 'node:path';
-import { findHeader, fittest, tableOf } from '../header.js';
-import { FileError, type Layout, MAX_CELLS, type Table, type TableRow, tooManyCells } from '../table.js';
+import { findHeader, mostLikeTable, tableOf } from '../header.js';
+import { FileError, type FileLayout, MAX_CELLS, type FileTable, type TableRow, tooManyCells } from '../table.js';
 import { MAX_UNPACKED_BYTES, unpack } from './archive.js';
 import { type SharedValues, sharedValuesOf, textOfCell } from './cell-values.js';
-import { type Attributes, elementsIn, walk } from './xml.js';
+import { type XmlAttributes, elementsIn, walk } from './xml.js';
 
 const ZIP_SIGNATURE: Buffer = Buffer.from('PK\x03\x04', 'latin1');
 
-type Parts = ReadonlyMap<string, Buffer>;
+type WorkbookParts = ReadonlyMap<string, Buffer>;
 
 /** One part's link to another, such as from the workbook to a `worksheet`. */
-interface Link {
+interface PartLink {
   readonly id: string | undefined;
   readonly type: string;
   readonly path: string;
 }
 
 /** What all sheets together hold. One far cell, or one string that many share, costs far more than its bytes. */
-interface Size {
+interface WorkbookSize {
   cells: number;
   characters: number;
 }
@@ -27,23 +27,23 @@ export function looksLikeWorkbook(bytes: Uint8Array): boolean {
 }
 
 /** Reads the sheet that has the expected columns, or else the first that holds a table. */
-export function readXlsx(bytes: Uint8Array, layout: Layout): Table {
+export function readXlsx(bytes: Uint8Array, layout: FileLayout): FileTable {
   let sheets: TableRow[][];
   try {
     sheets = sheetsIn(unpack(bytes)).filter((rows) => rows.length > 0);
   } catch (error: unknown) {
     throw error instanceof FileError ? error : unreadable();
   }
-  return tableOf('xlsx', fittest(sheets, (rows) => findHeader(rows, layout.expected)) ?? [], layout);
+  return tableOf('xlsx', mostLikeTable(sheets, (rows) => findHeader(rows, layout.expected)) ?? [], layout);
 }
 
 /** In the order of their tabs. A chart on a sheet of its own is no worksheet. */
-function sheetsIn(parts: Parts): TableRow[][] {
+function sheetsIn(parts: WorkbookParts): TableRow[][] {
   const path: string = linksFrom(parts, '/').find(({ type }) => type === 'officeDocument')?.path ?? '';
   const workbook: Buffer = partAt(parts, path);
-  const links: Link[] = linksFrom(parts, path);
+  const links: PartLink[] = linksFrom(parts, path);
   const linked = (wanted: string): Buffer | undefined => {
-    const link: Link | undefined = links.find(({ type }) => type === wanted);
+    const link: PartLink | undefined = links.find(({ type }) => type === wanted);
     return link && partAt(parts, link.path);
   };
   const shared: SharedValues = sharedValuesOf(workbook, linked('sharedStrings'), linked('styles'));
@@ -55,26 +55,26 @@ function sheetsIn(parts: Parts): TableRow[][] {
     (sheet) => worksheets.get(Object.entries(sheet).find(([name]) => name.endsWith(':id'))?.[1]) ?? [],
   );
   if (paths.length === 0) throw unreadable();
-  const size: Size = { cells: 0, characters: 0 };
+  const size: WorkbookSize = { cells: 0, characters: 0 };
   return [...new Set(paths)].map((each) => rowsIn(partAt(parts, each), shared, size));
 }
 
-function linksFrom(parts: Parts, path: string): Link[] {
+function linksFrom(parts: WorkbookParts, path: string): PartLink[] {
   const folder: string = posix.dirname(path);
   const xml: Buffer = partAt(parts, posix.join(folder, '_rels', `${posix.basename(path)}.rels`));
-  return elementsIn(xml, 'Relationships', 'Relationship').map(({ Id: id, Type = '', Target = '' }) => ({
+  return elementsIn(xml, 'Relationships', 'Relationship').map(({ Id: id, Type = '', ThresholdTarget = '' }) => ({
     id,
     type: posix.basename(Type),
-    path: posix.resolve(folder, Target),
+    path: posix.resolve(folder, ThresholdTarget),
   }));
 }
 
 /** The rows that are not blank. A row or a cell with no address follows the one before it. */
-function rowsIn(xml: Buffer, shared: SharedValues, size: Size): TableRow[] {
+function rowsIn(xml: Buffer, shared: SharedValues, size: WorkbookSize): TableRow[] {
   const rows: TableRow[] = [];
   let [number, column] = [0, 0];
   let cells: string[] = [];
-  let cell: Attributes = {};
+  let cell: XmlAttributes = {};
   let value: string = '';
 
   const keepCell = (text: string): void => {
@@ -106,7 +106,7 @@ function columnAt(address: string = ''): number | undefined {
   return letters && letters.reduce((column, letter) => column * 26 + letter.charCodeAt(0) - 64, 0) - 1;
 }
 
-function partAt(parts: Parts, path: string): Buffer {
+function partAt(parts: WorkbookParts, path: string): Buffer {
   const part: Buffer | undefined = parts.get(path);
   if (part === undefined) throw unreadable();
   return part;

@@ -1,7 +1,7 @@
 import { Alert, NumberInput, Select, SimpleGrid, Stack } from '@mantine/core';
 import { useForm, type UseFormReturnType } from '@mantine/form';
 import type { ReactNode } from 'react';
-import { CONFIDENCE_RANGE, TARGET_RANGE } from '../../../../../src/lab/statistics/guarantee';
+import { CONFIDENCE_RANGE, TARGET_RANGE } from '../../../../../src/lab/statistics/promise';
 import { api, dataOf, type Schemas } from '../../../api/client';
 import { ApiFailure } from '../../../api/failure';
 import { useFormats } from '../../../language/formats';

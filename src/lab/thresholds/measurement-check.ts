@@ -13,7 +13,7 @@ import { listed, quoted } from '../files/table.js';
 
 /** A threshold means nothing for another question or another model than those that were measured. */
 @Injectable()
-export class LiveDecision {
+export class MeasurementCheck {
   constructor(
     private readonly database: Database,
     private readonly access: DecisionAccess,

@@ -9,7 +9,7 @@ export function lostAccessTo({ model }: Variant): string {
 
 /** The lab runs a decision with the access of whoever started the work, and not of whoever saved the decision. */
 @Injectable()
-export class Runnables {
+export class RunnableDecisions {
   constructor(private readonly access: DecisionAccess) {}
 
   async find(decision: Decision, variant: Variant): Promise<RunnableDecision | undefined> {
