@@ -13,8 +13,12 @@ const RELEASES = 'test/releases';
 
 /** By release, the changes since then that were made on purpose. Each has its upgrade step in CHANGELOG.md. */
 const ANNOUNCED = {
-  // A delivery may be `dismissed`.
-  '0.1.0': [/^add paths \S+\/(deliveries|release)\S* .* responses .* status enum 3$/],
+  '0.1.0': [
+    // A delivery may be `dismissed`.
+    /^add paths \S+\/(deliveries|release)\S* .* responses .* status enum 3$/,
+    // Drift may flag `promise_withdrawn`.
+    /^add paths \S+\/drift get responses .* kind enum 3$/,
+  ],
 };
 
 async function currentDocument() {

@@ -188,7 +188,30 @@ it('takes rows with no label, offers them shuffled, and runs on those that have 
   await succeeded(owner.put(`${path}/rows/${items[0].id}`, { label: 'yes' }));
   expect((await get(`${path}/rows?unlabelled=true`)).total).toBe(19);
   expect((await get(path)).status).toMatchObject({ rows: 20, unlabelled: 19 });
-  expect((await run()).progress).toMatchObject({ rows: 1, answered: 1 });
+  const experiment = await run();
+  expect(experiment.progress).toMatchObject({ rows: 1, answered: 1 });
+
+  await succeeded(owner.put(`${path}/rows/${items[0].id}`, { label: '' }));
+  expect([(await get(path)).status.unlabelled, (await get(`${experiment.path}/report`)).scored]).toEqual([20, 0]);
+});
+
+it('finds rows by their text, in any letter case', async () => {
+  const rows = [
+    ...times(600, (index) => [`Row ${index}`, 'no']),
+    ['ÉCOLE 100%', 'yes'],
+    ['une école', ''],
+    ['电梯坏了', 'yes'],
+  ];
+  const { path, get } = await lab(verdict, { rows });
+  const found = async (query) => {
+    const { total, items } = await get(`${path}/rows?${new URLSearchParams(query).toString()}`);
+    return [total, ...items.map(({ text }) => text)];
+  };
+  expect(await found({ search: 'École' })).toEqual([2, 'ÉCOLE 100%', 'une école']);
+  expect(await found({ search: 'école', unlabelled: true })).toEqual([1, 'une école']);
+  expect(await found({ search: '%' })).toEqual([1, 'ÉCOLE 100%']);
+  expect(await found({ search: '电梯' })).toEqual([1, '电梯坏了']);
+  expect(await found({ search: 'row', page: 300, limit: 2 })).toEqual([600, 'Row 598', 'Row 599']);
 });
 
 it('reports repeats, and those whose label differs, for as long as they are repeats', async () => {

@@ -11,8 +11,8 @@ beforeEach(() => verdict.provider.handle(answerByText));
 const kindsOf = ({ steps }) => steps[0].flags.map(({ kind }) => kind);
 
 it('flags another answering model, another question, and forgets a fit that was edited away', async () => {
-  const { owner, base, namespace, binding, get, apply, sayAll, editDecision } = await gate({ rows: ROWS });
-  await succeeded(apply());
+  const { owner, base, namespace, binding, get, apply, sayAll, editDecision } = await gate({ rows: ROWS.slice(0, 40) });
+  await succeeded(apply({ recall: 0.8 }));
   await sayAll(['0.9']);
   expect(await get(`${binding}/drift`)).toMatchObject({
     drifted: false,
@@ -45,12 +45,12 @@ it('flags another answering model, another question, and forgets a fit that was 
 });
 
 it('flags answers that have shifted, from earlier traffic and from a fit', async () => {
-  const { binding, get, apply, sayAll } = await gate({ rows: ROWS });
+  const { binding, get, apply, sayAll } = await gate({ rows: ROWS.slice(0, 50) });
   await sayAll([...times(55, () => '0.1'), ...times(45, () => '0.3')]);
   expect(kindsOf(await get(`${binding}/drift`))).toEqual(['answers_shifted']);
-  await succeeded(apply());
+  await succeeded(apply({ recall: 0.8 }));
   expect((await get(`${binding}/drift`)).steps[0]).toMatchObject({
-    shift: { hasShifted: true, buckets: expect.arrayContaining([{ bucket: '0.8-1', before: 120, now: 0 }]) },
+    shift: { hasShifted: true, buckets: expect.arrayContaining([{ bucket: '0.8-1', before: 50, now: 0 }]) },
     flags: [{ message: expect.stringContaining('fitted on') }],
   });
 });

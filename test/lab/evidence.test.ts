@@ -53,6 +53,7 @@ it('draws from all traffic in one order, hides the answers, and leaves previews 
   const ids = first.map(({ evaluationId }) => evaluationId);
   expect(ids).toHaveLength(21);
   for (const sign of [1, -1]) expect(ids).not.toEqual(ids.toSorted((one, other) => sign * (one - other)));
+  expect((await get(`${path}/random-queue?limit=1`)).total).toBe(21);
   expect(await queue(5)).toEqual(first.slice(5));
 
   await succeeded(owner.post(`${risk.path}/try`, { sample: { text: '0.5 tried' } }));

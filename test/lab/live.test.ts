@@ -35,6 +35,18 @@ describe('replay', () => {
     expect(verdict.provider.calls).toEqual([]);
     expect(desk.texts).toHaveLength(3);
   });
+
+  it('compares with the rules that are saved now, for a Reporter too', async () => {
+    const reporter = await verdict.user();
+    const { owner, binding, get, sayAll } = await gate({ members: [[reporter, 'Reporter']] });
+    await sayAll(['0.9', '0.6']);
+    const { spec } = await get(binding);
+    await succeeded(owner.put(binding, { spec: { ...spec, rules: STRICTER } }));
+    const replay = (rules) => succeeded(reporter.post(`${binding}/replay`, { rules }));
+
+    expect(await replay(STRICTER)).toMatchObject({ same: 2, different: 0 });
+    expect(await replay(spec.rules)).toMatchObject({ different: 1, agents: [{ agent: 'desk', gained: 1, lost: 0 }] });
+  });
 });
 
 describe('shadow', () => {
@@ -96,6 +108,46 @@ describe('shadow', () => {
     expect(verdict.provider.calls.map(({ body }) => body.questions.risk.instructions)).toEqual(['Live?', instructions]);
   });
 
+  it('says what it would change, and is adopted as it was read or not at all', async () => {
+    const reporter = await verdict.user();
+    const team = await gate({ members: [[reporter, 'Reporter']] });
+    const { owner, namespace, binding, risk, desk, get, sayAll, editDecision } = team;
+    const model = await verdict.addModel(owner, { namespace, env: { model_id: 'newer' } });
+    const question = { ...YES_NO, instructions: 'Draft?' };
+    const started = await succeeded(
+      owner.put(`${binding}/shadow`, { rules: STRICTER, steps: {}, model: model.id, question }),
+    );
+    expect(started).toMatchObject({
+      bindingChanges: [{ field: 'rules.when.threshold', after: 0.8 }],
+      decision: 'risk',
+      decisionChanges: [
+        { field: 'model', after: { name: model.name } },
+        { field: 'question.instructions', after: 'Draft?' },
+      ],
+    });
+    const adopt = (client, { revision }) => client.post(`${binding}/shadow/adopt`, { revision });
+
+    await editDecision({ description: 'Edited meanwhile' });
+    expect([(await adopt(owner, started)).status, (await adopt(reporter, {})).status]).toEqual([409, 404]);
+    await succeeded(adopt(owner, await get(`${binding}/shadow`)));
+    expect((await owner.get(`${binding}/shadow`)).status).toBe(404);
+    expect((await get(risk.path)).spec).toMatchObject({ description: 'Edited meanwhile', question });
+    await sayAll(['0.6', '0.9']);
+    expect([desk.texts, verdict.provider.lastCall.body.model]).toEqual([['0.9'], 'newer']);
+  });
+
+  it('leaves the decision as it was when the binding cannot be saved', async () => {
+    const { owner, binding, risk, get, decision } = await gate();
+    const second = await decision('second');
+    const yes = { when: { values: [true] } };
+    const chain = { rules: { ...yes, onMatch: 'next' }, steps: { next: { decision: 'second', rules: yes } } };
+    await succeeded(owner.put(`${binding}/shadow`, { ...chain, question: { ...YES_NO, instructions: 'Draft?' } }));
+    await succeeded(owner.delete(second.path));
+
+    expect((await owner.post(`${binding}/shadow/adopt`, {})).body.detail).toContain('must name an existing Decision');
+    expect([(await get(risk.path)).status.version, (await owner.get(`${binding}/shadow`)).status]).toEqual([1, 200]);
+  });
+
   it('says why it has no answer where no text is kept', async () => {
     const { owner, base, binding, sayAll, shadowed } = await gate();
     await succeeded(owner.put(`${base}/history-settings`, { keepText: false }));
@@ -117,4 +169,17 @@ describe('shadow', () => {
     expect(await refusal(owner, { version: 1, step: 'x' })).toContain("step must name one of the binding's steps");
     expect(await refusal(reporter, { rules: STRICTER })).toContain('needs the Developer role');
   });
+});
+
+it('keeps the history that the model was sent in the row of a labelled evaluation', async () => {
+  const { owner, path, binding, get, run, sayAll } = await gate();
+  await succeeded(owner.put(binding, { spec: { ...(await get(binding)).spec, history: 5 } }));
+  await sayAll(['0.1 earlier', '0.5 later']);
+  const sent = verdict.provider.lastCall;
+  expect(sent.body.state.history).toHaveLength(1);
+
+  const [{ evaluationId }] = (await get(`${path}/unlabelled`)).items;
+  await succeeded(owner.put(`${path}/labels/${evaluationId}`, { label: 'yes' }));
+  await run();
+  expect(verdict.provider.calls.slice(2).map(({ text }) => text)).toEqual([sent.text]);
 });

@@ -68,6 +68,7 @@ it('stops at a rate limit that never ends, with its rows still to be asked', asy
   expect(await hurried(get, (await start())[0])).toMatchObject({
     state: 'stopped',
     message: 'Decision upstream is rate limited',
+    reason: 'capacity',
     progress: { pending: 1 },
   });
   expect(verdict.provider.calls).toHaveLength(7);
@@ -127,6 +128,7 @@ it('has failed, with the cause, when every row has, and has nothing to compare',
     state: 'stopped',
     failed: true,
     message: 'Every row failed: Decision upstream is unavailable',
+    reason: 'provider',
   });
   expect(await get(`${healthy.path}/comparison?with=${failed.id}`)).toMatchObject({
     rows: 0,

@@ -5,7 +5,7 @@ import { metricsOf, mistakesOf } from '../../src/lab/statistics/metrics.js';
 import { shiftBetween } from '../../src/lab/statistics/shift.js';
 import { curveOf, fitThreshold } from '../../src/lab/statistics/threshold.js';
 import { withCondition } from '../../src/lab/thresholds/rule-edit.js';
-import { conditionAt, observationsOf, targetOf } from '../../src/lab/thresholds/target.js';
+import { conditionAt, observationOf, targetOf } from '../../src/lab/thresholds/target.js';
 import { matches } from '../../src/workbench/rules/condition.js';
 import { madeUpResult } from '../../src/workbench/rules/made-up-answer.js';
 
@@ -194,11 +194,7 @@ describe('thresholds', () => {
     const property = fc.property(fc.array(value, { minLength: 1 }), (values) => {
       const target = targetOf(shape, answers);
       const predictions = values.map((each) => madeUpResult(shape, answerOf(each)));
-      const rows = observationsOf(
-        predictions.map((prediction) => ({ label: 'true', prediction })),
-        target,
-        false,
-      );
+      const rows = predictions.map((prediction) => observationOf({ label: 'true', prediction }, target, false));
       for (const { threshold, matched } of curveOf(rows, target.side)) {
         const condition = conditionAt(target, threshold);
         expect(predictions.filter((each) => condition === null || matches(condition, each))).toHaveLength(matched);

@@ -45,6 +45,8 @@ it.each([
   ['a repeat', "UPDATE dataset_rows SET text = 'Help 0' WHERE id = 3", { chosen: 0, repeats: 1 }],
 ])('withdraws a promise that counted %s, and leaves that row out of the next', async (_name, statement, leftOut) => {
   const { get, post } = await openFirstRelease(statement);
-  expect((await get('bindings/gate/drift')).steps).toMatchObject([{ fit: { threshold: 0.9, withdrawn: true } }]);
+  expect((await get('bindings/gate/drift')).steps).toMatchObject([
+    { fit: { threshold: 0.9, withdrawn: true }, flags: [{ kind: 'promise_withdrawn' }] },
+  ]);
   expect(await post('experiments/1/threshold', { precision: 0.8 })).toMatchObject({ status: 'fitted', leftOut });
 });

@@ -63,6 +63,8 @@ export class ImportedDto {
 export class RowListQuery extends PageQuery {
   @Id({ optional: true, description: 'Only the row that labels this evaluation' }) evaluation?: number;
   @Flag({ optional: true, description: 'Only the rows that are still to be labelled, shuffled' }) unlabelled?: boolean;
+  @Text({ max: 200, optional: true, description: 'Only the rows whose text holds this, in any letter case' })
+  search?: string;
 }
 
 export class DatasetRowDto {

@@ -65,7 +65,10 @@ export class DatasetsController {
   }
 
   @Put('datasets/:name/rows/:id')
-  @Operation('Label a row, or correct its label. Every report follows at once', DatasetRowDto)
+  @Operation(
+    'Label a row, correct its label, or remove it with an empty one. Every report follows at once',
+    DatasetRowDto,
+  )
   async relabel(
     @CurrentScope() scope: Scope,
     @Param('name') name: string,

@@ -39,7 +39,10 @@ export class ExamplesService {
     const { dataset, decision, user } = opened;
     const before: Question = questionOf(decision.state);
     if (!labelsAnswers(dataset.spec.labels, before))
-      throw conflict("Yes/no labels do not say which of the question's answers a row is an example of");
+      throw conflict(
+        "Yes/no labels do not say which of the question's answers a row is an example of",
+        'labels_not_answers',
+      );
 
     const added: Map<string, string[]> = await this.pick(dataset.id, before, perAnswer);
     const hasNew: boolean = [...added.values()].some((texts) => texts.length > 0);
@@ -50,7 +53,7 @@ export class ExamplesService {
 
     const { resource } = await this.resources.edit(this.decisions, scope, decision.name, (current) => {
       if (current.id === decision.id && current.revision === decision.revision) return spec;
-      throw conflict(`Decision '${decision.name}' was changed meanwhile. Try again`);
+      throw conflict(`Decision '${decision.name}' was changed meanwhile. Try again`, 'stale_version');
     });
     return {
       decision: decision.name,

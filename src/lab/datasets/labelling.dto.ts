@@ -5,6 +5,8 @@ import { Count } from '../properties.js';
 
 const LABELS: object = { type: [String], description: 'The labels that the dataset takes' };
 
+const TOTAL: string = 'In the whole queue';
+
 export class LabelDto {
   @CheckedLater({ oneOf: [{ type: 'string' }, { type: 'boolean' }, { type: 'number' }] }) label!: unknown;
 }
@@ -35,11 +37,13 @@ export class UnlabelledDto extends QueuedDto {
 
 export class UnlabelledListDto {
   @ApiProperty(LABELS) labels!: readonly string[];
+  @Count(TOTAL) total!: number;
   @ApiProperty({ type: [UnlabelledDto], description: 'The least certain first' }) items!: UnlabelledDto[];
 }
 
 export class RandomQueueDto {
   @ApiProperty(LABELS) labels!: readonly string[];
+  @Count(TOTAL) total!: number;
   @ApiProperty({ type: [QueuedDto], description: "Without the model's answers, which could sway a label" })
   items!: QueuedDto[];
 }

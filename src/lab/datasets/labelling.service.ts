@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { insertRow, updateRow } from '../../platform/database/rows.js';
-import { conflict, notFound } from '../../platform/errors/api-error.js';
+import { conflict } from '../../platform/errors/api-error.js';
 import { JsonText } from '../../platform/json/json-text.js';
 import type { Scope } from '../../resources/resources.service.js';
+import { HistoryService } from '../../workbench/evaluations/history/history.service.js';
 import { questionOf } from '../../workbench/library/decision.js';
 import { MAX_TEXT_LENGTH, tidied } from '../files/dataset-rows.js';
 import { certaintyOf, isPrediction } from '../statistics/prediction.js';
@@ -11,7 +12,7 @@ import { DatasetRowEntity } from './dataset.js';
 import { textOf } from './examples.js';
 import { labelsOf } from './label-kind.js';
 import type { EvaluationLabelDto, QueuedDto, QueueQuery, RandomQueueDto, UnlabelledListDto } from './labelling.dto.js';
-import { PastEvaluations, type PastInput } from './past-evaluations.js';
+import { PastEvaluations, type PastMessage } from './past-evaluations.js';
 import { fingerprintOf, hashOf } from './row.js';
 import { labelFor, RowsService } from './rows.service.js';
 
@@ -22,6 +23,7 @@ export class LabellingService {
     private readonly access: DatasetAccess,
     private readonly evaluations: PastEvaluations,
     private readonly rows: RowsService,
+    private readonly history: HistoryService,
   ) {}
 
   async leastCertain(scope: Scope, name: string, query: QueueQuery): Promise<UnlabelledListDto> {
@@ -51,7 +53,7 @@ export class LabellingService {
     const opened: OpenDataset = await this.access.open(scope, name, 'update');
     const label: string = labelFor(opened, given.label);
     const { origin } = given;
-    const state: string = await this.stateOf(opened, evaluationId);
+    const state: string = await this.stateOf(scope, evaluationId);
     if (origin === 'random' && !(await this.evaluations.isTraffic(opened, evaluationId))) {
       throw conflict(
         `Evaluation ${evaluationId} is not in the random queue: it is a preview, or asked another decision`,
@@ -83,28 +85,32 @@ export class LabellingService {
     });
   }
 
-  private async stateOf(opened: OpenDataset, evaluationId: number): Promise<string> {
-    const input: PastInput | undefined = (await this.evaluations.inputsOf(opened, [evaluationId])).get(evaluationId);
-    if (input === undefined) throw notFound('Evaluation not found');
-    if (input.state !== null) return input.state;
-    throw conflict(`Evaluation ${evaluationId} has no text to label: no model was asked, or text is not kept`);
+  /** All that the model was sent. */
+  private async stateOf(scope: Scope, evaluationId: number): Promise<string> {
+    const { input } = await this.history.get(scope, evaluationId);
+    if (input) return input;
+    throw conflict(
+      `Evaluation ${evaluationId} has no text to label: no model was asked, or text is not kept`,
+      'no_text_to_label',
+    );
   }
 
   private async queueOf<Item extends { evaluationId: number }>(
     opened: OpenDataset,
     ordered: readonly Item[],
     { offset, limit }: QueueQuery,
-  ): Promise<{ labels: string[]; items: (Item & QueuedDto)[] }> {
+  ): Promise<{ labels: string[]; total: number; items: (Item & QueuedDto)[] }> {
     const page: Item[] = ordered.slice(offset, offset + limit);
-    const inputs: Map<number, PastInput> = await this.evaluations.inputsOf(
+    const messages: Map<number, PastMessage> = await this.evaluations.messagesOf(
       opened,
       page.map(({ evaluationId }) => evaluationId),
     );
     return {
       labels: labelsOf(opened.dataset.spec.labels, questionOf(opened.decision.state)).values,
+      total: ordered.length,
       items: page.flatMap((item) => {
-        const input: PastInput | undefined = inputs.get(item.evaluationId);
-        return input?.state ? { ...item, createdAt: input.createdAt, text: rowTextOf(input.state) } : [];
+        const message: PastMessage | undefined = messages.get(item.evaluationId);
+        return message ? { ...item, createdAt: message.createdAt, text: rowTextOf(message.input) } : [];
       }),
     };
   }

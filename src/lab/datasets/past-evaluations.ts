@@ -12,10 +12,10 @@ const SEARCHED: number = 2000;
 
 type EvaluationQuery = SelectQueryBuilder<EvaluationEntity>;
 
-export interface PastInput {
+export interface PastMessage {
   readonly createdAt: Date;
-  /** The state that the model was sent, as JSON text. */
-  readonly state: string | null;
+  /** The state that the model was sent, as JSON text, but without its history. */
+  readonly input: string;
 }
 
 /** The evaluations that can become a dataset's rows, as far as the member may read them. */
@@ -45,10 +45,10 @@ export class PastEvaluations {
     return (await this.traffic(opened)).andWhere({ id }).getExists();
   }
 
-  /** The one place where the lab reads an evaluation's input. */
-  async inputsOf(member: Member, ids: readonly number[]): Promise<Map<number, PastInput>> {
+  /** Those that kept their text, by their ids. */
+  async messagesOf(member: Member, ids: readonly number[]): Promise<Map<number, PastMessage>> {
     const found: EvaluationEntity[] = await this.history.withMessages(member, ids);
-    return new Map(found.map(({ id, createdAt, input }) => [id, { createdAt, state: input ?? null }]));
+    return new Map(found.flatMap(({ id, createdAt, input }) => (input ? [[id, { createdAt, input }]] : [])));
   }
 
   /** A sample that somebody typed in to try the decision is not its traffic. */

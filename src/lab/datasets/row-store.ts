@@ -2,13 +2,20 @@ import { Injectable } from '@nestjs/common';
 import { type FindOptionsWhere, In, MoreThan, type SelectQueryBuilder } from 'typeorm';
 import { Database, type Reader, type Transaction } from '../../platform/database/database.js';
 import { marksFor } from '../../platform/database/rows.js';
+import type { Page, PageQuery } from '../../platform/validation/paging.js';
 import { ResourceEntity } from '../../resources/resource.entity.js';
 import { HiddenDataEntity } from '../bulk/hidden-data.entity.js';
 import { inPages, letOthersRun, PAGE_ROWS, pagesOf } from '../pages.js';
 import { DatasetRowEntity } from './dataset.js';
+import { exampleKeyOf } from './examples.js';
 import { type RowContent, type RowLabel, UNLABELLED } from './row.js';
 
 type RowQuery = SelectQueryBuilder<DatasetRowEntity>;
+
+interface RowSize {
+  readonly id: number;
+  readonly bytes: number;
+}
 
 export interface DatasetCounts {
   readonly rows: number;
@@ -72,18 +79,26 @@ export class RowStore {
   }
 
   /** The oldest first. Unlabelled rows alone are shuffled, so that labelling some of a sorted file leaves a fair sample. */
-  async page(
-    datasetId: number,
-    filter: RowFilter,
-    offset: number,
-    limit: number,
-  ): Promise<[DatasetRowEntity[], total: number]> {
-    const matching: RowQuery = await this.visible(datasetId);
-    for (const [name, value] of Object.entries(filter)) if (value !== undefined) matching.andWhere({ [name]: value });
+  async page(datasetId: number, filter: RowFilter, { offset, limit }: PageQuery): Promise<Page<DatasetRowEntity>> {
+    const matching: RowQuery = await this.matching(datasetId, filter);
     const total: number = await countOf(matching.clone());
     await letOthersRun();
     const order: string = filter.isLabelled === false ? 'r.fingerprint' : 'r.id';
-    return [await matching.orderBy(order).offset(offset).limit(limit).getMany(), total];
+    return { total, items: await matching.orderBy(order).offset(offset).limit(limit).getMany() };
+  }
+
+  /** The ids of the rows that hold a text. One `LIKE` would read them all at once, and SQLite's folds only ASCII. */
+  async search(datasetId: number, filter: RowFilter, text: string): Promise<number[]> {
+    const wanted: string = exampleKeyOf(text);
+    const found: number[] = [];
+    for await (const sizes of inIdOrder<RowSize>(withSizes(await this.matching(datasetId, filter)))) {
+      for await (const page of this.read(sizes, (rows) =>
+        rows.select('r.id', 'id').addSelect('r.text', 'text').getRawMany<Pick<DatasetRowEntity, 'id' | 'text'>>(),
+      )) {
+        found.push(...page.filter((row) => exampleKeyOf(row.text).includes(wanted)).map(({ id }) => id));
+      }
+    }
+    return found;
   }
 
   /** Without their texts, so that 100,000 take little time. */
@@ -93,36 +108,18 @@ export class RowStore {
       .addSelect('r.label', 'label')
       .addSelect('r.origin', 'origin')
       .addSelect('r.fingerprint', 'fingerprint');
-    yield* pagesOf((afterId) =>
-      visible
-        .clone()
-        .andWhere({ id: MoreThan(afterId) })
-        .orderBy('r.id')
-        .limit(PAGE_ROWS)
-        .getRawMany<RowLabel>(),
-    );
+    yield* inIdOrder<RowLabel>(visible);
   }
 
   async *all(datasetId: number): AsyncGenerator<DatasetRowEntity[]> {
-    for await (const page of this.labels(datasetId)) yield* this.pagesWithIds(page.map(({ id }) => id));
+    for await (const sizes of inIdOrder<RowSize>(withSizes(await this.visible(datasetId)))) {
+      yield* this.read(sizes, (rows) => rows.getMany());
+    }
   }
 
   /** In the order of their ids, and in pages of a bounded size. */
   async *pagesWithIds(ids: readonly number[]): AsyncGenerator<DatasetRowEntity[], undefined> {
-    const sizes: { id: number; bytes: number }[] = await this.database.read
-      .createQueryBuilder(DatasetRowEntity, 'r')
-      .select('r.id', 'id')
-      .addSelect('OCTET_LENGTH(r.text) + COALESCE(OCTET_LENGTH(r.state), 0)', 'bytes')
-      .where({ id: In(ids) })
-      .orderBy('r.id')
-      .getRawMany();
-    for (const page of inPages(sizes, ({ bytes }) => bytes)) {
-      await letOthersRun();
-      yield await this.database.read.find(DatasetRowEntity, {
-        where: { id: In(page.map(({ id }) => id)) },
-        order: { id: 'ASC' },
-      });
-    }
+    yield* this.read(await withSizes(this.withIds(ids)).getRawMany(), (rows) => rows.getMany());
   }
 
   /** Those that still exist. */
@@ -135,6 +132,27 @@ export class RowStore {
   /** Whether any of its rows meets one of these conditions. */
   async hasAny(datasetId: number, conditions: FindOptionsWhere<DatasetRowEntity>[]): Promise<boolean> {
     return (await this.visible(datasetId)).andWhere(conditions).getExists();
+  }
+
+  /** Loads rows a page at a time. A page of long texts holds fewer. */
+  private async *read<Row>(sizes: readonly RowSize[], load: (rows: RowQuery) => Promise<Row[]>): AsyncGenerator<Row[]> {
+    for (const page of inPages(sizes, ({ bytes }) => bytes)) {
+      await letOthersRun();
+      yield await load(this.withIds(page.map(({ id }) => id)));
+    }
+  }
+
+  private withIds(ids: readonly number[]): RowQuery {
+    return this.database.read
+      .createQueryBuilder(DatasetRowEntity, 'r')
+      .where({ id: In(ids) })
+      .orderBy('r.id');
+  }
+
+  private async matching(datasetId: number, filter: RowFilter): Promise<RowQuery> {
+    const rows: RowQuery = await this.visible(datasetId);
+    for (const [name, value] of Object.entries(filter)) if (value !== undefined) rows.andWhere({ [name]: value });
+    return rows;
   }
 
   /** The rows that a dataset has now. An import that finishes while they are being read adds none of its own. */
@@ -158,6 +176,21 @@ export class RowStore {
       .andWhere('r.id + 0 <= :lastId', { lastId: found[0]?.lastId ?? 0 });
     return unfinished.length === 0 ? rows : rows.andWhere('r.importId NOT IN (:...unfinished)', { unfinished });
   }
+}
+
+function withSizes(rows: RowQuery): RowQuery {
+  return rows.select('r.id', 'id').addSelect('OCTET_LENGTH(r.text) + COALESCE(OCTET_LENGTH(r.state), 0)', 'bytes');
+}
+
+function inIdOrder<Row extends { id: number }>(rows: RowQuery): AsyncGenerator<Row[]> {
+  return pagesOf((afterId) =>
+    rows
+      .clone()
+      .andWhere({ id: MoreThan(afterId) })
+      .orderBy('r.id')
+      .limit(PAGE_ROWS)
+      .getRawMany<Row>(),
+  );
 }
 
 async function countOf(rows: RowQuery): Promise<number> {

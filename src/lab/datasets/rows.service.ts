@@ -3,7 +3,7 @@ import { IsNull } from 'typeorm';
 import type { Reader, Transaction } from '../../platform/database/database.js';
 import { badRequest, notFound } from '../../platform/errors/api-error.js';
 import type { JsonObject } from '../../platform/json/json-text.js';
-import type { Page } from '../../platform/validation/paging.js';
+import { type Page, pageOf } from '../../platform/validation/paging.js';
 import type { Scope } from '../../resources/resources.service.js';
 import { questionOf } from '../../workbench/library/decision.js';
 import { ResultStore } from '../experiments/result-store.js';
@@ -17,6 +17,7 @@ import type { RowListQuery } from './dataset.dto.js';
 import { DatasetRowEntity } from './dataset.js';
 import { labelsOf } from './label-kind.js';
 import { type RowFilter, RowStore } from './row-store.js';
+import { UNLABELLED } from './row.js';
 
 /** A label from a request's body, as the dataset spells it. */
 export function labelFor({ dataset, decision }: OpenDataset, given: unknown): string {
@@ -38,13 +39,17 @@ export class RowsService {
   async list(scope: Scope, name: string, query: RowListQuery): Promise<Page<DatasetRowEntity>> {
     const { dataset } = await this.access.open(scope, name);
     const filter: RowFilter = { evaluationId: query.evaluation, isLabelled: query.unlabelled ? false : undefined };
-    const [items, total] = await this.store.page(dataset.id, filter, query.offset, query.limit);
-    return { total, items };
+    if (query.search === undefined) return this.store.page(dataset.id, filter, query);
+
+    const { total, items: ids } = pageOf(await this.store.search(dataset.id, filter, query.search), query);
+    return { total, items: [...(await this.store.byId(ids)).values()] };
   }
 
+  /** An empty label makes it a row that is still to be labelled. */
   async relabel(scope: Scope, name: string, id: number, given: unknown): Promise<DatasetRowEntity> {
     const opened: OpenDataset = await this.access.open(scope, name, 'update');
-    const changes: Partial<DatasetRowEntity> = { label: labelFor(opened, given), isLabelled: true };
+    const label: string = given === UNLABELLED ? UNLABELLED : labelFor(opened, given);
+    const changes: Partial<DatasetRowEntity> = { label, isLabelled: label !== UNLABELLED };
     return this.access.change(opened, async (transaction) => {
       const row: DatasetRowEntity = await this.require(transaction, opened, id);
       await transaction.update(DatasetRowEntity, id, changes);
@@ -79,7 +84,7 @@ export class RowsService {
   async requireRoom(reader: Reader, datasetId: number, added: number): Promise<number> {
     const rows: number = (await this.store.count(reader, datasetId)) + added;
     if (rows > MAX_ROWS)
-      throw badRequest(`A dataset may hold at most ${MAX_ROWS} rows, and this one would have ${rows}`);
+      throw badRequest(`A dataset may hold at most ${MAX_ROWS} rows, and this one would have ${rows}`, 'dataset_full');
     return rows;
   }
 

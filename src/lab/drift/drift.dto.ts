@@ -3,10 +3,11 @@ import { Count, TextOrNull } from '../properties.js';
 import type { BucketShift, MatchShift, Shift } from '../statistics/shift.js';
 import { PromiseDto } from '../thresholds/threshold.dto.js';
 
-export type DriftKind = 'model_changed' | 'question_changed' | 'answers_shifted';
+const DRIFT_KINDS = ['model_changed', 'question_changed', 'answers_shifted', 'promise_withdrawn'] as const;
+type DriftKind = (typeof DRIFT_KINDS)[number];
 
 export class DriftFlagDto {
-  @ApiProperty({ enum: ['model_changed', 'question_changed', 'answers_shifted'] }) kind!: DriftKind;
+  @ApiProperty({ enum: DRIFT_KINDS }) kind!: DriftKind;
   @ApiProperty() message!: string;
 }
 

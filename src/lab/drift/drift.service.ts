@@ -68,7 +68,7 @@ export class DriftService {
         step: id,
         decision: decision.name,
         fit: stored === undefined ? null : await this.view(stored),
-        ...driftOf(step, answersTo(decision, evaluations), fit, changes),
+        ...driftOf(step, answersTo(decision, evaluations), stored, changes),
       });
     }
     return { binding: binding.name, drifted: steps.some(({ flags }) => flags.length > 0), steps };

@@ -10,12 +10,18 @@ import {
   type Shift,
   shiftBetween,
 } from '../statistics/shift.js';
-import type { AppliedFit } from '../thresholds/threshold-fit.entity.js';
+import type { AppliedFit, ThresholdFitEntity } from '../thresholds/threshold-fit.entity.js';
 import type { DriftFlagDto, StepDriftDto } from './drift.dto.js';
 
 const RECENT_ANSWERS: number = 200;
 /** The recent ones, and those before them that they are compared with where there is no fit. */
 export const WATCHED_ANSWERS: number = 1200;
+
+const WITHDRAWN: DriftFlagDto = {
+  kind: 'promise_withdrawn',
+  message:
+    'The threshold was fitted on repeats, or on rows that were chosen by their answer, so its promise does not hold',
+};
 
 export interface LiveAnswer {
   readonly answer: UsableAnswer;
@@ -28,9 +34,10 @@ export interface LiveAnswer {
 export function driftOf(
   step: Step,
   answers: readonly LiveAnswer[],
-  fit: AppliedFit | undefined,
+  stored: ThresholdFitEntity | undefined,
   changes: readonly Change[],
 ): Omit<StepDriftDto, 'step' | 'decision' | 'fit'> {
+  const fit: AppliedFit | undefined = stored?.fit;
   const half: number = Math.min(RECENT_ANSWERS, Math.floor(answers.length / 2));
   const [recent, earlier] = [answers.slice(0, half), answers.slice(half)];
   const sinceFit: LiveAnswer[] = answers
@@ -49,6 +56,7 @@ export function driftOf(
       : matchShiftBetween(fit.share, shareOf(sinceFit, fit.condition));
 
   const flags: DriftFlagDto[] = fit === undefined ? [] : [...changesSince(fit, answers[0], changes)];
+  if (stored?.isWithdrawn) flags.push(WITHDRAWN);
   const findings: string[] = [
     ...(shift?.hasShifted ? [`${percent(shift.distance)} of them have moved`] : []),
     ...(matchShift?.hasShifted

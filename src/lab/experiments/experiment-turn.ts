@@ -38,7 +38,7 @@ export class ExperimentTurn {
     const { experiment, decision, variant } = run;
     const runnable: RunnableDecision | undefined = await this.runnables.find(decision, variant);
     if (runnable === undefined) {
-      return { interruption: { kind: 'needs_repair', message: lostAccessTo(variant) }, hasProgressed: false };
+      return { interruption: { kind: 'needs_repair', cause: lostAccessTo(variant) }, hasProgressed: false };
     }
 
     const pending: StoredResult[] = await this.results.page(experiment.id, 'pending', 0, PAGE_ROWS);

@@ -78,10 +78,11 @@ export class ExperimentWorker implements JobHandler {
       return this.jobs.postpone(job, 0, change(job, { stalls }));
     if (interruption.kind === 'wait') return this.jobs.postpone(job, interruption.waitMs, change(job, { stalls }));
 
-    const { kind, message } = interruption;
+    const { kind, cause } = interruption;
     const mayWork: boolean = kind === 'rate_limited' || (await this.results.has(experiment.id, 'answered'));
     if (kind === 'needs_repair' || stalls >= (mayWork ? MAX_STALLS : MAX_STALLS_AT_START)) {
-      return this.jobs.finish(job, change(job, { state: 'stopped', message, endedAt: new Date() }));
+      const { message, reason } = cause;
+      return this.jobs.finish(job, change(job, { state: 'stopped', message, reason, endedAt: new Date() }));
     }
     return this.jobs.postpone(job, 1000 * 2 ** stalls, change(job, { stalls: stalls + 1 }));
   }

@@ -88,6 +88,8 @@ export class ExperimentDto {
   @ApiProperty({ description: 'Whether it stopped because every row failed, or at a fault of the server' })
   failed!: boolean;
   @TextOrNull('Why it stopped') message!: string | null;
+  @TextOrNull('The same as a code, such as `insufficient_balance`, where the model was the cause') reason!:
+    string | null;
   @ApiProperty() progress!: ProgressDto;
   @Dollars('What it has paid so far') cost!: number | null;
   @ApiProperty() startedBy!: string;
@@ -103,12 +105,15 @@ export class RowResultDto extends DatasetRowDto {
   @ApiProperty({ enum: ROW_STATUSES }) status!: RowStatus;
   @ApiProperty({ type: AnswerDto, required: false }) answer?: object;
   @ApiProperty({ required: false, description: 'Why it was unavailable' }) message?: string;
+  @ApiProperty({ required: false, description: 'The same as a code' }) reason?: string;
 }
 
 export function toRowResultDto(row: DatasetRowEntity, { status, result }: RowResult): RowResultDto {
   return {
     ...toDatasetRowDto(row),
     status,
-    ...(result?.type === 'unavailable' ? { message: result.message } : { answer: result ?? undefined }),
+    ...(result?.type === 'unavailable'
+      ? { message: result.message, reason: result.reason }
+      : { answer: result ?? undefined }),
   };
 }

@@ -1,6 +1,7 @@
 import { Column, Entity, PrimaryColumn, PrimaryGeneratedColumn } from 'typeorm';
 import type { Answer } from '../../gateway/decisions/answer.js';
 import type { ModelPointer } from '../../workbench/library/decision.js';
+import type { UnavailableReason } from '../../workbench/rules/result.js';
 import type { RowStatus } from './result.js';
 
 /** `stopped` means that something must be repaired first, such as the balance. It and `cancelled` can be resumed. */
@@ -28,6 +29,7 @@ export class ExperimentEntity {
   /** Clients see `failed` as `stopped`, with a flag. They never see one that is `hidden`, while it is made or deleted. */
   @Column('varchar') state!: ExperimentState | 'failed' | 'hidden';
   @Column('text', { nullable: true }) message!: string | null;
+  @Column('varchar', { nullable: true }) reason!: UnavailableReason | null;
   /** How many turns in a row have found the model failing. */
   @Column('integer') stalls!: number;
   /** What it paid for rows that have been deleted since. */

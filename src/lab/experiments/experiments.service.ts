@@ -8,6 +8,7 @@ import { type CursorPage, cursorPageOf } from '../../platform/validation/cursor.
 import type { Member } from '../../resources/resource-kind.js';
 import { ResourceStore } from '../../resources/resource-store.js';
 import { ResourcesService, type Scope } from '../../resources/resources.service.js';
+import type { ExplainedUnavailable } from '../../workbench/evaluations/unavailability.js';
 import { questionOf } from '../../workbench/library/decision.js';
 import { VersionsService } from '../../workbench/library/versions/versions.service.js';
 import { BulkChanges } from '../bulk/bulk-changes.js';
@@ -117,6 +118,7 @@ export class ExperimentsService {
         state: 'queued',
         runnerId: user.id,
         message: null,
+        reason: null,
         stalls: 0,
         endedAt: null,
       };
@@ -164,16 +166,21 @@ export class ExperimentsService {
 
   /** A run whose every row failed has failed too. That is worked out here, so that it stays true when rows are deleted. */
   private async stateOf(
-    { id, state, message }: ExperimentEntity,
+    { id, state, message, reason }: ExperimentEntity,
     { answered, refused, unavailable }: ResultTotals['counts'],
-  ): Promise<Pick<ExperimentDto, 'state' | 'failed' | 'message'>> {
-    if (state === 'failed') return { state: 'stopped', failed: true, message };
+  ): Promise<Pick<ExperimentDto, 'state' | 'failed' | 'message' | 'reason'>> {
+    if (state === 'failed') return { state: 'stopped', failed: true, message, reason };
     const hasOnlyFailures: boolean = unavailable > 0 && answered + refused === 0;
     if (state !== 'completed' || !hasOnlyFailures) {
-      return { state: state as ExperimentState, failed: state === 'stopped' && hasOnlyFailures, message };
+      return { state: state as ExperimentState, failed: state === 'stopped' && hasOnlyFailures, message, reason };
     }
     const [first] = (await this.results.page(id, 'unavailable', 0, 1)).map(parseResult);
-    const cause: string = first?.result?.type === 'unavailable' ? `: ${first.result.message}` : '';
-    return { state: 'stopped', failed: true, message: `Every row failed${cause}` };
+    const cause: ExplainedUnavailable | undefined = first?.result?.type === 'unavailable' ? first.result : undefined;
+    return {
+      state: 'stopped',
+      failed: true,
+      message: cause === undefined ? 'Every row failed' : `Every row failed: ${cause.message}`,
+      reason: cause?.reason ?? null,
+    };
   }
 }

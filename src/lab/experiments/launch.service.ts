@@ -124,14 +124,18 @@ export class LaunchService {
       ids.push(...page.filter(({ label }) => label !== UNLABELLED).map(({ id }) => id));
       isEmpty = false;
     }
-    if (ids.length === 0) throw conflict(`Dataset '${dataset.name}' has no ${isEmpty ? 'rows' : 'labelled rows'}`);
+    if (ids.length === 0)
+      throw conflict(`Dataset '${dataset.name}' has no ${isEmpty ? 'rows' : 'labelled rows'}`, 'no_labelled_rows');
     return ids;
   }
 
   private async strayLabel({ id, label }: RowLabel, version: number): Promise<ApiError> {
     const { fileRow, evaluationId } = (await this.rows.byId([id])).get(id) ?? {};
     const origin: string = evaluationId ? `evaluation ${evaluationId}` : `row ${fileRow} of its file`;
-    return conflict(`The label ${quoted(label)} (${origin}, id ${id}) is not an answer of version ${version}`);
+    return conflict(
+      `The label ${quoted(label)} (${origin}, id ${id}) is not an answer of version ${version}`,
+      'label_not_an_answer',
+    );
   }
 
   private async estimateOne(

@@ -19,6 +19,7 @@ export async function beginExperiment(
       startedBy: user.userName,
       state: 'hidden',
       message: null,
+      reason: null,
       stalls: 0,
       deletedRowsCostNanos: 0,
       createdAt: new Date(),

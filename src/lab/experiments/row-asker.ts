@@ -9,6 +9,7 @@ import {
   Evaluator,
   type StepDecisions,
 } from '../../workbench/evaluations/evaluator.js';
+import type { ExplainedUnavailable } from '../../workbench/evaluations/unavailability.js';
 import type { Variant } from '../../workbench/library/decision-access.js';
 import type { Decision, RunnableDecision } from '../../workbench/library/decision.js';
 import { ROOT } from '../../workbench/rules/chain.js';
@@ -33,7 +34,7 @@ export type RequestEnd =
   | { readonly kind: 'settled' }
   | { readonly kind: 'cancelled' }
   | { readonly kind: 'wait'; readonly waitMs: number }
-  | { readonly kind: 'outage' | 'rate_limited' | 'needs_repair'; readonly message: string };
+  | { readonly kind: 'outage' | 'rate_limited' | 'needs_repair'; readonly cause: ExplainedUnavailable };
 
 /** Sends one of an experiment's requests, and stores what comes of it. */
 @Injectable()
@@ -52,7 +53,7 @@ export class RowAsker {
     if (!(await this.database.read.existsBy(ExperimentEntity, { id: experiment.id, state: 'running' })))
       return { kind: 'cancelled' };
     const runnable: RunnableDecision | undefined = await this.runnables.find(decision, variant);
-    if (runnable === undefined) return { kind: 'needs_repair', message: lostAccessTo(variant) };
+    if (runnable === undefined) return { kind: 'needs_repair', cause: lostAccessTo(variant) };
 
     try {
       return await this.store(run, request, await this.ask(runnable, request, signal));
@@ -82,8 +83,8 @@ export class RowAsker {
   ): Promise<RequestEnd> {
     const { result, answeredBy = null } = asked.steps.get(ROOT)!;
     const failure = result.type === 'unavailable' && result.scope === 'model' ? result : undefined;
-    if (failure !== undefined && !failure.mayPass) return { kind: 'needs_repair', message: failure.message };
-    if (failure?.reason === 'capacity') return { kind: 'rate_limited', message: failure.message };
+    if (failure !== undefined && !failure.mayPass) return { kind: 'needs_repair', cause: failure };
+    if (failure?.reason === 'capacity') return { kind: 'rate_limited', cause: failure };
 
     const reply: ModelReply = { result, answeredBy, latencyMs: asked.latencyMs, costNanos: asked.costNanos ?? null };
     await this.database.write(async (transaction) => {
@@ -93,6 +94,6 @@ export class RowAsker {
       for (const [index, row] of rows.entries())
         await this.results.settle(transaction, experiment.id, row.id, reply, index > 0);
     });
-    return failure === undefined ? { kind: 'settled' } : { kind: 'outage', message: failure.message };
+    return failure === undefined ? { kind: 'settled' } : { kind: 'outage', cause: failure };
   }
 }

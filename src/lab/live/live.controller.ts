@@ -6,7 +6,14 @@ import { JsonText } from '../../platform/json/json-text.js';
 import { type CursorPage, CursorPageDto, CursorQuery } from '../../platform/validation/cursor.js';
 import type { Scope } from '../../resources/resources.service.js';
 import { CurrentScope, NAMESPACED } from '../../resources/scope.decorator.js';
-import { ReplayDto, RuleEditDto, ShadowCandidateDto, ShadowDifferenceDto, ShadowDto } from './live.dto.js';
+import {
+  AdoptShadowDto,
+  ReplayDto,
+  RuleEditDto,
+  ShadowCandidateDto,
+  ShadowDifferenceDto,
+  ShadowDto,
+} from './live.dto.js';
 import { ReplayService } from './replay.service.js';
 import { ShadowsService } from './shadows.service.js';
 
@@ -19,7 +26,7 @@ export class LiveController {
   ) {}
 
   @Post('bindings/:name/replay')
-  @Operation('Which recent outcomes other rules would have changed. It calls no model', ReplayDto)
+  @Operation('On which recent events other rules would differ from the saved ones. It calls no model', ReplayDto)
   replay(@CurrentScope() scope: Scope, @Param('name') name: string, @JsonBody() body: RuleEditDto): Promise<ReplayDto> {
     return this.replays.replay(scope, name, body);
   }
@@ -48,6 +55,16 @@ export class LiveController {
     @QueryOf() query: CursorQuery,
   ): Promise<CursorPage<ShadowDifferenceDto>> {
     return this.shadows.differences(scope, name, query);
+  }
+
+  @Post('bindings/:name/shadow/adopt')
+  @Operation('Save the candidate into the binding and its decision, and end the shadow')
+  adoptShadow(
+    @CurrentScope() scope: Scope,
+    @Param('name') name: string,
+    @JsonBody() body: AdoptShadowDto,
+  ): Promise<void> {
+    return this.shadows.adopt(scope, name, body);
   }
 
   @Delete('bindings/:name/shadow')

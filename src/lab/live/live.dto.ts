@@ -4,6 +4,8 @@ import { CheckedLater, FreeForm, Id, Text, Whole } from '../../platform/validati
 import { MAX_NAME_LENGTH } from '../../resources/resource.dto.js';
 import { OUTCOMES } from '../../workbench/evaluations/history/evaluation.entity.js';
 import { ModelField, ModelReferenceDto } from '../../workbench/library/decision.dto.js';
+import type { Change } from '../../workbench/library/versions/changes.js';
+import { ChangeDto } from '../../workbench/library/versions/version.dto.js';
 import { Count, Dollars, TextOrNull } from '../properties.js';
 
 const MAX_EVENTS: number = 10_000;
@@ -56,7 +58,7 @@ export class ChangesDto {
 }
 
 export class ReplayDto extends ChangesDto {
-  @ApiProperty({ type: [DifferenceDto], description: 'The newest 200' }) items!: DifferenceDto[];
+  @ApiProperty({ type: [DifferenceDto], description: 'The newest 1,000' }) items!: DifferenceDto[];
 }
 
 export class CandidateAnswerDto {
@@ -73,10 +75,25 @@ export class ShadowDifferenceDto extends DifferenceDto {
 export class ShadowDto extends ChangesDto {
   @ApiProperty() binding!: string;
   @ApiProperty({ description: 'As it was given' }) candidate!: ShadowCandidateDto;
+  @ApiProperty({ type: [ChangeDto], description: 'How it differs from the binding as that is now' })
+  bindingChanges!: Change[];
+  @TextOrNull('The decision that it asks in another way, if any') decision!: string | null;
+  @ApiProperty({ type: [ChangeDto], description: 'How it differs from that decision as it is now' })
+  decisionChanges!: Change[];
+  @ApiProperty({ description: 'Changes with the shadow, its binding and that decision' }) revision!: string;
   @Count('How many more events it will take. At 0 it has ended') remaining!: number;
   @Count('Events that wait for it') pending!: number;
   @TextOrNull('Why the latest unanswered event had no answer') message!: string | null;
   @Dollars('What it has paid') cost!: number | null;
   @ApiProperty() startedBy!: string;
   @ApiProperty() createdAt!: Date;
+}
+
+export class AdoptShadowDto {
+  @Text({
+    max: 100,
+    optional: true,
+    description: "The shadow's `revision` as you read it. If it has changed, nothing is saved",
+  })
+  revision?: string;
 }

@@ -7,6 +7,7 @@ import { RunnableDecisions } from '../runnable-decisions.js';
 import { LiveHistory } from './live-history.js';
 import { LiveController } from './live.controller.js';
 import { ReplayService } from './replay.service.js';
+import { ShadowAdoption } from './shadow-adoption.js';
 import { ShadowCandidates } from './shadow-candidates.js';
 import { ShadowJudge } from './shadow-judge.js';
 import { ShadowWorker } from './shadow-worker.js';
@@ -19,6 +20,7 @@ import { ShadowsService } from './shadows.service.js';
     RunnableDecisions,
     LiveHistory,
     ReplayService,
+    ShadowAdoption,
     ShadowCandidates,
     ShadowJudge,
     ShadowWorker,

@@ -7,11 +7,13 @@ import { decide } from '../../workbench/bindings/uses/verdicts.js';
 import type { Evaluation } from '../../workbench/evaluations/history/evaluation.entity.js';
 import { type Chain, stepsOf } from '../../workbench/rules/chain.js';
 import type { Results } from '../../workbench/rules/result.js';
+import type { Verdict } from '../../workbench/rules/verdict.js';
+import { inPages, letOthersRun } from '../pages.js';
 import { changesIn, type Compared, compareVerdicts } from './effects.js';
 import { LiveHistory } from './live-history.js';
 import type { DifferenceDto, ReplayDto, RuleEditDto } from './live.dto.js';
 
-const DIFFERENCES_SHOWN: number = 200;
+const DIFFERENCES_SHOWN: number = 1000;
 
 /** A binding's spec with an edit to its rules, not yet checked. */
 export function editedSpec(
@@ -23,7 +25,7 @@ export function editedSpec(
   return Object.assign({}, spec, { decision, rules, steps });
 }
 
-/** Runs other rules on the answers that are stored. It calls no model and changes nothing. */
+/** Runs the saved rules and other ones on the answers that are stored. It calls no model and changes nothing. */
 @Injectable()
 export class ReplayService {
   constructor(
@@ -34,23 +36,26 @@ export class ReplayService {
 
   async replay(scope: Scope, name: string, edit: RuleEditDto): Promise<ReplayDto> {
     const { resource: binding, ...member } = await this.resources.get(BINDINGS, scope, name);
-    const chain: Chain = chainOf(await this.bindings.check(member, editedSpec(binding, edit)))!;
-    const replayed: (Compared & DifferenceDto)[] = (await this.history.latest(member, binding, edit.events)).map(
-      (evaluation) => {
-        const { id: evaluationId, createdAt, title, detail } = evaluation;
-        return {
-          evaluationId,
-          createdAt,
-          title,
-          ...compareVerdicts(detail.verdict!, decide(chain, detail.situation!, storedResults(chain, evaluation))),
-        };
-      },
-    );
+    const edited: Chain = chainOf(await this.bindings.check(member, editedSpec(binding, edit)))!;
+    const saved: Chain = chainOf(binding)!;
+    const replayed: (Compared & DifferenceDto)[] = [];
+    for (const page of inPages(await this.history.latest(member, binding, edit.events))) {
+      for (const evaluation of page) {
+        const { id: evaluationId, createdAt, title } = evaluation;
+        const compared: Compared = compareVerdicts(verdictBy(saved, evaluation), verdictBy(edited, evaluation));
+        replayed.push({ evaluationId, createdAt, title, ...compared });
+      }
+      await letOthersRun();
+    }
     const different: DifferenceDto[] = replayed.flatMap(({ status, ...difference }) =>
       status === 'different' ? difference : [],
     );
     return { ...changesIn(replayed), items: different.slice(0, DIFFERENCES_SHOWN) };
   }
+}
+
+function verdictBy(chain: Chain, evaluation: Evaluation): Verdict {
+  return decide(chain, evaluation.detail.situation!, storedResults(chain, evaluation));
 }
 
 /** By decision, so that a step which is renamed or moved keeps its answer. */

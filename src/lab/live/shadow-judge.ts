@@ -63,7 +63,7 @@ export class ShadowJudge {
     if (steps.size === 0) return problems[0] ?? `The candidate is ${status}`;
     if (variant === undefined) return steps;
     const runnable: RunnableDecision | undefined = await this.runnables.find(steps.get(step)!.decision, variant);
-    return runnable === undefined ? lostAccessTo(variant) : new Map(steps).set(step, runnable);
+    return runnable === undefined ? lostAccessTo(variant).message : new Map(steps).set(step, runnable);
   }
 
   /** Takes the live answer wherever the question and the model are the same, so that other rules cost nothing. */

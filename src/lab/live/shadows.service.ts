@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { In } from 'typeorm';
+import { In, MoreThan } from 'typeorm';
 import { NamespacesService } from '../../identity/teams/namespaces.service.js';
 import type { Action } from '../../identity/teams/roles.js';
 import { Database } from '../../platform/database/database.js';
@@ -11,17 +11,25 @@ import { type CursorPage, cursorPageOf, type CursorQuery } from '../../platform/
 import type { Member } from '../../resources/resource-kind.js';
 import { ResourceStore } from '../../resources/resource-store.js';
 import { ResourcesService, type Scope } from '../../resources/resources.service.js';
-import { BINDINGS } from '../../workbench/bindings/binding.js';
+import { type Binding, BINDINGS } from '../../workbench/bindings/binding.js';
 import type { EvaluationEntity } from '../../workbench/evaluations/history/evaluation.entity.js';
 import { HistoryService } from '../../workbench/evaluations/history/history.service.js';
 import { type Decision, DECISIONS } from '../../workbench/library/decision.js';
+import { PAGE_ROWS, pagesOf } from '../pages.js';
 import { dollarsOrNull } from '../properties.js';
 import { sum } from '../statistics/sums.js';
 import { changesIn } from './effects.js';
-import type { ShadowDifferenceDto, ShadowDto } from './live.dto.js';
+import type { AdoptShadowDto, ShadowDifferenceDto, ShadowDto } from './live.dto.js';
+import { ShadowAdoption } from './shadow-adoption.js';
 import { ShadowCandidates } from './shadow-candidates.js';
 import { SHADOW_QUEUE } from './shadow-worker.js';
 import { type ShadowCandidate, ShadowEntity, ShadowResultEntity } from './shadow.entity.js';
+
+interface OpenShadow {
+  readonly shadow: ShadowEntity;
+  readonly binding: Binding;
+  readonly member: Member;
+}
 
 /** A binding has at most one shadow. */
 @Injectable()
@@ -33,11 +41,12 @@ export class ShadowsService {
     private readonly store: ResourceStore,
     private readonly history: HistoryService,
     private readonly candidates: ShadowCandidates,
+    private readonly adoption: ShadowAdoption,
   ) {}
 
   /** It takes the place of any earlier shadow, and of that one's results. */
   async start(scope: Scope, name: string, body: JsonText): Promise<ShadowDto> {
-    const shadow: ShadowEntity = await this.namespaces.change(
+    const started: OpenShadow = await this.namespaces.change(
       scope.user,
       scope.namespace,
       'update',
@@ -45,7 +54,7 @@ export class ShadowsService {
         const { resource: binding, ...member } = await this.resources.get(BINDINGS, scope, name, 'update');
         const candidate: ShadowCandidate = await this.candidates.accept(member, binding, body);
         await transaction.delete(ShadowEntity, { bindingId: binding.id });
-        return insertRow(transaction, ShadowEntity, {
+        const shadow: ShadowEntity = await insertRow(transaction, ShadowEntity, {
           bindingId: binding.id,
           namespaceId: binding.namespaceId,
           binding: binding.name,
@@ -54,13 +63,14 @@ export class ShadowsService {
           createdAt: new Date(),
           candidate,
         });
+        return { shadow, binding, member };
       },
     );
-    return this.view(shadow);
+    return this.view(started);
   }
 
   async get(scope: Scope, name: string): Promise<ShadowDto> {
-    return this.view((await this.open(scope, name, 'read')).shadow);
+    return this.view(await this.open(scope, name, 'read'));
   }
 
   async differences(scope: Scope, name: string, query: CursorQuery): Promise<CursorPage<ShadowDifferenceDto>> {
@@ -87,12 +97,22 @@ export class ShadowsService {
     return { items, nextCursor };
   }
 
+  adopt(scope: Scope, name: string, { revision }: AdoptShadowDto): Promise<void> {
+    return this.database.atomically(() =>
+      this.namespaces.change(scope.user, scope.namespace, 'update', async (transaction) => {
+        const { shadow, binding } = await this.open(scope, name, 'update');
+        await this.adoption.save(scope, shadow, binding, revision);
+        await transaction.delete(ShadowEntity, shadow.id);
+      }),
+    );
+  }
+
   async delete(scope: Scope, name: string): Promise<void> {
     const { shadow } = await this.open(scope, name, 'update');
     await this.database.write((transaction) => transaction.delete(ShadowEntity, shadow.id));
   }
 
-  private async open(scope: Scope, name: string, action: Action): Promise<{ shadow: ShadowEntity; member: Member }> {
+  private async open(scope: Scope, name: string, action: Action): Promise<OpenShadow> {
     const { resource: binding, ...member } = await this.resources.get(BINDINGS, scope, name, action);
     const shadow: ShadowEntity | null = await this.database.read.findOneBy(ShadowEntity, { bindingId: binding.id });
     const decisions: (Decision | undefined)[] = await Promise.all(
@@ -101,29 +121,43 @@ export class ShadowsService {
     if (shadow === null || decisions.some((decision) => decision && !DECISIONS.isVisibleTo!(decision, member))) {
       throw notFound(`Binding '${name}' has no shadow`);
     }
-    return { shadow, member };
+    return { shadow, binding, member };
   }
 
-  private async view({ id, binding, candidate, startedBy, createdAt, ...shadow }: ShadowEntity): Promise<ShadowDto> {
+  private async view({ shadow, binding }: OpenShadow): Promise<ShadowDto> {
+    const { id, candidate, startedBy, createdAt } = shadow;
     const waiting: number = await this.database.read.countBy(JobEntity, { queue: SHADOW_QUEUE, groupId: id });
-    const results: ShadowResultEntity[] = await this.database.read.find(ShadowResultEntity, {
-      where: { shadowId: id },
-      order: { evaluationId: 'DESC' },
-    });
+    const results: ShadowResultEntity[] = await this.resultsOf(id);
     // A result may have come in since the shadow was read.
     const remaining: number = Math.min(shadow.remaining, candidate.given.events - results.length);
     const answered: ShadowResultEntity[] = results.filter(({ status }) => status !== 'unanswered');
     const isKnown: boolean = (answered.length > 0 ? answered : results).every(({ costNanos }) => costNanos !== null);
     return {
-      binding,
+      binding: binding.name,
       candidate: candidate.given,
+      ...(await this.adoption.changesOf(shadow, binding)),
       remaining,
       pending: Math.min(waiting, remaining),
       ...changesIn(results.map(({ status, detail }) => ({ status, ...detail }))),
-      message: results.find(({ detail }) => detail.message)?.detail.message ?? null,
+      message: results.findLast(({ detail }) => detail.message)?.detail.message ?? null,
       cost: dollarsOrNull(isKnown ? sum(results, ({ costNanos }) => costNanos ?? 0) : null),
       startedBy,
       createdAt,
     };
+  }
+
+  /** The oldest first. */
+  private async resultsOf(shadowId: number): Promise<ShadowResultEntity[]> {
+    const read = async (afterId: number): Promise<(ShadowResultEntity & { id: number })[]> => {
+      const page: ShadowResultEntity[] = await this.database.read.find(ShadowResultEntity, {
+        where: { shadowId, evaluationId: MoreThan(afterId) },
+        order: { evaluationId: 'ASC' },
+        take: PAGE_ROWS,
+      });
+      return page.map((result) => Object.assign(result, { id: result.evaluationId }));
+    };
+    const results: ShadowResultEntity[] = [];
+    for await (const page of pagesOf(read)) results.push(...page);
+    return results;
   }
 }

@@ -45,7 +45,10 @@ export class ReportsService {
     const { dataset } = first;
     if (second.dataset.id !== dataset.id) throw conflict('Only experiments on one dataset can be compared row by row');
     if (![first, second].every(({ question }) => labelsAnswers(dataset.spec.labels, question))) {
-      throw conflict('Yes/no labels do not say which answer is right. Compare the curves of a condition instead');
+      throw conflict(
+        'Yes/no labels do not say which answer is right. Compare the curves of a condition instead',
+        'labels_not_answers',
+      );
     }
     const { versions, page, ...comparison } = await this.threads.run('comparisonOf', {
       first: await this.experiments.packed(first),

@@ -43,11 +43,13 @@ export class ApplyService {
     await this.measurements.requireAsMeasured(opened, true);
     const fitting: FitWithBaseline = await this.thresholds.fitOn(opened, request);
     const { result: fitted } = fitting;
-    if (fitted.threshold === null) throw conflict(fitted.message);
-    if (fitted.condition === null) throw conflict('Only a condition that matches every answer keeps this promise');
+    if (fitted.threshold === null) throw conflict(fitted.message, 'fit_changed');
+    if (fitted.condition === null)
+      throw conflict('Only a condition that matches every answer keeps this promise', 'matches_everything');
     if (fitted.threshold !== (request.threshold ?? fitted.threshold)) {
       throw conflict(
         `The rows now give the threshold ${fitted.threshold}, not ${request.threshold}. Nothing was written`,
+        'fit_changed',
       );
     }
     const fit: AppliedFit = recordOf(opened, fitting);
@@ -77,7 +79,10 @@ export class ApplyService {
       const [stepId, found] = stepAsking(binding, decision.name, place.step);
       const rules: Step['rules'] | undefined = withCondition(found, condition, side);
       if (rules === undefined)
-        throw conflict(`Step ${stepId} has no condition for ${listed(answers)}. Add one, then apply`);
+        throw conflict(
+          `Step ${stepId} has no condition for ${listed(answers)}. Add one, then apply`,
+          'no_such_condition',
+        );
       step = stepId;
       if (fit !== undefined) {
         await transaction.upsert(

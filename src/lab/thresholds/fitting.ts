@@ -36,7 +36,8 @@ export function fitOf({ experiment, target, promise }: CurveRequest & { promise:
   const { scored, results, labelsAreAnswers }: ScoredExperiment = scoreExperiment(experiment);
   const pending: number = results.filter(({ status }) => status === 'pending').length;
   // Rows are asked in order, and the start of a file may be nothing like the rest.
-  if (pending > 0) throw conflict(`${pending} of its rows have not been asked yet. Let the run end, or resume it`);
+  if (pending > 0)
+    throw conflict(`${pending} of its rows have not been asked yet. Let the run end, or resume it`, 'run_unfinished');
 
   const { answers, side } = target;
   const fit = fitOnEvidence(scored, (row) => observationOf(row, target, labelsAreAnswers), side, promise);

@@ -32,6 +32,7 @@ export class MeasurementCheck {
       const what: string = change.field === 'model' ? `the model '${decision.state.model.name}'` : 'another question';
       throw conflict(
         `Decision '${decision.name}' now has ${what}, unlike this experiment. Save the decision as it was measured, or measure it as it is`,
+        'not_as_measured',
       );
     }
 
@@ -42,6 +43,7 @@ export class MeasurementCheck {
     const source: string = isUnnamed ? 'with no model' : `for the model ${quoted(experiment.modelName)}`;
     throw conflict(
       `These answers were imported ${source}, and decision '${decision.name}' uses ${listed(names)}. Import answers of that model with its name as \`model\`, or run an experiment`,
+      'answers_of_other_model',
     );
   }
 

@@ -58,5 +58,8 @@ function valueOf(prediction: Prediction, { answers }: ThresholdTarget): number {
   if (prediction.type === 'score') return prediction.score;
   const probabilities: (number | undefined)[] = answers.map((option) => probabilityOf(prediction, option));
   if (!probabilities.includes(undefined)) return Math.max(...(probabilities as number[]));
-  throw conflict("A choice condition needs each option's probability, and only the chosen one's was imported");
+  throw conflict(
+    "A choice condition needs each option's probability, and only the chosen one's was imported",
+    'needs_probabilities',
+  );
 }

@@ -157,6 +157,8 @@ it(
         for (const reader of routes.filter(({ method }) => method === 'GET')) await sendValid(reader);
       }
       const send = (isValid) => attempt(callerOf(route), route.method, ...requests.make(route, isValid));
+      // Adopting a shadow ends it.
+      if (route.path.includes('/shadow')) await admin.put(`${world.gate.path}/shadow`, { version: 1 });
       if (route.path.includes('/drafts/')) [world.draft] = (await succeeded(admin.get(`${world.base}/drafts`))).items;
       if (nameOf(route) === 'DELETE /api/groups/{name}') world.namespace = await verdict.team(admin);
       const first = await send(true);

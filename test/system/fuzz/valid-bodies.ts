@@ -105,6 +105,7 @@ export function validBodies(verdict, world) {
         token: 't',
       })),
     ),
+    AdoptShadowDto: [{}],
     AdoptionDto: [{ name, model: world.model.id }],
     EvaluateDto: [{ state: { note: 'Stuck' } }],
     TryDecisionDto: [{ sample: SAMPLE, question: SCORE }],

@@ -25,6 +25,7 @@ export class RowOrigins1798000000012 implements MigrationInterface {
     await schema.addColumn('dataset_rows', 'is_labelled', schema.flag(), '1');
     await schema.addColumn('dataset_rows', 'import_id', schema.whole(), '0');
     await schema.addColumn('experiments', 'deleted_rows_cost_nanos', schema.whole(), '0');
+    await schema.addColumn('experiments', 'reason', schema.nullable(schema.text(24)));
     await schema.addColumn('stored_answers', 'experiment_id', schema.nullable(schema.whole()));
     await schema.addColumn('threshold_fits', 'is_withdrawn', schema.flag(), '0');
     await schema.createTable('hidden_lab_data', {

@@ -27,7 +27,7 @@ export function referenceTo({ name, type, namespace }: ModelPointer): object {
   return type === 'group' ? { name, type, namespace } : { name, type };
 }
 
-function* differences(before: JsonText, after: JsonText, path: FieldPath): Generator<Change> {
+export function* differences(before: JsonText, after: JsonText, path: FieldPath): Generator<Change> {
   if (before.text === after.text) return;
   if (before.kind !== after.kind || (before.kind !== 'object' && before.kind !== 'array')) {
     if (before.kind !== after.kind || readableText(before) !== readableText(after)) {
