@@ -1,7 +1,7 @@
 import { Autocomplete, Button, NumberInput, SegmentedControl, TextInput } from '@mantine/core';
 import { useForm, type UseFormReturnType } from '@mantine/form';
 import { Plus, Wallet } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { api, type Schemas } from '../../api/client';
 import { useFormats } from '../../language/formats';
 import { useSession } from '../../session/session';
@@ -81,6 +81,8 @@ function TopUpForm({ balance }: { balance?: Balance }): ReactNode {
       note: '',
     },
   });
+  // Sending the form again after a lost reply then adds nothing.
+  const [idempotencyKey] = useState(() => crypto.getRandomValues(new Uint32Array(4)).join('-'));
   const { holder } = form.values;
   const suggestions: Record<typeof holder, string[]> = {
     team: useSession().teams.map(({ name }) => name),
@@ -92,6 +94,7 @@ function TopUpForm({ balance }: { balance?: Balance }): ReactNode {
       submitLabel={t.topUp}
       send={(values) =>
         api.POST('/api/admin/balances/top-ups', {
+          params: { header: { 'Idempotency-Key': idempotencyKey } },
           body: { [holder]: values[holder], amount: Number(values.amount), note: values.note || undefined },
         })
       }
