@@ -1,6 +1,7 @@
 // How cost grows with what is stored, sent and waiting. Name the measures to take, or none for all.
 import { parseArgs } from 'node:util';
 import { withServers } from './rig/processes.mjs';
+import { embedded } from './scale/embedded.mjs';
 import { soak, waiting } from './scale/memory.mjs';
 import { busy } from './scale/neighbours.mjs';
 import { idle, workers } from './scale/replicas.mjs';
@@ -18,6 +19,7 @@ const MEASURES = {
   waiting,
   busy,
   soak,
+  embedded,
   storage,
   hung,
   workers,

@@ -27,13 +27,13 @@ export async function addGatedTeam(verdict, provider, team, baseUrl, options = {
 /** A connector, a webhook agent, and between them a gate that asks a chain of `steps` decisions. */
 export async function addGate(verdict, provider, options) {
   const { team = 'bench', name, model, steps = 1, history, channels = CHANNELS, text = () => STATE } = options;
-  const { agentPath = '/agent' } = options;
+  const { agentPath = '/agent', question = QUESTION } = options;
   const create = creator(verdict, team);
   const secret = `whsec_${randomBytes(32).toString('base64')}`;
   const { status } = await create('connectors', 'Connector', name, { platform: 'generic', secret });
   await create('agents', 'Agent', name, { webhook: { url: provider.url + agentPath } });
   const ids = Array.from({ length: steps }, (_, index) => `${name}-${index}`);
-  for (const id of ids) await create('decisions', 'Decision', id, { model, question: QUESTION });
+  for (const id of ids) await create('decisions', 'Decision', id, { model, question });
   const [root, ...later] = ids.map((id, index) => ({ decision: id, rules: { ...BILLING, onMatch: ids[index + 1] } }));
   await create('bindings', 'Binding', name, {
     use: 'channel',
