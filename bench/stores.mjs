@@ -2,9 +2,13 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { In } from 'typeorm';
+import { ModelEntity } from '../dist/gateway/catalog/model.entity.js';
+import { ReachableModels } from '../dist/gateway/catalog/reachable-models.js';
 import { AccountStore } from '../dist/identity/auth/account-store.js';
 import { ApiKeyEntity } from '../dist/identity/auth/api-key.entity.js';
 import { ApiKeysService } from '../dist/identity/auth/api-keys.service.js';
+import { PUBLIC_NAMESPACE_ID } from '../dist/identity/teams/namespace.entity.js';
 import { RoleStore } from '../dist/identity/teams/role-store.js';
 import { TeamAncestorEntity, TeamEntity, TeamMemberEntity } from '../dist/identity/teams/team.entity.js';
 import { UserEntity } from '../dist/identity/teams/user.entity.js';
@@ -27,9 +31,11 @@ const app = await createServer({
 });
 const { read } = app.get(Database);
 const [accounts, roles, resources] = [AccountStore, RoleStore, ResourceStore].map((store) => app.get(store));
+const models = app.get(ReachableModels);
 const admin = await read.findOneBy(UserEntity, { userName: 'admin' });
 const { key, stored } = await app.get(ApiKeysService).create(admin, 'bench');
 const items = ['Team', 'Agent'].map((kind) => ({ kind, metadata: { name: 'bench', namespace: 'bench' } }));
+items.push({ kind: 'Model', metadata: { name: 'bench', namespace: 'bench' }, spec: { modelConfig: {} } });
 const headers = { authorization: `Bearer ${key}` };
 await app.inject({ method: 'POST', url: '/api/v1/apply', headers, payload: { items } });
 const { id: namespaceId } = await read.findOneByOrFail(TeamEntity, { name: 'bench' });
@@ -56,6 +62,21 @@ const pairs = {
         .orderBy('a.distance')
         .limit(1)
         .getRawOne(),
+  ],
+  'a model by name': [
+    async () => (await models.withNameOrProviderId(admin, 'bench'))[0],
+    async () => {
+      const teams = await read
+        .createQueryBuilder(TeamAncestorEntity, 'a')
+        .innerJoin(TeamMemberEntity, 'm', 'm.teamId = a.ancestorId AND m.userId = :id', { id: admin.id })
+        .getMany();
+      const namespaceId = In([admin.namespaceId, PUBLIC_NAMESPACE_ID, ...teams.map(({ teamId }) => teamId)]);
+      const where = [
+        { namespaceId, nameKey: 'bench' },
+        { namespaceId, providerModelId: 'bench' },
+      ];
+      return (await read.findBy(ModelEntity, where))[0];
+    },
   ],
   'a resource by name': [
     () => resources.find({ name: 'Agent' }, namespaceId, 'bench'),

@@ -11,11 +11,13 @@ async function loggedFor(call) {
 }
 
 async function withoutDatabase(work) {
-  const query = vi.spyOn(verdict.app.get(Database), 'query').mockRejectedValue(new Error('connection lost'));
+  const reads = (['query', 'lookUp'] as const).map((read) =>
+    vi.spyOn(verdict.app.get(Database), read).mockRejectedValue(new Error('connection lost')),
+  );
   try {
     return await work();
   } finally {
-    query.mockRestore();
+    for (const read of reads) read.mockRestore();
   }
 }
 

@@ -1,4 +1,5 @@
-import { Get, Post, UseInterceptors } from '@nestjs/common';
+import { Get, Post, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
 import { Authenticated, CurrentUser } from '../../identity/auth/auth.guard.js';
 import type { User } from '../../identity/teams/user.entity.js';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
@@ -9,14 +10,13 @@ import { executionIdOf, ExecutionService } from '../decisions/execution.service.
 import { CallableModels } from './callable-models.js';
 import { DecisionsBody, decisionsCall, DecisionsOperation } from './decisions-call.js';
 import { SdkModelListDto, toSdkModelListDto } from './model-list.dto.js';
-import { RequestIdHeader } from './request-id-header.js';
+import { addTypeSafeRequestId } from './request-id-header.js';
 import type { SdkCall } from './sdk-call.js';
 import { SdkErrorFilter } from './sdk-error.filter.js';
 import { systemOneCall, SystemOneReplyDto, SystemOneRequestDto } from './system-one-call.js';
 
 @ApiController('v1', 'Provider APIs', SdkErrorFilter)
 @Authenticated()
-@UseInterceptors(RequestIdHeader)
 export class ProviderApisController {
   constructor(
     private readonly models: CallableModels,
@@ -30,7 +30,9 @@ export class ProviderApisController {
     @JsonTextBody(SystemOneRequestDto) body: JsonText,
     @RequestArrival() arrival: Arrival,
     @Hangup() signal: AbortSignal,
+    @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<object> {
+    addTypeSafeRequestId(reply);
     return this.answer(systemOneCall(body), caller, arrival, signal);
   }
 
@@ -41,13 +43,16 @@ export class ProviderApisController {
     @DecisionsBody() body: JsonText,
     @RequestArrival() arrival: Arrival,
     @Hangup() signal: AbortSignal,
+    @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<object> {
+    addTypeSafeRequestId(reply);
     return this.answer(decisionsCall(body), caller, arrival, signal);
   }
 
   @Get('models')
   @Operation('The models that you may call, as both SDKs list them', SdkModelListDto)
-  async list(@CurrentUser() caller: User): Promise<object> {
+  async list(@CurrentUser() caller: User, @Res({ passthrough: true }) reply: FastifyReply): Promise<object> {
+    addTypeSafeRequestId(reply);
     return toSdkModelListDto(await this.models.list(caller));
   }
 

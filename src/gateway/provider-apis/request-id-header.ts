@@ -1,15 +1,6 @@
-import { type CallHandler, type ExecutionContext, Injectable, type NestInterceptor } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import type { Observable } from 'rxjs';
 
-/** Where TypeSafe's SDK looks for what every route sends as `x-request-id`. */
-export const TYPESAFE_REQUEST_ID: string = 'x-typesafe-request-id';
-
-@Injectable()
-export class RequestIdHeader implements NestInterceptor {
-  intercept(context: ExecutionContext, next: CallHandler): Observable<unknown> {
-    const reply: FastifyReply = context.switchToHttp().getResponse();
-    reply.header(TYPESAFE_REQUEST_ID, reply.request.id);
-    return next.handle();
-  }
+/** TypeSafe's SDK looks for the request's id under a name of its own, and not in `x-request-id`. */
+export function addTypeSafeRequestId(reply: FastifyReply): void {
+  reply.header('x-typesafe-request-id', reply.request.id);
 }

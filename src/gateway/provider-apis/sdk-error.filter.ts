@@ -4,7 +4,7 @@ import type { ApiError } from '../../platform/errors/api-error.js';
 import { ErrorFilter } from '../../platform/errors/error.filter.js';
 import { fieldName, InvalidInput } from '../../platform/errors/invalid-input.js';
 import { ExecutionError, FAILURES } from '../decisions/execution-error.js';
-import { TYPESAFE_REQUEST_ID } from './request-id-header.js';
+import { addTypeSafeRequestId } from './request-id-header.js';
 
 const TYPE_BY_STATUS: Readonly<Record<number, string>> = {
   401: 'authentication_error',
@@ -19,7 +19,8 @@ export class SdkErrorFilter extends ErrorFilter {
   protected body(error: ApiError, requestId: string, reply: FastifyReply): object {
     const { code, retryable, details } = error;
     const status: number = statusOf(error);
-    reply.status(status).header('x-should-retry', String(retryable)).header(TYPESAFE_REQUEST_ID, requestId);
+    reply.status(status).header('x-should-retry', String(retryable));
+    addTypeSafeRequestId(reply);
     const type: string = TYPE_BY_STATUS[status] ?? (status < 500 ? 'invalid_request_error' : 'server_error');
     return {
       error: { message: this.messageOf(error), type, code, param: paramOf(error), retryable, requestId, ...details },

@@ -39,8 +39,9 @@ export class SystemOneReplyDto extends PickType(ExecutionDto, ['answers', 'notes
 
 export function systemOneCall(body: JsonText): SdkCall {
   const { model } = parseDto(SystemOneRequestDto, body.value);
-  const questions: JsonText = withNeutralInstructions(body.member('questions')!);
-  return { model, request: parseDecisionRequest(body.member('state'), questions), reply: toSystemOneReply };
+  const fields: Map<string, JsonText> = new Map(body.members());
+  const questions: JsonText = withNeutralInstructions(fields.get('questions')!);
+  return { model, request: parseDecisionRequest(fields.get('state'), questions), reply: toSystemOneReply };
 }
 
 function withNeutralInstructions(questions: JsonText): JsonText {

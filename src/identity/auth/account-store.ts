@@ -18,10 +18,10 @@ export class AccountStore {
   constructor(private readonly database: Database) {}
 
   async byKeyHash(keyHash: string): Promise<Account | undefined> {
-    return (await this.database.query<Account>(BY_KEY, [keyHash]))[0];
+    return (await this.database.lookUp<Account>(BY_KEY, [keyHash]))[0];
   }
 
   async byLogin({ sub, user_id: id, epoch }: LoginClaims): Promise<Account | undefined> {
-    return (await this.database.query<Account>(BY_LOGIN, [sub, id, epoch]))[0];
+    return (await this.database.lookUp<Account>(BY_LOGIN, [sub, id, epoch]))[0];
   }
 }

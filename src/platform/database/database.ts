@@ -8,6 +8,7 @@ import { dataSourceOptions, type EntityClass, sqliteFile } from './data-source-o
 import { migrate } from './migrate.js';
 import { MysqlWatch } from './mysql-watch.js';
 import { underLock } from './named-lock.js';
+import { type PreparedRead, preparedReadOn, type SqlValue } from './prepared-reads.js';
 import { changeRows } from './rows.js';
 import { SqliteDisk } from './sqlite-disk.js';
 import { SqliteWriter } from './sqlite-writer.js';
@@ -35,6 +36,7 @@ const FULL_FOR_MS: number = 10_000;
  */
 export class Database implements OnApplicationShutdown {
   private readonly sqlite: SqliteWriter | undefined;
+  private readonly preparedRead: PreparedRead;
   private readonly commitListeners: WeakMap<Transaction, (() => void)[]> = new WeakMap();
   private readonly enclosing: AsyncLocalStorage<{ transaction?: Transaction }> = new AsyncLocalStorage();
   private enclosures: number = 0;
@@ -47,6 +49,7 @@ export class Database implements OnApplicationShutdown {
     private readonly disk: SqliteDisk | undefined,
   ) {
     this.sqlite = this.dialect === 'sqlite' ? new SqliteWriter(writer.manager) : undefined;
+    this.preparedRead = preparedReadOn(reader);
   }
 
   /** Connects, and brings the schema up to date. */
@@ -79,9 +82,15 @@ export class Database implements OnApplicationShutdown {
     return this.enclosing.getStore()?.transaction ?? this.reader.manager;
   }
 
-  /** Plain SQL with `?` parameters, for the reads that every request makes. */
+  /** Plain SQL with `?` parameters. */
   query<Row>(sql: string, parameters: unknown[] = []): Promise<Row[]> {
     return this.read.query(sql, parameters);
+  }
+
+  /** Like `query`, for the reads that every request makes. The statement stays prepared, so `sql` must be a constant. */
+  async lookUp<Row>(sql: string, parameters: SqlValue[]): Promise<Row[]> {
+    if (this.enclosing.getStore()?.transaction !== undefined) return this.query(sql, parameters);
+    return this.preparedRead(sql, parameters) as Row[] | Promise<Row[]>;
   }
 
   /**
