@@ -1,13 +1,16 @@
 import { setMaxListeners } from 'node:events';
 import { Semaphore } from 'async-mutex';
+import { LRUCache } from 'lru-cache';
 import { objectOrEmpty } from '../../platform/json/json-text.js';
-import type { Calls, CommandEnd } from '../../workbench/agents/daemons/protocol.js';
+import type { CommandEnd, CommandRequest } from '../../workbench/agents/daemons/protocol.js';
 import type { RuntimeTarget } from '../../workbench/rules/chain.js';
 import { appEnvironment } from '../executor/app-environment.js';
 import { ANY_AGENT, type CommandConfig, type DaemonConfig } from './daemon-config.js';
 import { runCommand } from './run-command.js';
 
-type Delivery = Calls['deliver']['request'];
+/** Many more than a server can have under way when it dies. */
+const SUCCESSES_KEPT: number = 1000;
+
 export type Log = (message: string) => void;
 
 /** Hands deliveries to the commands of this machine. The server chooses the agent and the input, and nothing else. */
@@ -15,6 +18,8 @@ export class CommandRunner {
   private readonly places: Map<CommandConfig, Semaphore>;
   /** Runs whose end the server has not heard of. One that it sends again after a lost connection is not run twice. */
   private readonly unreported: Map<string, Promise<CommandEnd>> = new Map();
+  /** A server may die after it has heard of a success and before it has stored it, and then asks for that run again. */
+  private readonly successes: LRUCache<string, CommandEnd> = new LRUCache({ max: SUCCESSES_KEPT });
   private readonly stopping: AbortController = new AbortController();
 
   constructor(
@@ -30,10 +35,16 @@ export class CommandRunner {
     return this.config.commands.get(agent) ?? this.config.commands.get(ANY_AGENT);
   }
 
-  deliver(delivery: Delivery): Promise<CommandEnd> {
-    const run: Promise<CommandEnd> = this.unreported.get(delivery.deliveryId) ?? this.run(delivery);
-    this.unreported.set(delivery.deliveryId, run);
-    return run;
+  async deliver(request: CommandRequest): Promise<CommandEnd> {
+    const key: string = `${request.deliveryId} ${request.run}`;
+    const success: CommandEnd | undefined = this.successes.get(key);
+    if (success !== undefined) return success;
+
+    const running: Promise<CommandEnd> = this.unreported.get(request.deliveryId) ?? this.run(request);
+    this.unreported.set(request.deliveryId, running);
+    const ended: CommandEnd = await running;
+    if (ended.end === 'exited' && ended.code === 0) this.successes.set(key, ended);
+    return ended;
   }
 
   reported(deliveryId: string): void {
@@ -45,7 +56,7 @@ export class CommandRunner {
     await Promise.all(this.unreported.values());
   }
 
-  private async run(delivery: Delivery): Promise<CommandEnd> {
+  private async run(delivery: CommandRequest): Promise<CommandEnd> {
     const { deliveryId, agent, payload: stdin } = delivery;
     const config: CommandConfig | undefined = this.commandFor(agent);
     if (config === undefined) return { end: 'no command' };
@@ -65,7 +76,7 @@ export class CommandRunner {
 
   private environmentFor(
     { keepEnv: keep }: CommandConfig,
-    { deliveryId, agent, payload }: Delivery,
+    { deliveryId, agent, payload }: CommandRequest,
   ): NodeJS.ProcessEnv {
     const { runtime, model, effort, approval, fast }: Partial<RuntimeTarget> = objectOrEmpty(
       objectOrEmpty(objectOrEmpty(JSON.parse(payload)).data).runtime,

@@ -99,7 +99,7 @@ export class DeliveryDispatcher implements JobHandler, SyncListener {
   }
 
   private async attempt(
-    { namespaceId, agent: name, publicId, isFromStranger }: DeliveryEntity,
+    { namespaceId, agent: name, publicId, isFromStranger, attempts, retries }: DeliveryEntity,
     payload: string,
     signal: AbortSignal,
   ): Promise<Attempt> {
@@ -109,9 +109,9 @@ export class DeliveryDispatcher implements JobHandler, SyncListener {
     if (agent.spec.webhook !== undefined) return this.webhooks.send(agent, publicId, payload, signal);
     if (agent.spec.daemon === undefined) return refused('The agent has neither a webhook nor a daemon');
     // Judging has checked this too, but the agent may have moved to a daemon since.
-    return isFromStranger
-      ? refused("A stranger's event may not start a command")
-      : this.daemons.deliver(agent, publicId, payload, signal);
+    if (isFromStranger) return refused("A stranger's event may not start a command");
+    const run: number = attempts - (retries?.awayInARow ?? 0);
+    return this.daemons.deliver(agent, { deliveryId: publicId, run, payload }, signal);
   }
 
   private async failed(

@@ -15,6 +15,8 @@ export interface Retries {
   readonly awayMs: number;
   readonly failingMs: number;
   readonly failedRuns: number;
+  /** How many of the last attempts found the receiver away. */
+  readonly awayInARow: number;
   /** How the last attempt ended and when, and the wait that follows it. */
   readonly result: FailedAttempt['result'];
   readonly endedAt: number;
@@ -68,5 +70,7 @@ export function nextRetry(
     result
   ];
   const backOffMs: number = Math.min(FIRST_WAIT_MS + lastedMs, LONGEST_WAIT_MS) * (1 - jitter / 5);
-  return { awayMs, failingMs, failedRuns, result, endedAt: now, waitMs: Math.round(Math.max(backOffMs, retryAfterMs)) };
+  const waitMs: number = Math.round(Math.max(backOffMs, retryAfterMs));
+  const awayInARow: number = result === 'away' ? (before?.awayInARow ?? 0) + 1 : 0;
+  return { awayMs, failingMs, failedRuns, awayInARow, result, endedAt: now, waitMs };
 }

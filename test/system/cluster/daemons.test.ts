@@ -106,7 +106,7 @@ describe.runIf(canCluster)('a daemon on another replica than the one that needs 
     const daemon = await verdict.app.get(ResourceStore).findByToken(DAEMONS, team.box.status.secrets.token);
     const presence = await links.presenceOf(daemon);
 
-    const request = { deliveryId, agent: 'worker', payload: team.runs()[0].input };
+    const request = { deliveryId, run: 1, agent: 'worker', payload: team.runs()[0].input };
     await links.call(daemon, presence, { type: 'deliver', request }, AbortSignal.timeout(10_000));
     await team.say('second');
     expect(team.runs().map(({ text }) => text)).toEqual(['first', 'second']);

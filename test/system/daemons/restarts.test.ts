@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { RepliesService } from '../../../src/traffic/reply/replies.service.js';
 import { succeeded } from '../../support/client.js';
 import { eventually, useReceiver } from '../../support/traffic.js';
 import { useVerdict } from '../../support/verdict.js';
@@ -19,6 +20,19 @@ it('does not run a command twice because the server restarted under it', async (
   writeFileSync(join(team.cwd, 'go'), '');
   await team.settled();
   expect([team.runs().length, team.platform.received[0].text]).toEqual([1, 'Done']);
+});
+
+it('does not run a command again because its success was not stored, but does for a redelivery', async () => {
+  const team = await daemonTeam(verdict, receiver);
+  await team.start(['--reply', '--', ...recorder("console.log('Done')")]);
+  const storing = vi.spyOn(verdict.app.get(RepliesService), 'add').mockRejectedValueOnce(new Error('The server died'));
+  await team.say('work');
+  expect([storing.mock.calls.length, team.runs().length, team.platform.calls.length]).toEqual([2, 1, 1]);
+
+  const [{ id }] = await team.list('deliveries');
+  await succeeded(team.owner.post(`${team.base}/deliveries/${id}/redeliver`));
+  await team.settled();
+  expect(team.runs()).toHaveLength(2);
 });
 
 it('holds chat while the daemon is offline, and runs it in order when the daemon comes', async () => {

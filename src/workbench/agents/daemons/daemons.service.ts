@@ -13,6 +13,7 @@ import { DaemonLinks, type DaemonWork } from './daemon-links.js';
 import { attemptOf, replyOf } from './daemon-results.js';
 import { type Daemon, DAEMONS, type DaemonStatus } from './daemon.js';
 import { type Presence, statusOf } from './presence.js';
+import type { CommandRequest } from './protocol.js';
 
 const RECONNECT_MS: number = 1000;
 
@@ -73,11 +74,11 @@ export class DaemonsService implements RelayFinder {
   }
 
   /** An attempt lasts as long as the command, so a conversation's next message waits for it. */
-  async deliver(agent: Agent, deliveryId: string, payload: string, shutdown: AbortSignal): Promise<Attempt> {
+  async deliver(agent: Agent, request: Omit<CommandRequest, 'agent'>, shutdown: AbortSignal): Promise<Attempt> {
     const daemon: Daemon | undefined = await this.store.findById(DAEMONS, agent.state.daemonId!);
     try {
       return attemptOf(
-        await this.call(daemon, { type: 'deliver', request: { deliveryId, agent: agent.name, payload } }, shutdown),
+        await this.call(daemon, { type: 'deliver', request: { ...request, agent: agent.name } }, shutdown),
       );
     } catch (error: unknown) {
       if (error instanceof DaemonAway) return { result: 'away', cause: error.message };

@@ -43,10 +43,18 @@ export interface Synced {
   readonly maxEvaluations?: number;
 }
 
+export interface CommandRequest {
+  readonly deliveryId: string;
+  /** It changes when the server wants the command run again, and not when it has only missed how a run ended. */
+  readonly run: number;
+  readonly agent: string;
+  readonly payload: string;
+}
+
 export interface Calls {
   /** These agents are now the daemon's. It says what it can do for them. */
   readonly sync: { request: { agents: string[] }; result: Synced };
-  readonly deliver: { request: { deliveryId: string; agent: string; payload: string }; result: CommandEnd };
+  readonly deliver: { request: CommandRequest; result: CommandEnd };
   /** One call to a provider, key included. The daemon keeps nothing of it. */
   readonly evaluate: { request: Omit<OutboundRequest, 'signal'>; result: Forwarded };
 }
