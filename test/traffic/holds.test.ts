@@ -73,6 +73,28 @@ describe('a binding that cannot run', () => {
     expect(await statusOf(team, team.gate)).toMatchObject({ state: 'ready', problems: [], heldEvents: 0 });
   });
 
+  it('has new messages wait for what it held, but not for those that came while the line was moving', async () => {
+    const team = await brokenGate();
+    await team.sendAll('First', 'Second');
+    const answers = new Map();
+    verdict.provider.handle(async (call) => {
+      const { text } = call.body.state.currentMessage;
+      if (['Second', 'Latecomer'].includes(text)) await new Promise((resolve) => answers.set(text, resolve));
+      return readTheMessage(call);
+    });
+    const asked = (text) => eventually(() => answers.get(text) ?? expect.fail(`${text} was not asked about`));
+    await team.repair();
+
+    const answerSecond = await asked('Second');
+    await team.sendAll('Latecomer');
+    answerSecond();
+    const answerLatecomer = await asked('Latecomer');
+    await team.sendAll('Newest');
+    answerLatecomer();
+    await team.drained();
+    expect(team.desk.texts).toEqual(['First', 'Second', 'Newest', 'Latecomer']);
+  });
+
   it('holds while its access is revoked, and through a restart', async () => {
     const team = withHolds(await gatedTeam(verdict, receiver));
     await succeeded(team.owner.delete(team.model.path));

@@ -18,6 +18,8 @@ export interface Surroundings extends Omit<Gathered, 'discussion'> {
 /** An earlier event that a binding still holds. */
 export interface HeldAhead extends Pick<HoldEntity, 'reason' | 'message'> {
   readonly isInThread: boolean;
+  /** It has not been judged again in vain. */
+  readonly isMoving: boolean;
 }
 
 /** All that judging needs to know of one event, as plain data. A preview's sample takes the same form. */

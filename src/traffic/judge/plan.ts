@@ -31,6 +31,7 @@ export interface PlannedHold extends Pick<
   HoldEntity,
   'bindingId' | 'binding' | 'state' | 'reason' | 'message' | 'watchers'
 > {
+  readonly isLatecomer?: boolean;
   /** What judging found, if it got that far. */
   readonly evaluation?: PlannedEvaluation;
 }

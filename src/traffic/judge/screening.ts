@@ -30,7 +30,7 @@ export function screenEvent(event: LoadedEvent, binding: LoadedBinding): Planned
 
   const ahead: HeldAhead | undefined = event.heldAhead.get(binding.id ?? 0);
   return ahead && waitsBehind(ahead, binding, situation)
-    ? holdBy(binding, event, ahead.reason, ahead.message)
+    ? { ...holdBy(binding, event, ahead.reason, ahead.message), isLatecomer: ahead.isMoving }
     : screened;
 }
 

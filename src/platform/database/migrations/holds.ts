@@ -63,6 +63,7 @@ export class Holds1798000000014 implements MigrationInterface {
         reason: schema.text(20),
         message: schema.longText(),
         tries: schema.whole(),
+        is_latecomer: schema.flag(),
         stale_at: schema.nullable(schema.time()),
         watchers: schema.longText(),
       },
@@ -81,8 +82,8 @@ export class Holds1798000000014 implements MigrationInterface {
         authors,
       } = (JSON.parse(detail) as { hold: Record<string, unknown> }).hold;
       await runner.query(
-        `INSERT INTO holds (namespace_id, event_id, thread_key, binding_id, binding, state, reason, message, tries, watchers)
-         VALUES (?, ?, ?, ?, ?, 'in_line', ?, 'The binding cannot run', 0, ?)`,
+        `INSERT INTO holds (namespace_id, event_id, thread_key, binding_id, binding, state, reason, message, tries, is_latecomer, watchers)
+         VALUES (?, ?, ?, ?, ?, 'in_line', ?, 'The binding cannot run', 0, 0, ?)`,
         [namespaceId, id, threadKey, bindingId, binding, reason, JSON.stringify({ agents, authors })],
       );
     }

@@ -51,13 +51,13 @@ export class HoldLine implements JobHandler {
       if (front.length === 0) return this.jobs.finish(job);
 
       signal.throwIfAborted();
-      const reviews: Promise<Review>[] = front.map((hold) => this.review.of(hold, signal));
-      // One that rejects is thrown in its turn.
-      void Promise.allSettled(reviews);
-      for (const [index, reviewing] of reviews.entries()) {
-        let review: Review = await reviewing;
+      const reviews: Map<HoldEntity, Promise<Review>> = new Map();
+      for (const [index, hold] of front.entries()) {
+        this.startReviews(front.slice(index), reviews, signal);
+        let review: Review = await reviews.get(hold)!;
+        reviews.delete(hold);
         if (review.stays !== undefined) {
-          if (!(await this.othersGetThrough(review, reviews.slice(index + 1), signal))) return this.wait(job, review);
+          if (!(await this.othersGetThrough(review, [...reviews.values()], signal))) return this.wait(job, review);
           // The repair may have come between the two.
           review = await this.review.of(review.hold, signal);
           if (review.stays !== undefined && !mayPass(review.stays)) return this.wait(job, review);
@@ -75,17 +75,21 @@ export class HoldLine implements JobHandler {
     await this.holds.schedule(transaction, head);
   }
 
-  /** It ends before a thread's second message, which must learn what became of the first. */
   private async frontOf(bindingId: number, size: number): Promise<HoldEntity[]> {
-    let front: HoldEntity[] = await this.holds.frontOfLine(bindingId, size);
-    if (front.some(isStale)) {
-      await this.holds.expire(bindingId);
-      front = await this.holds.frontOfLine(bindingId, size);
+    const front: HoldEntity[] = await this.holds.frontOfLine(bindingId, size);
+    if (!front.some(isStale)) return front;
+    await this.holds.expire(bindingId);
+    return this.holds.frontOfLine(bindingId, size);
+  }
+
+  /** Only for each thread's first message, since the next must learn what became of that one. */
+  private startReviews(holds: HoldEntity[], reviews: Map<HoldEntity, Promise<Review>>, signal: AbortSignal): void {
+    for (const hold of holds) {
+      if (reviews.has(hold) || holds.find(({ threadKey }) => threadKey === hold.threadKey) !== hold) continue;
+      reviews.set(hold, this.review.of(hold, signal));
+      // One that rejects is thrown in its turn.
+      reviews.get(hold)!.catch(() => undefined);
     }
-    const repeat: number = front.findIndex(
-      ({ threadKey }, index) => front.findIndex((each) => each.threadKey === threadKey) < index,
-    );
-    return repeat === -1 ? front : front.slice(0, repeat);
   }
 
   /** Whether a later event gets the answer that this one does not. Then one message must not block the rest. */

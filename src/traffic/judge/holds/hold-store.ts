@@ -41,13 +41,21 @@ export class HoldStore implements HeldCounter {
   async add(
     transaction: Transaction,
     event: EventEntity,
-    { evaluation: _evaluation, ...planned }: PlannedHold,
+    { evaluation: _evaluation, isLatecomer = false, ...planned }: PlannedHold,
   ): Promise<void> {
     const { id: eventId, namespaceId, threadKey, content, createdAt } = event;
     const staleAt: Date | null = content.repository ? null : new Date(createdAt.getTime() + CHAT_STALE_MS);
     await this.schedule(
       transaction,
-      await insertRow(transaction, HoldEntity, { ...planned, namespaceId, eventId, threadKey, tries: 0, staleAt }),
+      await insertRow(transaction, HoldEntity, {
+        ...planned,
+        namespaceId,
+        eventId,
+        threadKey,
+        tries: 0,
+        isLatecomer,
+        staleAt,
+      }),
     );
   }
 
@@ -116,7 +124,9 @@ export class HoldStore implements HeldCounter {
         bindingId,
         state: 'in_line',
       });
-      ahead.set(bindingId, { reason: head.reason, message: head.message, isInThread });
+      const { reason, message, tries, isLatecomer } = head;
+      if (isInThread || !isLatecomer || tries > 0)
+        ahead.set(bindingId, { reason, message, isInThread, isMoving: tries === 0 });
     }
     return ahead;
   }

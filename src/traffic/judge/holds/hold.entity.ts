@@ -33,6 +33,8 @@ export class HoldEntity {
   @Column('text') message!: string;
   /** How often it has been judged again in vain. */
   @Column('integer') tries!: number;
+  /** It came when the line was already moving. Newer events do not wait for it, or a busy line might never empty. */
+  @Column('boolean') isLatecomer!: boolean;
   /** When a chat message is too old to be answered without a person's say. */
   @Column('datetime', { nullable: true }) staleAt!: Date | null;
   /** Who gets the event if the binding is removed. */
