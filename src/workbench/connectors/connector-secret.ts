@@ -10,15 +10,18 @@ import type { Connector } from './connector.js';
 const MIN_GENERIC_SECRET_LENGTH: number = 16;
 const SECRET_FIELDS: readonly SecretField[] = ['secret', 'token'];
 
+/** Slack and Linear show their secret only after the connector exists, and this is a published stand-in until then. */
+const STAND_IN: string = 'not-yet';
+
 type SecretField = 'secret' | 'token';
 
-/** A stored placeholder is a variable's name, which anyone can guess. It verifies and signs nothing. */
+/** Anyone can guess a placeholder. It verifies and signs nothing. */
 export class PlaceholderSecret extends ApiError {
   constructor(field: SecretField) {
     super(
       401,
       'unauthenticated',
-      `The connector's ${field} is a \${…} placeholder, and is not used. Save it again with the real ${field}`,
+      `The connector's ${field} is a placeholder, and is not used. Save it again with the real ${field}`,
     );
   }
 }
@@ -26,7 +29,7 @@ export class PlaceholderSecret extends ApiError {
 /** Decrypts a connector's secret or token, for the moment of its use. */
 export function openSecret(store: ResourceStore, connector: Connector, field: SecretField): string {
   const value: string = store.secret(connector, [field])!;
-  if (hasPlaceholder(value)) throw new PlaceholderSecret(field);
+  if (hasPlaceholder(value) || value === STAND_IN) throw new PlaceholderSecret(field);
   return value;
 }
 

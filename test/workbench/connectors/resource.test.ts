@@ -116,13 +116,16 @@ describe('a secret that an earlier release stored', () => {
     return { team, send, save: (given) => replace(team, team.connector, { platform: 'generic', secret: given }) };
   }
 
-  it('verifies nothing if it is a placeholder, and the status says so until it is replaced', async () => {
-    const { team, send, save } = await storing('${CHAT_SECRET}');
-    expect([(await send()).status, await team.list('events')]).toEqual([401, []]);
-    expect((await save('***')).body.status.problems).toEqual([expect.stringContaining('secret is a ${…} placeholder')]);
-    expect((await save(HOOK_SECRET)).body.status.problems).toEqual([]);
-    expect((await team.send('Hello')).status).toBe(200);
-  });
+  it.each(['${CHAT_SECRET}', 'not-yet'])(
+    'verifies nothing if it is %s, and the status says so until it is replaced',
+    async (secret) => {
+      const { team, send, save } = await storing(secret);
+      expect([(await send()).status, await team.list('events')]).toEqual([401, []]);
+      expect((await save('***')).body.status.problems).toEqual([expect.stringContaining('secret is a placeholder')]);
+      expect((await save(HOOK_SECRET)).body.status.problems).toEqual([]);
+      expect((await team.send('Hello')).status).toBe(200);
+    },
+  );
 
   it('goes on working if it is short, and can be saved again but not changed for another short one', async () => {
     const { send, save } = await storing('short');
