@@ -42,7 +42,7 @@ const { closed, open } = await withServers(async (keep) => {
     limit: plainCall(proxy),
   };
   for (const target of Object.values(busy)) await load(target, { connections: CALLERS, amount: WARM_UP_CALLS });
-  const closed = await interleaved(busy, rounds, (target) => load(target, { connections: CALLERS, seconds }));
+  const underLoad = await interleaved(busy, rounds, (target) => load(target, { connections: CALLERS, seconds }));
   await requireCharged(verdict, members);
 
   const paced = {
@@ -52,7 +52,7 @@ const { closed, open } = await withServers(async (keep) => {
     direct: plainCall(provider, SLOW),
   };
   const pace = (target) => openLoop(target, { perSecond: OPEN_LOOP_PER_SECOND, seconds });
-  return { closed, open: await interleaved(paced, rounds, pace) };
+  return { closed: underLoad, open: await interleaved(paced, rounds, pace) };
 });
 
 const addedMs = (round, name) => round[name].medianMs - round.direct.medianMs;

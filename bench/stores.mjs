@@ -70,10 +70,10 @@ const pairs = {
         .createQueryBuilder(TeamAncestorEntity, 'a')
         .innerJoin(TeamMemberEntity, 'm', 'm.teamId = a.ancestorId AND m.userId = :id', { id: admin.id })
         .getMany();
-      const namespaceId = In([admin.namespaceId, PUBLIC_NAMESPACE_ID, ...teams.map(({ teamId }) => teamId)]);
+      const reachable = In([admin.namespaceId, PUBLIC_NAMESPACE_ID, ...teams.map(({ teamId }) => teamId)]);
       const where = [
-        { namespaceId, nameKey: 'bench' },
-        { namespaceId, providerModelId: 'bench' },
+        { namespaceId: reachable, nameKey: 'bench' },
+        { namespaceId: reachable, providerModelId: 'bench' },
       ];
       return (await read.findBy(ModelEntity, where))[0];
     },

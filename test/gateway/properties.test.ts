@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { checkAnswer } from '../../src/gateway/decisions/answer-check.js';
-import { validAnswers } from '../../src/gateway/decisions/model-reply.js';
+import { validAnswers } from '../../src/gateway/decisions/unchecked-reply.js';
 import { OpenAiProtocol } from '../../src/gateway/decisions/protocols/openai.protocol.js';
 import { Protocols } from '../../src/gateway/decisions/protocols/protocols.js';
 import { SystemOneProtocol } from '../../src/gateway/decisions/protocols/system-one.protocol.js';

@@ -39,7 +39,9 @@ export class ChatStream {
       for await (const lines of linesOf(this.events)) {
         const passed: string = lines.filter((line) => this.rejection === undefined && this.passes(line)).join('');
         if (passed !== '') yield passed;
-        if (this.rejection !== undefined) return yield errorEvent(chatMessageOf(this.rejection), this.rejection.code);
+        if (this.rejection === undefined) continue;
+        yield errorEvent(chatMessageOf(this.rejection), this.rejection.code);
+        return;
       }
       this.isWhole = true;
     } catch {

@@ -10,7 +10,7 @@ import type { Answer } from './answer.js';
 import { ExecutionError } from './execution-error.js';
 import { ExecutionMetrics, outcomeOf } from './execution-metrics.js';
 import { type ExecutionOrder, requesterOf } from './execution-order.js';
-import { type ModelReply, validAnswers } from './model-reply.js';
+import { type UncheckedReply, validAnswers } from './unchecked-reply.js';
 import { billingOf, ProviderRejection } from './provider-failure.js';
 import type { DecisionRequest } from './question.js';
 import { EXECUTION_STRATEGIES, type ExecutionStrategy, type ModelCall } from './strategies/execution-strategy.js';
@@ -18,7 +18,7 @@ import { EXECUTION_STRATEGIES, type ExecutionStrategy, type ModelCall } from './
 /** How long stored work waits for other calls to give back the money that they reserved. */
 const RESERVED_WAIT_MS: number = 1000;
 
-export interface Execution extends Omit<ModelReply, 'candidates'> {
+export interface Execution extends Omit<UncheckedReply, 'candidates'> {
   readonly answers: ReadonlyMap<string, Answer>;
   readonly latencyMs: number;
   /** In billionths of a dollar, and estimated if the usage is unknown. Undefined with no price, which is not free. */
@@ -120,7 +120,7 @@ export class ExecutionService {
 
     const askedAt: number = performance.now();
     let wasSent: boolean = false;
-    let reply: ModelReply;
+    let reply: UncheckedReply;
     try {
       reply = await call.ask(() => (wasSent = true));
     } catch (error: unknown) {

@@ -12,7 +12,7 @@ import { OutboundError } from '../../platform/outbound/outbound-error.js';
 import { parseUsage } from '../billing/usage.js';
 import type { ProtocolName } from '../catalog/model-document.js';
 import { ExecutionError } from './execution-error.js';
-import type { ModelReply } from './model-reply.js';
+import type { UncheckedReply } from './unchecked-reply.js';
 import type { DecisionProtocol, NamedCandidate } from './protocols/decision-protocol.js';
 import { Protocols } from './protocols/protocols.js';
 import { connectionFailureOf, holdsError, rejectionOf } from './provider-failure.js';
@@ -56,7 +56,7 @@ export class ProviderClient {
     private readonly outbound: OutboundClient,
   ) {}
 
-  async ask(call: ProviderCall, { state, questions }: DecisionRequest): Promise<ModelReply> {
+  async ask(call: ProviderCall, { state, questions }: DecisionRequest): Promise<UncheckedReply> {
     const protocol: DecisionProtocol = this.protocols.named(call.protocol);
     const answeredHere: Map<string, object> = protocol.acceptsOneOption
       ? new Map<string, object>()

@@ -42,23 +42,23 @@ const CAUSES: readonly (readonly [ErrorTest, ExecutionFailure])[] = [
 
   [code('content_filter', 'content_policy_violation'), 'inputBlocked'],
   [
-    (reply) => reply.status === 403 && (reply.isWebPage || /moderation|flagged|guardrail/i.test(reply.words)),
+    (reply): boolean => reply.status === 403 && (reply.isWebPage || /moderation|flagged|guardrail/i.test(reply.words)),
     'inputBlocked',
   ],
   [status(403), 'keyRejected'],
 
   [code('model_not_found'), 'unknownModel'],
   [
-    (reply) => reply.status < 500 && /unknown model|not a valid model|model \S+ not found/i.test(reply.words),
+    (reply): boolean => reply.status < 500 && /unknown model|not a valid model|model \S+ not found/i.test(reply.words),
     'unknownModel',
   ],
-  [(reply) => reply.status >= 300 && reply.status < 400, 'wrongAddress'],
+  [(reply): boolean => reply.status >= 300 && reply.status < 400, 'wrongAddress'],
   [status(404, 405, 410), 'wrongAddress'],
 
   [status(408), 'timeout'],
   [status(400, 422), 'inputRejected'],
-  [(reply) => reply.status >= 400 && reply.status < 500, 'rejected'],
-  [(reply) => reply.status >= 500, 'outage'],
+  [(reply): boolean => reply.status >= 400 && reply.status < 500, 'rejected'],
+  [(reply): boolean => reply.status >= 500, 'outage'],
   // What is left is a 200 whose error names no status.
   [code('invalid_request_error'), 'inputRejected'],
   [code('server_error', 'overloaded_error'), 'outage'],

@@ -15,7 +15,7 @@ describe('the embedded model', () => {
   it('answers stored work however long it loads, trains and queues', async () => {
     const root = await stepOn(verdict.app, verdict.admin, await embedded(), { question: trainedOn(10, 'an') });
     const asking = numbered(8, 'apple').map((state) => resultOf(askStored(verdict.app, { root }, { state })));
-    expect((await Promise.all(asking)).map(({ choice }) => choice)).toEqual(Array(8).fill('a'));
+    expect((await Promise.all(asking)).map((answer) => answer.choice)).toEqual(Array(8).fill('a'));
   });
 
   it("refuses one user more than their share, and answers another's events and calls meanwhile", async () => {

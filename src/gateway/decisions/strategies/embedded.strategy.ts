@@ -6,7 +6,7 @@ import { Capacity, type ReleasePlace } from '../admission/capacity.js';
 import { EmbeddedModel } from '../embedded/embedded-model.js';
 import { withModelDeadline } from '../execution-error.js';
 import { type ExecutionOrder, signalOf, requesterOf } from '../execution-order.js';
-import type { ModelReply } from '../model-reply.js';
+import type { UncheckedReply } from '../unchecked-reply.js';
 import type { ExecutionStrategy, ModelCall } from './execution-strategy.js';
 
 /** For all callers together. One user can take half of them. */
@@ -47,7 +47,7 @@ export class EmbeddedStrategy implements ExecutionStrategy {
     });
   }
 
-  private async ask(order: ExecutionOrder, signal: AbortSignal, onSent: () => void): Promise<ModelReply> {
+  private async ask(order: ExecutionOrder, signal: AbortSignal, onSent: () => void): Promise<UncheckedReply> {
     const { model, answers, notes } = await this.embedded.answer(order.request, signal, requesterOf(order), onSent);
     return { answeredBy: model, candidates: [...answers], notes };
   }

@@ -1,7 +1,7 @@
 import type { Model } from '../../catalog/model.entity.js';
 import type { ReleasePlace } from '../admission/capacity.js';
 import type { ExecutionOrder } from '../execution-order.js';
-import type { ModelReply } from '../model-reply.js';
+import type { UncheckedReply } from '../unchecked-reply.js';
 
 /** The token under which every strategy is provided, as a list. */
 export const EXECUTION_STRATEGIES: unique symbol = Symbol('EXECUTION_STRATEGIES');
@@ -17,5 +17,5 @@ export interface ModelCall {
   /** Takes room. Stored work waits for it, and a caller is refused. */
   enter(): ReleasePlace | Promise<ReleasePlace>;
   /** Makes the one attempt, within its deadline. From `onSent` on, the model has the request and must be paid. */
-  ask(onSent: () => void): Promise<ModelReply>;
+  ask(onSent: () => void): Promise<UncheckedReply>;
 }

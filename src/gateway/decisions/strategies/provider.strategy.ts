@@ -7,7 +7,7 @@ import { Admission } from '../admission/admission.js';
 import { type ProviderAccount, ProviderPauses } from '../admission/provider-pauses.js';
 import { withModelDeadline } from '../execution-error.js';
 import { type ExecutionOrder, signalOf, requesterOf } from '../execution-order.js';
-import type { ModelReply } from '../model-reply.js';
+import type { UncheckedReply } from '../unchecked-reply.js';
 import { ProviderClient, type Relay } from '../provider-client.js';
 import { ProviderRejection } from '../provider-failure.js';
 import type { ExecutionStrategy, ModelCall } from './execution-strategy.js';
@@ -43,7 +43,7 @@ export class ProviderStrategy implements ExecutionStrategy {
     return { enter, ask: (onSent) => this.askForStored(order, stored.timeoutMs, headers, onSent) };
   }
 
-  private askForCaller(order: ExecutionOrder, onSent: () => void): Promise<ModelReply> {
+  private askForCaller(order: ExecutionOrder, onSent: () => void): Promise<UncheckedReply> {
     return withModelDeadline(this.settings.VERDICT_DECISION_TIMEOUT_MS, order.signal, async (signal) =>
       this.send(order, await this.headersFor(order, signal), signal, onSent),
     );
@@ -54,7 +54,7 @@ export class ProviderStrategy implements ExecutionStrategy {
     timeoutMs: number,
     headers: CredentialHeaders,
     onSent: () => void,
-  ): Promise<ModelReply> {
+  ): Promise<UncheckedReply> {
     // A call ahead of this one may have been told to wait since.
     await this.pauses.throwIfPaused(accountOf(order, headers));
     // A relay keeps the time itself, from when it has room.
@@ -75,7 +75,7 @@ export class ProviderStrategy implements ExecutionStrategy {
     headers: CredentialHeaders,
     signal: AbortSignal,
     onSent: () => void,
-  ): Promise<ModelReply> {
+  ): Promise<UncheckedReply> {
     const { model, request, requestId, stored } = order;
     try {
       return await this.providers.ask(

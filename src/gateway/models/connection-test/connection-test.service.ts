@@ -13,7 +13,7 @@ import { Admission } from '../../decisions/admission/admission.js';
 import type { ReleasePlace } from '../../decisions/admission/capacity.js';
 import { ExecutionError, withModelDeadline } from '../../decisions/execution-error.js';
 import { MODEL_ID_FORMAT } from '../../decisions/execution.dto.js';
-import { type ModelReply, validAnswers } from '../../decisions/model-reply.js';
+import { type UncheckedReply, validAnswers } from '../../decisions/unchecked-reply.js';
 import { Protocols } from '../../decisions/protocols/protocols.js';
 import { type ProviderCall, ProviderClient } from '../../decisions/provider-client.js';
 import type { DecisionRequest } from '../../decisions/question.js';
@@ -39,7 +39,7 @@ export class ConnectionTestService {
     if (objection !== undefined) return { success: false, message: objection };
     const release: ReleasePlace = await this.admission.admit(user, undefined, test.base_url, 0);
     try {
-      const reply: ModelReply = await withModelDeadline(
+      const reply: UncheckedReply = await withModelDeadline(
         this.settings.VERDICT_DECISION_TIMEOUT_MS,
         hangup,
         async (signal) => this.providers.ask(this.callFor(user, test, signal), PROBE),

@@ -5,7 +5,7 @@ import type { NamedCandidate } from './protocols/decision-protocol.js';
 import { type Question, shapeOf } from './question.js';
 
 /** What a model sent back, before its answers are checked. */
-export interface ModelReply {
+export interface UncheckedReply {
   /** The version that answered, which may differ from the alias that was asked. */
   readonly answeredBy?: string;
   readonly usage?: Usage;
@@ -19,7 +19,7 @@ export interface ModelReply {
  */
 export function validAnswers(
   questions: ReadonlyMap<string, Question>,
-  { candidates }: ModelReply,
+  { candidates }: UncheckedReply,
 ): Map<string, Answer> {
   const byName: Map<string, unknown> = new Map();
   for (const [name, candidate] of candidates) {
