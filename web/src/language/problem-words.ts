@@ -66,6 +66,46 @@ export const PROBLEMS: Readonly<Record<string, string>> = {
   'must name an existing Daemon of this namespace': '必须是此命名空间中已有的守护进程',
   'must name at least one channel, unless directMessages is on': '至少需要一个频道，除非已开启私信',
   'must match at least one answer': '至少要匹配一个答案',
+  'must be a file that can be read': '必须是可以读取的文件',
+  'must be given for each word': '每个词都必须指定',
+  'The file has no rows': '文件中没有数据行',
+  'The file has no row with a text': '文件中没有带文本的行',
+  'The file has no answer for any labelled row': '文件中没有任何已标注行的回答',
+  'The file has no column {}. Its columns are {}': '文件中没有 {} 列，现有的列是 {}',
+  'The file has {} columns named {}': '文件中有 {} 列都叫 {}',
+  'The file has more than {} rows': '文件超过了 {} 行',
+  'The file has more than {} columns': '文件超过了 {} 列',
+  'The file has more than {} cells, counting blank ones': '文件超过了 {} 个单元格（含空白的）',
+  "The file has a p_ column for some of the question's answers, but not for all": '文件只为部分答案提供了 p_ 列',
+  'The file is neither XLSX nor {} text. Save it as one of those, or give its encoding, such as windows-1252 or utf-16':
+    '文件既不是 XLSX，也不是 {} 文本。请另存为其中一种，或选择它的编码，如 gbk',
+  'The file is not CSV, TSV, XLSX, JSON or JSONL. Save it as one of those':
+    '文件不是 CSV、TSV、XLSX、JSON 或 JSONL，请另存为其中一种',
+  'The file is not an XLSX workbook that can be read': '文件不是可以读取的 XLSX 工作簿',
+  'The file is not valid JSON{}': '文件不是有效的 JSON{}',
+  'The file holds several lists. Save the rows as one array, or one on each line':
+    '文件中有多个列表。请把数据保存为一个数组，或每行一条',
+  'Row {}: the text is empty': '第 {} 行：文本为空',
+  'Row {}: the text is longer than {} characters': '第 {} 行：文本超过了 {} 个字符',
+  'Row {}: it must be a JSON object': '第 {} 行：必须是 JSON 对象',
+  'Row {}: it is not valid JSON{}': '第 {} 行：不是有效的 JSON{}',
+  'Row {}: a quoted value does not end. Write a quote inside one as ""': '第 {} 行：引号没有闭合。值中的引号请写成 ""',
+  'Row {}: it is unclear where a value that starts with a quote ends. Write a quote inside one as ""':
+    '第 {} 行：无法确定以引号开头的值在何处结束。值中的引号请写成 ""',
+  "Row {}: it has more cells than the header's {}. Put quotes around a value that holds the separator":
+    '第 {} 行：单元格多于列名行的 {} 个。含分隔符的值请加引号',
+  'Row {}: it has a value in column {}, which has no name. Put quotes around a value that holds the separator, or name the column':
+    '第 {} 行：没有列名的第 {} 列中有值。含分隔符的值请加引号，或为该列命名',
+  'Row {}: the probability {} must be a number from 0 to 1': '第 {} 行：概率 {} 必须是 0 到 1 之间的数',
+  'Row {}: the score {} must be a number from 0 to {}': '第 {} 行：评分 {} 必须是 0 到 {} 之间的数',
+  "Row {}: its text is not in the dataset, or not as often. Import the file's rows first":
+    '第 {} 行：数据集中没有这段文本，或没有这么多条。请先把该文件的行加入数据集',
+  'must be lower: the decision would be larger than {} bytes': '必须更小，否则决策会超过 {} 字节',
+  'must be lower: the embedded model takes at most {} examples in a question':
+    '必须更小：内置模型的一个问题最多接受 {} 个示例',
+  'must be lower: the examples would leave the model less than {} bytes for the message':
+    '必须更小，否则留给消息的空间不足 {} 字节',
+  'must be a list of 1 to {} models': '必须是 1 到 {} 个模型',
 };
 
 const PATTERNS: readonly (readonly [english: RegExp, chinese: string])[] = Object.entries(PROBLEMS).map(

@@ -1,12 +1,43 @@
-import { Group, Stack, Text } from '@mantine/core';
+import { Divider, Group, Pagination, Stack, Text } from '@mantine/core';
 import { ArrowRight } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode, useState } from 'react';
 import type { Schemas } from '../api/client';
 import { useFormats } from '../language/formats';
 import { LinkTo } from '../resources/links';
 import { Figures } from '../ui/figures';
 import { Chosen } from './effect';
 import { useWords, type Words } from './words';
+
+const DIFFERENCES_ON_PAGE: number = 10;
+
+/** A replay's totals, and each event that it would change. */
+export function ReplayResult({ items, ...totals }: Schemas['ReplayDto']): ReactNode {
+  const t: Words = useWords();
+  const [page, turnTo] = useState(1);
+  const pages: number = Math.ceil(items.length / DIFFERENCES_ON_PAGE);
+  return (
+    <>
+      <ChangeTotals {...totals} />
+      {items.slice((page - 1) * DIFFERENCES_ON_PAGE, page * DIFFERENCES_ON_PAGE).map((difference) => (
+        <Fragment key={difference.evaluationId}>
+          <Divider color="var(--line-colour)" />
+          <Difference {...difference} />
+        </Fragment>
+      ))}
+      {pages > 1 && (
+        <Pagination
+          size="sm"
+          total={pages}
+          value={page}
+          onChange={turnTo}
+          withControls={false}
+          data-repeatable
+          getItemProps={(number) => ({ 'aria-label': t.page(number) })}
+        />
+      )}
+    </>
+  );
+}
 
 /** How a replay's or a shadow's outcomes differ from the live ones. */
 export function ChangeTotals({ same, different, unanswered, agents }: Omit<Schemas['ReplayDto'], 'items'>): ReactNode {

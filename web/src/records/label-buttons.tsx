@@ -1,14 +1,14 @@
 import { Button, Group, Kbd, Text } from '@mantine/core';
-import { type HotkeyItem, useHotkeys } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../api/client';
 import { answerName, answersOf } from '../resources/answers';
+import { useShortcuts } from '../ui/gestures';
 import { useWords, type Words } from './words';
 
-/** Y and N, a level's own digit, or an option's position. */
+/** Y and N, a level's own digit, or an option's position, with 0 for the tenth. */
 const KEYS: Readonly<Record<Schemas['QuestionDto']['type'], string>> = {
   noul: 'YN',
-  choice: '123456789',
+  choice: '1234567890',
   score: '0123456789',
 };
 
@@ -22,22 +22,15 @@ export function LabelButtons({ question, chosen, onLabel }: LabelButtonsProps): 
   const t: Words = useWords();
   const keys: string = KEYS[question.type];
   const answers: string[] = answersOf(question);
-  const press = (answer: string, { repeat, target }: KeyboardEvent): void => {
-    // A key that is held down would label the following messages unseen.
-    if (!repeat && !(target as Element).closest('[role=dialog]')) onLabel(answer);
-  };
-  useHotkeys(
-    answers
-      .slice(0, keys.length)
-      .map((answer, index): HotkeyItem => [keys[index]!, (event): void => press(answer, event)]),
-  );
+  useShortcuts(answers.slice(0, keys.length).map((answer, index) => [keys[index]!, (): void => onLabel(answer)]));
   return (
-    <Group gap="xs" role="group" aria-label={t.labelAs}>
+    <Group gap="xs" maw="100%" role="group" aria-label={t.labelAs}>
       {answers.map((answer, index) => (
         <Button
           key={answer}
           variant={answer === chosen ? 'filled' : 'default'}
           maw="100%"
+          title={answerName(answer, question, t)}
           px="sm"
           aria-pressed={answer === chosen}
           aria-keyshortcuts={keys[index]}

@@ -14,6 +14,7 @@ export const lab: Feature = {
       page('rows', () => import('./datasets/rows-tab'), 'RowsTab'),
       page('label', () => import('./datasets/label-tab'), 'LabelTab'),
     ]),
+    page('/lab/datasets/:name/import', () => import('./experiments/import-answers-page'), 'ImportAnswersPage'),
     page('/lab/experiments/:id', () => import('./experiments/experiment-page'), 'ExperimentPage', [
       page('', () => import('./experiments/report-tab'), 'ReportTab'),
       page('threshold', () => import('./thresholds/threshold-tab'), 'ThresholdTab'),

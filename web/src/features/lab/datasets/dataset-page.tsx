@@ -4,24 +4,23 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, type NavigateFunction, Outlet, useNavigate, useParams } from 'react-router';
-import { api, dataOf } from '../../../api/client';
-import { ApiFailure } from '../../../api/failure';
+import { api, dataOf, type Schemas } from '../../../api/client';
 import { useFormats } from '../../../language/formats';
 import { labelQuestion } from '../../../resources/answers';
+import { DeleteResource } from '../../../resources/delete-resource';
 import { addressOf } from '../../../resources/links';
-import { type Resource, useResource, useWrites } from '../../../resources/resources';
+import { type Resource, useResource } from '../../../resources/resources';
 import { useSession } from '../../../session/session';
 import { notify } from '../../../ui/action';
-import { closeDialog, DeleteButton, openDialog } from '../../../ui/dialogs';
+import { closeDialog, openDialog } from '../../../ui/dialogs';
 import { Form } from '../../../ui/form';
 import { Loaded } from '../../../ui/loaded';
 import { Page } from '../../../ui/page';
 import { RunForm } from '../experiments/run-form';
 import { ExportButton } from '../export-button';
 import { useWords, type Words } from '../words';
+import { AddRowsForm } from './add-rows';
 import type { OpenDataset } from './open-dataset';
-import { addRows, NO_UPLOAD, type Upload } from './upload';
-import { UploadInputs } from './upload-inputs';
 
 type Dataset = Resource<'datasets'>;
 
@@ -44,6 +43,8 @@ export function DatasetPage(): ReactNode {
             <Anchor component={Link} to={addressOf.decision(data.spec.decision)} underline="always">
               {data.spec.decision}
             </Anchor>
+            {data.status.unlabelled > 0 && ` · ${t.toLabel(number(data.status.unlabelled))}`}
+            {data.status.repeats > 0 && ` · ${t.repeated(number(data.status.repeats))}`}
           </>
         )
       }
@@ -66,6 +67,8 @@ function Tab({ dataset: { metadata, spec, status } }: { dataset: Dataset }): Rea
         const opened: OpenDataset = {
           name: metadata.name,
           rows: status.rows,
+          unlabelled: status.unlabelled,
+          question: decision.spec.question,
           labels: labelQuestion(spec, decision.spec.question),
         };
         return <Outlet key={metadata.name} context={opened} />;
@@ -85,9 +88,9 @@ function Actions({
 }): ReactNode {
   const t: Words = useWords();
   const { namespace, can } = useSession();
-  const { remove } = useWrites('datasets');
+  const question: Schemas['QuestionDto'] | undefined = useResource('decisions', spec.decision).data?.spec.question;
   const navigate: NavigateFunction = useNavigate();
-  const canUseRows: boolean = can('update') && status.rows > 0;
+  const canUseRows: boolean = can('update') && status.rows > status.unlabelled;
   return (
     <>
       <ExportButton
@@ -100,21 +103,26 @@ function Actions({
         }
       />
       {can('delete') && (
-        <DeleteButton
-          name={name}
-          consequence={t.deleteDataset}
-          send={() => remove(name)}
-          onDone={() => navigate('/lab')}
-        />
+        <DeleteResource kind="datasets" name={name} consequence={t.deleteDataset} onDone={() => navigate('/lab')} />
       )}
-      {can('update') && (
-        <Button variant="default" onClick={() => openDialog(t.addRows, <AddRowsForm name={name} />, 'xl')}>
+      {can('update') && question && (
+        <Button
+          variant="default"
+          onClick={() =>
+            openDialog(t.addRows, <AddRowsForm name={name} labels={labelQuestion(spec, question)} />, 'xl')
+          }
+        >
           {t.addRows}
         </Button>
       )}
       {canUseRows && spec.labels !== 'yes_no' && (
         <Button variant="default" onClick={() => openDialog(t.copyExamples, <CopyExamplesForm name={name} />)}>
           {t.copyExamples}
+        </Button>
+      )}
+      {canUseRows && (
+        <Button variant="default" component={Link} to={`${addressOf.dataset(name)}/import`}>
+          {t.importAnswers}
         </Button>
       )}
       {canUseRows && (
@@ -126,29 +134,6 @@ function Actions({
         </Button>
       )}
     </>
-  );
-}
-
-function AddRowsForm({ name }: { name: string }): ReactNode {
-  const t: Words = useWords();
-  const { namespace } = useSession();
-  const { number } = useFormats();
-  const form: UseFormReturnType<Upload> = useForm({ initialValues: NO_UPLOAD });
-  return (
-    <Form
-      form={form}
-      send={(upload) =>
-        upload.file ? addRows(namespace, name, upload) : Promise.reject(ApiFailure.at(['file'], t.chooseFile))
-      }
-      onDone={({ added }) => {
-        closeDialog();
-        notify(t.added(number(added)));
-      }}
-      onCancel={closeDialog}
-      submitLabel={t.add}
-    >
-      <UploadInputs form={form} onChange={form.setValues} />
-    </Form>
   );
 }
 

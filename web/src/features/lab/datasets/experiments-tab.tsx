@@ -1,4 +1,4 @@
-import { Paper, Text } from '@mantine/core';
+import { Group, Paper, Text } from '@mantine/core';
 import { FlaskConical } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api, type Schemas } from '../../../api/client';
@@ -10,6 +10,7 @@ import { Named } from '../../../ui/named';
 import { CursorTable } from '../../../ui/table';
 import { Time } from '../../../ui/time';
 import { isActive, ProgressBar, StateBadge } from '../experiments/progress';
+import { RunButton } from '../experiments/run-button';
 import { useWords, type Words } from '../words';
 import { useOpenDataset } from './open-dataset';
 
@@ -51,7 +52,14 @@ export function ExperimentsTab(): ReactNode {
           {
             title: t.status,
             cell: (experiment) =>
-              isActive(experiment) ? <ProgressBar {...experiment} /> : <StateBadge {...experiment} />,
+              isActive(experiment) ? (
+                <Group gap="xs">
+                  <ProgressBar {...experiment} />
+                  <RunButton experiment={experiment} size="xs" />
+                </Group>
+              ) : (
+                <StateBadge {...experiment} />
+              ),
           },
           {
             title: t.cost,

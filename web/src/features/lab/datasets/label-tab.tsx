@@ -1,145 +1,173 @@
 import { Button, Group, Kbd, Paper, Stack, Text } from '@mantine/core';
-import { useHotkeys } from '@mantine/hooks';
-import type { UseQueryResult } from '@tanstack/react-query';
 import { CheckCheck } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Navigate } from 'react-router';
-import { api, type Schemas } from '../../../api/client';
-import { useApi } from '../../../api/queries';
+import { useFormats } from '../../../language/formats';
 import { LabelButtons } from '../../../records/label-buttons';
-import { instructionsOf } from '../../../resources/answers';
+import { answerName, instructionsOf } from '../../../resources/answers';
 import { addressOf, LinkTo } from '../../../resources/links';
 import { useSession } from '../../../session/session';
-import { useAction } from '../../../ui/action';
-import { AnswerSummary, AnswerView } from '../../../ui/answer';
+import { AnswerView } from '../../../ui/answer';
 import { Columns } from '../../../ui/columns';
 import { Empty } from '../../../ui/empty';
+import { useFilter } from '../../../ui/filter';
+import { useShortcuts } from '../../../ui/gestures';
 import { Loaded } from '../../../ui/loaded';
 import { Section } from '../../../ui/section';
-import { DataTable } from '../../../ui/table';
 import { useWords, type Words } from '../words';
+import { type Handled, useLabelling } from './labelling';
 import { useOpenDataset } from './open-dataset';
-
-type Unlabelled = Schemas['UnlabelledDto'];
-
-const UP_NEXT: number = 5;
+import type { QueueItem, QueueName } from './queues';
 
 export function LabelTab(): ReactNode {
   const t: Words = useWords();
-  const { namespace, can } = useSession();
-  const { name } = useOpenDataset();
-  // The next message shows at once, so that the next key is never taken for the last message.
-  const [seen, setSeen] = useState<readonly number[]>([]);
-  const query: UseQueryResult<Schemas['UnlabelledListDto']> = useApi(['unlabelled', namespace, name], () =>
-    api.GET('/api/v1/namespaces/{namespace}/datasets/{name}/unlabelled', {
-      params: { path: { namespace, name }, query: { limit: 200 } },
-    }),
-  );
-  const { mutate } = useAction(async ({ evaluation, label }: { evaluation: number; label: string }) => {
-    try {
-      await api.PUT('/api/v1/namespaces/{namespace}/datasets/{name}/labels/{evaluation}', {
-        params: { path: { namespace, name, evaluation } },
-        body: { label },
-      });
-    } catch (error: unknown) {
-      setSeen((ids) => ids.filter((id) => id !== evaluation));
-      throw error;
-    }
-  });
+  const { can } = useSession();
+  const { name, unlabelled } = useOpenDataset();
+  // As the tab was opened, so that labelling the last row does not switch queues under the user's keys.
+  const [hadRows] = useState(unlabelled > 0);
+  const names: QueueName[] = hadRows || unlabelled > 0 ? ['rows', 'random', 'uncertain'] : ['random', 'uncertain'];
+  const [asked, ask] = useFilter<QueueName>('queue');
+  const queue: QueueName = names.find((each) => each === asked) ?? (hadRows ? 'rows' : 'random');
   if (!can('update')) return <Navigate to={addressOf.dataset(name)} replace />;
   return (
-    <Loaded query={query}>
-      {({ items }) => {
-        const [current, ...next] = items.filter(({ evaluationId }) => !seen.includes(evaluationId));
-        if (current === undefined) {
-          return (
-            <Paper>
-              <Empty icon={CheckCheck} title={t.allLabelled} description={t.allLabelledHint} />
-            </Paper>
-          );
-        }
-        const moveOn = (label?: string): void => {
-          setSeen([...seen, current.evaluationId]);
-          if (label !== undefined) mutate({ evaluation: current.evaluationId, label });
-        };
-        return <Queue current={current} next={next.slice(0, UP_NEXT)} onDone={moveOn} />;
-      }}
-    </Loaded>
+    <>
+      <Group gap="xs" role="group" aria-label={t.queue}>
+        {names.map((each) => (
+          <Button
+            key={each}
+            size="xs"
+            variant={each === queue ? 'light' : 'default'}
+            aria-pressed={each === queue}
+            onClick={() => ask(each)}
+          >
+            {t.queues[each]}
+          </Button>
+        ))}
+      </Group>
+      <QueueView key={queue} queue={queue} />
+    </>
   );
 }
 
-function Queue({
-  current,
-  next,
+function QueueView({ queue }: { queue: QueueName }): ReactNode {
+  const t: Words = useWords();
+  const { number } = useFormats();
+  const { name, question } = useOpenDataset();
+  const { query, last, passes, handle, undo, offerPassedAgain } = useLabelling(name, queue);
+  const current: QueueItem | undefined = query.data?.[0];
+  useShortcuts([['U', undo]]);
+  return (
+    <Columns
+      aside={
+        <>
+          {current?.answer && (
+            <Section title={t.modelSaid}>
+              <Stack gap="sm">
+                <AnswerView answer={current.answer} question={question} />
+                <LinkTo kind="evaluation" name={current.id}>
+                  {t.openEvaluation}
+                </LinkTo>
+              </Stack>
+            </Section>
+          )}
+          {last && <Previous handled={last} onUndo={undo} />}
+        </>
+      }
+    >
+      <Loaded query={query}>
+        {([item]) =>
+          item ? (
+            <Current queue={queue} text={item.text} onDone={(label) => handle(item, label)} />
+          ) : (
+            <Paper>
+              {passes > 0 ? (
+                <Empty title={t.onlyPassedLeft(number(passes))}>
+                  <Button variant="default" onClick={offerPassedAgain}>
+                    {t.offerAgain}
+                  </Button>
+                </Empty>
+              ) : (
+                <Empty
+                  icon={CheckCheck}
+                  title={t.allLabelled}
+                  description={queue === 'rows' ? undefined : t.allLabelledHint}
+                />
+              )}
+            </Paper>
+          )
+        }
+      </Loaded>
+    </Columns>
+  );
+}
+
+function Current({
+  queue,
+  text,
   onDone,
 }: {
-  current: Unlabelled;
-  next: Unlabelled[];
+  queue: QueueName;
+  text: string;
   onDone: (label?: string) => void;
 }): ReactNode {
   const t: Words = useWords();
   const { labels } = useOpenDataset();
-  useHotkeys([['P', (): void => onDone()]]);
+  useShortcuts([['P', (): void => onDone()]]);
   return (
-    <Columns
-      aside={
-        <Section title={t.modelSaid}>
-          <Stack gap="sm">
-            <AnswerView answer={current.answer} />
-            <LinkTo kind="evaluation" name={current.evaluationId}>
-              {t.openEvaluation}
-            </LinkTo>
-          </Stack>
-        </Section>
-      }
+    <Section title={t.queues[queue]} description={t.queueHints[queue]}>
+      <Stack>
+        <Text
+          role="status"
+          size="md"
+          p="md"
+          mih={96}
+          bdrs="md"
+          bg="var(--track-colour)"
+          style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}
+        >
+          {text}
+        </Text>
+        <Text fw={500} lineClamp={3}>
+          {instructionsOf(labels)}
+        </Text>
+        <Group justify="space-between" gap="xs">
+          <LabelButtons question={labels} onLabel={onDone} />
+          <KeyButton shortcut="P" label={t.pass} onClick={() => onDone()} />
+        </Group>
+      </Stack>
+    </Section>
+  );
+}
+
+function Previous({ handled: { item, label }, onUndo }: { handled: Handled; onUndo: () => void }): ReactNode {
+  const t: Words = useWords();
+  const { labels } = useOpenDataset();
+  return (
+    <Section
+      title={label === undefined ? t.passed : t.labelledAs(answerName(label, labels, t))}
+      actions={<KeyButton shortcut="U" label={t.undo} onClick={onUndo} />}
     >
-      <Section title={t.leastCertain} description={t.leastCertainHint}>
-        <Stack>
-          <Text
-            role="status"
-            size="md"
-            p="md"
-            mih={96}
-            bdrs="md"
-            bg="var(--track-colour)"
-            style={{ whiteSpace: 'pre-wrap' }}
-          >
-            {current.text}
-          </Text>
-          <Text fw={500} lineClamp={3}>
-            {instructionsOf(labels)}
-          </Text>
-          <Group justify="space-between" gap="xs">
-            <LabelButtons question={labels} onLabel={onDone} />
-            <Button
-              variant="subtle"
-              px="sm"
-              aria-keyshortcuts="P"
-              leftSection={
-                <Kbd py={0} aria-hidden>
-                  P
-                </Kbd>
-              }
-              onClick={() => onDone()}
-            >
-              {t.pass}
-            </Button>
-          </Group>
-        </Stack>
-      </Section>
-      {next.length > 0 && (
-        <Section title={t.upNext} flush>
-          <DataTable
-            label={t.upNext}
-            rows={next}
-            rowKey={({ evaluationId }) => evaluationId}
-            columns={[
-              { title: t.text, cell: ({ text }) => <Text lineClamp={1}>{text}</Text> },
-              { title: t.answer, wide: true, cell: ({ answer }) => <AnswerSummary answer={answer} /> },
-            ]}
-          />
-        </Section>
-      )}
-    </Columns>
+      <Text lineClamp={3} c="dimmed" style={{ overflowWrap: 'anywhere' }}>
+        {item.text}
+      </Text>
+    </Section>
+  );
+}
+
+function KeyButton({ shortcut, label, onClick }: { shortcut: string; label: string; onClick: () => void }): ReactNode {
+  return (
+    <Button
+      variant="subtle"
+      px="sm"
+      aria-keyshortcuts={shortcut}
+      leftSection={
+        <Kbd py={0} aria-hidden>
+          {shortcut}
+        </Kbd>
+      }
+      onClick={onClick}
+    >
+      {label}
+    </Button>
   );
 }

@@ -3,6 +3,8 @@ import { useForm, type UseFormReturnType } from '@mantine/form';
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link, type NavigateFunction, useNavigate } from 'react-router';
+import type { Schemas } from '../../../api/client';
+import { labelQuestion } from '../../../resources/answers';
 import { addressOf } from '../../../resources/links';
 import { namesOf, type Resource, useResources, useWrites } from '../../../resources/resources';
 import { useSession } from '../../../session/session';
@@ -12,9 +14,9 @@ import { optionsOf, useFilter } from '../../../ui/filter';
 import { Form } from '../../../ui/form';
 import { Loaded } from '../../../ui/loaded';
 import { Page } from '../../../ui/page';
+import { NO_UPLOAD, type Upload } from '../files/upload';
 import { useWords, type Words } from '../words';
-import { addRows, NO_UPLOAD, type Upload } from './upload';
-import { UploadInputs } from './upload-inputs';
+import { RowFileInputs, useAddRows } from './add-rows';
 
 interface Values extends Upload {
   name: string;
@@ -48,20 +50,20 @@ export function NewDatasetPage(): ReactNode {
 
 function DatasetForm({ decisions }: { decisions: readonly Resource<'decisions'>[] }): ReactNode {
   const t: Words = useWords();
-  const { namespace } = useSession();
+  const addRows: ReturnType<typeof useAddRows> = useAddRows();
   const { save, remove } = useWrites('datasets');
   const navigate: NavigateFunction = useNavigate();
   const [asked = decisions[0]!.metadata.name] = useFilter('decision');
   const form: UseFormReturnType<Values> = useForm<Values>({
     initialValues: { ...NO_UPLOAD, name: '', decision: asked, labels: 'answers' },
   });
-  const isYesNo: boolean = decisions.some(
-    ({ metadata, spec }) => metadata.name === form.values.decision && spec.question.type === 'noul',
-  );
+  const { question } = (decisions.find(({ metadata }) => metadata.name === form.values.decision) ?? decisions[0]!).spec;
+  const isYesNo: boolean = question.type === 'noul';
+  const asLabels: Schemas['QuestionDto'] = labelQuestion(form.values, question);
   const create = async ({ name, decision, labels, ...upload }: Values): Promise<string> => {
     await save(name, { decision, labels: isYesNo ? 'answers' : labels });
     try {
-      if (upload.file !== null) await addRows(namespace, name, upload);
+      if (upload.file !== null) await addRows(name, upload, asLabels);
     } catch (error: unknown) {
       // Or the next attempt would find its name taken.
       await remove(name);
@@ -82,7 +84,7 @@ function DatasetForm({ decisions }: { decisions: readonly Resource<'decisions'>[
         <Select label={t.decision} data={namesOf(decisions)} {...form.getInputProps('decision')} />
         {!isYesNo && <Select label={t.labelsAre} data={optionsOf(t.labelKinds)} {...form.getInputProps('labels')} />}
       </SimpleGrid>
-      <UploadInputs form={form} onChange={form.setValues} />
+      <RowFileInputs form={form} labels={asLabels} />
     </Form>
   );
 }

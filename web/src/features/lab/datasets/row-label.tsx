@@ -1,10 +1,12 @@
 import { Select } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { api, type Schemas } from '../../../api/client';
-import { answerName, answersOf } from '../../../resources/answers';
+import type { Schemas } from '../../../api/client';
+import { answersOf } from '../../../resources/answers';
 import { useSession } from '../../../session/session';
 import { notify, useAction } from '../../../ui/action';
 import { useWords, type Words } from '../words';
+import { labelName } from './label-name';
+import { relabel } from './queues';
 
 interface RowLabelProps {
   readonly dataset: string;
@@ -17,25 +19,21 @@ export function RowLabel({ dataset: name, labels, row: { id, text, label } }: Ro
   const t: Words = useWords();
   const { namespace, can } = useSession();
   const { mutate } = useAction(
-    (corrected: string) =>
-      api.PUT('/api/v1/namespaces/{namespace}/datasets/{name}/rows/{id}', {
-        params: { path: { namespace, name, id } },
-        body: { label: corrected },
-      }),
+    (corrected: string) => relabel({ namespace, name }, id, corrected),
     () => notify(t.saved),
   );
-  if (!can('update')) return answerName(label, labels, t);
+  if (!can('update')) return labelName(label, labels, t);
   return (
     <Select
       size="xs"
-      miw={80}
-      maw={labels.type === 'noul' ? 80 : 180}
+      miw={100}
+      maw={labels.type === 'noul' ? 110 : 180}
       aria-label={t.labelOf(text.slice(0, 80))}
       data={[...new Set([...answersOf(labels), label])].map((value) => ({
         value,
-        label: answerName(value, labels, t),
+        label: labelName(value, labels, t),
       }))}
-      comboboxProps={{ keepMounted: false }}
+      comboboxProps={{ keepMounted: false, width: labels.type === 'noul' ? 'target' : 280, position: 'bottom-end' }}
       value={label}
       onChange={(value) => value !== label && mutate(value!)}
     />

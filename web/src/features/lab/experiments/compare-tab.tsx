@@ -5,7 +5,6 @@ import type { ReactNode } from 'react';
 import { api, dataOf, type Schemas } from '../../../api/client';
 import { useApi } from '../../../api/queries';
 import { useFormats } from '../../../language/formats';
-import { answerName } from '../../../resources/answers';
 import { AnswerSummary } from '../../../ui/answer';
 import { Empty } from '../../../ui/empty';
 import { type Figure, Figures } from '../../../ui/figures';
@@ -13,6 +12,7 @@ import { useFilter } from '../../../ui/filter';
 import { Loaded } from '../../../ui/loaded';
 import { Section } from '../../../ui/section';
 import { PagedTable } from '../../../ui/table';
+import { labelName } from '../datasets/label-name';
 import { useWords, type Words } from '../words';
 import { useOpenExperiment } from './open-experiment';
 
@@ -66,36 +66,49 @@ export function CompareTab(): ReactNode {
 
 function Compared({ other }: { other: number }): ReactNode {
   const t: Words = useWords();
-  const { key, path, labels, refetchInterval } = useOpenExperiment();
+  const { key, path, question, labels, refetchInterval } = useOpenExperiment();
   const compare = (page: { page?: number; limit: number }): Promise<{ data?: Comparison }> =>
     api.GET('/api/v1/namespaces/{namespace}/experiments/{id}/comparison', {
       params: { path, query: { with: other, ...page } },
     });
   return (
     <Loaded query={useApi([...key, 'comparison', other], () => compare({ limit: 1 }), { refetchInterval })}>
-      {(comparison) => (
-        <>
-          <Totals {...comparison} />
-          <Section title={t.disagreements} flush>
-            <PagedTable<Schemas['DisagreementDto']>
-              label={t.disagreements}
-              queryKey={[...key, 'disagreements', other]}
-              load={async (page) => {
-                const { disagreements: total, items } = await dataOf(compare(page));
-                return { data: { total, items } };
-              }}
-              rowKey={({ id }) => id}
-              empty={<Empty title={t.noDisagreements} />}
-              columns={[
-                { title: t.text, cell: ({ text }) => <Text lineClamp={3}>{text}</Text> },
-                { title: t.label, cell: ({ label }) => answerName(label, labels, t) },
-                { title: t.experiment(path.id), cell: ({ first }) => <AnswerSummary answer={first} /> },
-                { title: t.experiment(other), cell: ({ second }) => <AnswerSummary answer={second} /> },
-              ]}
-            />
-          </Section>
-        </>
-      )}
+      {(comparison) =>
+        comparison.rows === 0 ? (
+          <Paper>
+            <Empty icon={GitCompare} title={t.noRowInCommon} description={t.noRowInCommonHint} />
+          </Paper>
+        ) : (
+          <>
+            <Totals {...comparison} />
+            <Section title={t.disagreements} flush>
+              <PagedTable<Schemas['DisagreementDto']>
+                label={t.disagreements}
+                queryKey={[...key, 'disagreements', other]}
+                load={async (page) => {
+                  const { disagreements: total, items } = await dataOf(compare(page));
+                  return { data: { total, items } };
+                }}
+                refetchInterval={refetchInterval}
+                rowKey={({ id }) => id}
+                empty={<Empty title={t.noDisagreements} />}
+                columns={[
+                  { title: t.text, cell: ({ text }) => <Text lineClamp={3}>{text}</Text> },
+                  { title: t.label, cell: ({ label }) => labelName(label, labels, t) },
+                  {
+                    title: t.experiment(path.id),
+                    cell: ({ first }) => <AnswerSummary question={question} answer={first} />,
+                  },
+                  {
+                    title: t.experiment(other),
+                    cell: ({ second }) => <AnswerSummary question={question} answer={second} />,
+                  },
+                ]}
+              />
+            </Section>
+          </>
+        )
+      }
     </Loaded>
   );
 }

@@ -1,4 +1,4 @@
-import { Box, Table, Text } from '@mantine/core';
+import { Box, type BoxProps, Table, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../../api/client';
 import { useFormats } from '../../../language/formats';
@@ -7,6 +7,16 @@ import { useWords, type Words } from '../words';
 
 /** Deeper than this, a cell's figure has too little contrast. */
 const DEEPEST_TINT: number = 38;
+const NAMED_COLUMNS: number = 4;
+
+/** The names of the rows stay in view while the columns scroll. */
+const PINNED: BoxProps = {
+  pos: 'sticky',
+  left: 0,
+  bg: 'var(--mantine-color-body)',
+  miw: { base: 96, sm: 150 },
+  ta: 'right',
+};
 
 export function ConfusionMatrix({
   report,
@@ -22,17 +32,23 @@ export function ConfusionMatrix({
     report.perAnswer.map((each) => [each.answer, each]),
   );
   const share = (value?: number | null): ReactNode => (
-    <Text size="xs" c="dimmed">
+    <Text size="xs" c="dimmed" style={{ whiteSpace: 'nowrap' }}>
       {typeof value === 'number' ? percent(value) : '–'}
     </Text>
   );
-  const heading = (answer: string): ReactNode => (
-    <Text inherit truncate maw={110} mx="auto" title={answerName(answer, question, t)}>
-      {answerName(answer, question, t)}
+  // Ten names do not fit side by side, so the columns of many answers go by the numbers of their rows.
+  const isNumbered: boolean = answers.length > NAMED_COLUMNS;
+  const nameOf = (answer: string): string => answerName(answer, question, t);
+  const numberOf = (answer: string): string => (question.type === 'score' ? answer : `${answers.indexOf(answer) + 1}`);
+  const heading = (text: string): ReactNode => (
+    <Text inherit lineClamp={2} title={text} style={{ overflowWrap: 'anywhere', whiteSpace: 'normal' }}>
+      {text}
     </Text>
   );
+  const rowName = (answer: string): string =>
+    isNumbered && question.type === 'choice' ? `${numberOf(answer)} · ${nameOf(answer)}` : nameOf(answer);
   return (
-    <Box role="group" aria-label={t.confusion} tabIndex={0} mah={420} style={{ overflow: 'auto' }}>
+    <Box role="group" aria-label={t.confusion} tabIndex={0} style={{ overflowX: 'auto' }}>
       <Table
         withRowBorders={false}
         ta="center"
@@ -42,10 +58,10 @@ export function ConfusionMatrix({
       >
         <Table.Thead>
           <Table.Tr>
-            <Table.Td w={1} />
+            <Table.Td {...PINNED} />
             {answers.map((answer) => (
-              <Table.Th key={answer} scope="col" ta="center">
-                {heading(answer)}
+              <Table.Th key={answer} scope="col" ta="center" title={nameOf(answer)} aria-label={nameOf(answer)}>
+                {isNumbered ? numberOf(answer) : heading(nameOf(answer))}
               </Table.Th>
             ))}
             <Table.Th scope="col" ta="center" w={1}>
@@ -56,14 +72,14 @@ export function ConfusionMatrix({
         <Table.Tbody>
           {answers.map((label, row) => (
             <Table.Tr key={label}>
-              <Table.Th scope="row" ta="right">
-                {heading(label)}
+              <Table.Th scope="row" {...PINNED}>
+                {heading(rowName(label))}
               </Table.Th>
               {counts[row]!.map((count, column) => (
                 <Table.Td
                   key={column}
                   bdrs="sm"
-                  w={`${80 / answers.length}%`}
+                  w={`${70 / answers.length}%`}
                   fw={count > 0 ? 600 : 400}
                   bg={tint(count / (metrics.get(label)?.labelled || 1), row === column)}
                 >
@@ -76,7 +92,9 @@ export function ConfusionMatrix({
         </Table.Tbody>
         <Table.Tfoot>
           <Table.Tr>
-            <Table.Th scope="row">{t.precision}</Table.Th>
+            <Table.Th scope="row" {...PINNED}>
+              {t.precision}
+            </Table.Th>
             {answers.map((answer) => (
               <Table.Td key={answer}>{share(metrics.get(answer)?.precision)}</Table.Td>
             ))}

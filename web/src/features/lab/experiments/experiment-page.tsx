@@ -1,4 +1,4 @@
-import { Alert, Button, Paper } from '@mantine/core';
+import { Alert, Paper, Text } from '@mantine/core';
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { type NavigateFunction, Outlet, useNavigate, useParams } from 'react-router';
@@ -8,14 +8,16 @@ import { labelQuestion } from '../../../resources/answers';
 import { addressOf } from '../../../resources/links';
 import { type Resource, useResource } from '../../../resources/resources';
 import { useSession } from '../../../session/session';
-import { useAction } from '../../../ui/action';
 import { DeleteButton } from '../../../ui/dialogs';
 import { Loaded } from '../../../ui/loaded';
 import { Page } from '../../../ui/page';
 import { ExportButton } from '../export-button';
+import { useVersion } from '../version';
 import { useWords, type Words } from '../words';
+import { useCause } from './cause';
 import type { OpenExperiment } from './open-experiment';
-import { isActive, ProgressBar, StateBadge } from './progress';
+import { isActive, ProgressBar, rowsLeftIn, StateBadge } from './progress';
+import { RunButton } from './run-button';
 
 type Experiment = Schemas['ExperimentDto'];
 
@@ -35,7 +37,10 @@ export function ExperimentPage(): ReactNode {
     <Page
       title={t.experiment(id)}
       back={data ? { to: addressOf.dataset(data.dataset), label: data.dataset } : { to: '/lab', label: t.title }}
-      description={data && `${data.decision} · ${t.versionOf(data.version)} · ${data.model}`}
+      description={
+        data &&
+        `${data.decision} · ${t.versionOf(data.version)} · ${data.model}${data.imported ? ` · ${t.imported}` : ''}`
+      }
       badges={data && <StateBadge {...data} />}
       actions={data && <Actions experiment={data} />}
       tabs={[
@@ -48,12 +53,8 @@ export function ExperimentPage(): ReactNode {
       <Loaded query={query}>
         {(experiment) => (
           <>
-            {experiment.message && (
-              <Alert color="red" p="sm">
-                {experiment.message}
-              </Alert>
-            )}
-            {(isActive(experiment) || hasRowsLeft(experiment)) && (
+            {experiment.state === 'stopped' && <WhyStopped {...experiment} />}
+            {(isActive(experiment) || rowsLeftIn(experiment) > 0) && (
               <Paper p="md">
                 <ProgressBar {...experiment} />
               </Paper>
@@ -66,19 +67,28 @@ export function ExperimentPage(): ReactNode {
   );
 }
 
-function hasRowsLeft({ progress: { pending, unavailable } }: Experiment): boolean {
-  return pending + unavailable > 0;
+function WhyStopped({ failed, reason, message }: Experiment): ReactNode {
+  const t: Words = useWords();
+  const cause: string | undefined = useCause()(reason);
+  return (
+    <Alert
+      color={failed ? 'red' : 'yellow'}
+      p="sm"
+      title={[failed ? t.runFailed : t.runStopped, cause].filter(Boolean).join(' · ')}
+    >
+      <Text>{t.resumeAdvice}</Text>
+      <Text size="xs" lang="en">
+        {message}
+      </Text>
+    </Alert>
+  );
 }
 
 function Tab({ experiment }: { experiment: Experiment }): ReactNode {
   const { namespace } = useSession();
   const { id, decision: name, version, endedAt } = experiment;
   const dataset: UseQueryResult<Resource<'datasets'>> = useResource('datasets', experiment.dataset);
-  const asked: UseQueryResult<Schemas['VersionDto']> = useApi(['version', namespace, name, version], () =>
-    api.GET('/api/v1/namespaces/{namespace}/decisions/{name}/versions/{version}', {
-      params: { path: { namespace, name, version } },
-    }),
-  );
+  const asked: UseQueryResult<Schemas['VersionDto']> = useVersion(name, version);
   const open = ({ spec }: Resource<'datasets'>, { question }: Schemas['VersionDto']): OpenExperiment => ({
     experiment,
     question,
@@ -98,12 +108,8 @@ function Actions({ experiment }: { experiment: Experiment }): ReactNode {
   const t: Words = useWords();
   const { namespace, can } = useSession();
   const navigate: NavigateFunction = useNavigate();
-  const { id, dataset, imported } = experiment;
+  const { id, dataset } = experiment;
   const params: { path: OpenExperiment['path'] } = { path: { namespace, id } };
-  const step: 'cancel' | 'resume' = isActive(experiment) ? 'cancel' : 'resume';
-  const { mutate, isPending } = useAction(() =>
-    api.POST(`/api/v1/namespaces/{namespace}/experiments/{id}/${step}`, { params }),
-  );
   return (
     <>
       <ExportButton
@@ -117,11 +123,7 @@ function Actions({ experiment }: { experiment: Experiment }): ReactNode {
           onDone={() => navigate(addressOf.dataset(dataset))}
         />
       )}
-      {can('update') && !imported && (isActive(experiment) || hasRowsLeft(experiment)) && (
-        <Button variant={step === 'cancel' ? 'default' : 'filled'} loading={isPending} onClick={() => mutate()}>
-          {step === 'cancel' ? t.stop : t.resume}
-        </Button>
-      )}
+      <RunButton experiment={experiment} />
     </>
   );
 }

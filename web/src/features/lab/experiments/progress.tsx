@@ -11,15 +11,20 @@ const COLOURS: Readonly<Record<Experiment['state'], string>> = {
   running: 'indigo',
   completed: 'green',
   cancelled: 'gray',
-  stopped: 'red',
+  stopped: 'yellow',
 };
 
 export function isActive({ state }: Experiment): boolean {
   return state === 'queued' || state === 'running';
 }
 
-export function StateBadge({ state }: Experiment): ReactNode {
-  return <Badge color={COLOURS[state]}>{useWords().states[state]}</Badge>;
+/** The rows that a resumed run would ask about. */
+export function rowsLeftIn({ progress: { pending, unavailable } }: Experiment): number {
+  return pending + unavailable;
+}
+
+export function StateBadge({ state, failed }: Experiment): ReactNode {
+  return <Badge color={failed ? 'red' : COLOURS[state]}>{useWords().states[failed ? 'failed' : state]}</Badge>;
 }
 
 export function ProgressBar({ progress: { rows, pending, refused, unavailable }, cost }: Experiment): ReactNode {

@@ -19,6 +19,9 @@ import { ReliabilityDiagram } from './reliability-diagram';
 
 type Report = Schemas['ReportDto'];
 
+/** A confusion matrix of more answers takes the whole width. */
+const ANSWERS_IN_HALF_WIDTH: number = 4;
+
 export function ReportTab(): ReactNode {
   const t: Words = useWords();
   const { key, path, question, labels, refetchInterval } = useOpenExperiment();
@@ -33,7 +36,7 @@ export function ReportTab(): ReactNode {
         report.scored === 0 ? (
           <Paper>
             {labels.type === question.type ? (
-              <Empty icon={Hourglass} title={t.waiting} />
+              <Empty icon={Hourglass} title={refetchInterval ? t.waiting : t.nothingScored} />
             ) : (
               <Empty title={t.noAccuracy} description={t.noAccuracyHint} />
             )}
@@ -41,7 +44,7 @@ export function ReportTab(): ReactNode {
         ) : (
           <>
             <Headline report={report} />
-            <SimpleGrid cols={{ base: 1, lg: 2 }} spacing="lg">
+            <SimpleGrid cols={{ base: 1, lg: report.answers.length > ANSWERS_IN_HALF_WIDTH ? 1 : 2 }} spacing="lg">
               <Section title={t.reliability} description={t.reliabilityHint}>
                 {report.reliability.length > 0 ? (
                   <ReliabilityDiagram bins={report.reliability} />
@@ -99,6 +102,16 @@ function Headline({ report }: { report: Report }): ReactNode {
           { label: t.costPerThousand, value: costPerThousand === null ? t.unknown : dollars(costPerThousand) },
         ]}
       />
+      {report.repeats > 0 && (
+        <Text size="xs" c="dimmed" mt="sm">
+          {t.reportRepeats(number(report.repeats))}
+        </Text>
+      )}
+      {report.chosen > 0 && (
+        <Text size="xs" c="dimmed" mt="sm">
+          {t.reportChosen(number(report.chosen))}
+        </Text>
+      )}
     </Paper>
   );
 }

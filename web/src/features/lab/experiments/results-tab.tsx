@@ -1,18 +1,20 @@
 import { Badge, Group, Paper, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { api, type Schemas } from '../../../api/client';
-import { answerName } from '../../../resources/answers';
 import { AnswerSummary } from '../../../ui/answer';
 import { Filter, optionsOf, useFilter } from '../../../ui/filter';
 import { PagedTable } from '../../../ui/table';
+import { labelName } from '../datasets/label-name';
 import { useWords, type Words } from '../words';
+import { useCause } from './cause';
 import { useOpenExperiment } from './open-experiment';
 
 type Result = Schemas['RowResultDto'];
 
 export function ResultsTab(): ReactNode {
   const t: Words = useWords();
-  const { key, path, labels, refetchInterval } = useOpenExperiment();
+  const causeOf: ReturnType<typeof useCause> = useCause();
+  const { experiment, key, path, question, labels, refetchInterval } = useOpenExperiment();
   const [status] = useFilter<Result['status']>('status');
   return (
     <>
@@ -32,16 +34,18 @@ export function ResultsTab(): ReactNode {
           rowKey={({ id }) => id}
           columns={[
             { title: t.text, cell: ({ text }) => <Text lineClamp={3}>{text}</Text> },
-            { title: t.label, cell: ({ label }) => answerName(label, labels, t) },
+            { title: t.label, cell: ({ label }) => labelName(label, labels, t) },
             {
               title: t.answer,
               cell: (row) =>
                 row.answer ? (
-                  <AnswerSummary answer={row.answer} />
+                  <AnswerSummary question={question} answer={row.answer} />
                 ) : (
                   <>
                     <Badge color={row.status === 'unavailable' ? 'red' : 'gray'}>{t.rowStates[row.status]}</Badge>
-                    <Text size="xs">{row.message}</Text>
+                    <Text size="xs" title={row.message}>
+                      {experiment.imported && row.message ? t.notInFile : (causeOf(row.reason) ?? row.message)}
+                    </Text>
                   </>
                 ),
             },

@@ -55,6 +55,7 @@ export function RunForm({ dataset, decision }: { dataset: string; decision: stri
       }}
       onCancel={closeDialog}
       submitLabel={t.start}
+      spends
     >
       <MultiSelect
         label={t.models}

@@ -11,32 +11,26 @@ import { promiseInWords } from '../thresholds/promise';
 import { useWords, type Words } from '../words';
 import { DriftBadges } from './drift-badges';
 
-export function DriftSection({ decision, fit, answeredBy, shift, flags }: Schemas['StepDriftDto']): ReactNode {
+export function DriftSection({ decision, fit, answeredBy, shift, matches, flags }: Schemas['StepDriftDto']): ReactNode {
   const t: Words = useWords();
-  const { time } = useFormats();
+  const { time, percents } = useFormats();
   return (
     <Section title={`${t.drift} · ${decision}`} actions={<DriftBadges flags={flags} />}>
       <SimpleGrid cols={{ base: 1, md: 2 }} spacing="lg">
         <Stack gap="sm">
           <Facts
             facts={[
-              [t.fittedThreshold, fit ? t.fitted(fit.threshold, promiseInWords(fit.promise, t)) : t.notFitted],
-              [
-                t.fittedOn,
-                fit && (
-                  <LinkTo kind="experiment" name={fit.experimentId}>
-                    {`${t.experiment(fit.experimentId)} · ${t.versionOf(fit.version)} · ${fit.model}`}
-                  </LinkTo>
-                ),
-              ],
+              [t.fittedThreshold, fit ? describeFit(fit, t) : t.notFitted],
+              [t.fittedOn, fit && <FittedOn {...fit} />],
               [t.updated, fit && `${time(fit.appliedAt)} · ${fit.appliedBy}`],
               [t.answeredBy, answeredBy],
+              [t.matching, matches && t.matchingNow(...(percents(matches.now, matches.before) as [string, string]))],
             ]}
           />
           {flags.length > 0 && (
             <Alert color="yellow" p="sm" title={t.driftAdvice}>
-              {flags.map(({ kind, message }) => (
-                <Text key={kind}>{message}</Text>
+              {flags.map(({ kind }) => (
+                <Text key={kind}>{t.driftCauses[kind]}</Text>
               ))}
             </Alert>
           )}
@@ -50,6 +44,22 @@ export function DriftSection({ decision, fit, answeredBy, shift, flags }: Schema
         )}
       </SimpleGrid>
     </Section>
+  );
+}
+
+function describeFit({ threshold, promise, withdrawn }: Schemas['FitDto'], t: Words): string {
+  return withdrawn ? t.fittedNoPromise(threshold) : t.fitted(threshold, promiseInWords(promise, t));
+}
+
+function FittedOn({ experimentId, experimentDeleted, version, model, answeredBy }: Schemas['FitDto']): ReactNode {
+  const t: Words = useWords();
+  const name: string = [t.experiment(experimentId), t.versionOf(version), model, ...answeredBy].join(' · ');
+  return experimentDeleted ? (
+    t.deletedSince(name)
+  ) : (
+    <LinkTo kind="experiment" name={experimentId}>
+      {name}
+    </LinkTo>
   );
 }
 

@@ -20,6 +20,7 @@ export function LivePage(): ReactNode {
           label={t.live}
           queryKey={['drift', namespace]}
           load={(query) => api.GET('/api/v1/namespaces/{namespace}/drift', { params: { path: { namespace }, query } })}
+          refetchInterval={30_000}
           rowKey={({ binding }) => binding}
           empty={<Empty icon={Activity} title={t.noLive} />}
           columns={[

@@ -1,36 +1,26 @@
-import { Button, NumberInput, Select, SimpleGrid, Text } from '@mantine/core';
-import { useForm, type UseFormReturnType } from '@mantine/form';
+import { Button, SimpleGrid, Stack, Text } from '@mantine/core';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { Layers2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api, type Schemas } from '../../../api/client';
 import { ApiFailure } from '../../../api/failure';
 import { useApi } from '../../../api/queries';
-import { type CatalogModel, useCatalog } from '../../../catalog/catalog';
-import { useDecisionModels, useModelOptions } from '../../../catalog/model-options';
 import { useFormats } from '../../../language/formats';
 import { ChangeTotals, Difference } from '../../../records/changes';
-import { withoutBlanks } from '../../../resources/resources';
 import { useSession } from '../../../session/session';
 import { AnswerSummary } from '../../../ui/answer';
-import { closeDialog, confirmAction, openDialog } from '../../../ui/dialogs';
+import { confirmAction, openDialog } from '../../../ui/dialogs';
 import { Empty } from '../../../ui/empty';
 import { Facts } from '../../../ui/figures';
-import { Form } from '../../../ui/form';
 import { Loaded } from '../../../ui/loaded';
 import { Section } from '../../../ui/section';
 import { CursorTable } from '../../../ui/table';
-import { VersionSelect } from '../version-select';
 import { useWords, type Words } from '../words';
+import { AdoptButton, CandidateChanges } from './candidate';
+import { ShadowForm, type ShadowProps } from './shadow-form';
 
 type Shadow = Schemas['ShadowDto'];
 type ShadowDifference = Schemas['ShadowDifferenceDto'];
-
-interface ShadowProps {
-  /** The binding's. */
-  readonly name: string;
-  readonly steps: readonly Schemas['StepDriftDto'][];
-}
 
 export function ShadowSection({ name, steps }: ShadowProps): ReactNode {
   const t: Words = useWords();
@@ -43,7 +33,7 @@ export function ShadowSection({ name, steps }: ShadowProps): ReactNode {
         if (error instanceof ApiFailure && error.status === 404) return { data: null };
         throw error;
       }),
-    { refetchInterval: ({ state: { data } }) => Boolean(data?.remaining) && 4000 },
+    { refetchInterval: 4000 },
   );
   const end = (): void =>
     confirmAction(t.endShadow, {
@@ -59,9 +49,12 @@ export function ShadowSection({ name, steps }: ShadowProps): ReactNode {
         actions={
           can('update') &&
           query.data && (
-            <Button variant="default" size="xs" onClick={end}>
-              {t.endShadow}
-            </Button>
+            <>
+              <Button variant="default" size="xs" onClick={end}>
+                {t.endShadow}
+              </Button>
+              <AdoptButton {...query.data} />
+            </>
           )
         }
       >
@@ -89,27 +82,21 @@ export function ShadowSection({ name, steps }: ShadowProps): ReactNode {
 function Summary(shadow: Shadow): ReactNode {
   const t: Words = useWords();
   const { number, dollars, time } = useFormats();
-  const { candidate, remaining, cost, startedBy, createdAt, message } = shadow;
-  const { model, version, question, rules, steps, decision } = candidate;
-  const known: CatalogModel | undefined = useCatalog().data?.models.find(({ id }) => id === model);
-  const changes: unknown[] = [
-    typeof model === 'object' ? model.name : (known?.displayName ?? model),
-    version && t.versionOf(version),
-    question && t.otherQuestion,
-    (rules ?? steps ?? decision) && t.otherRules,
-  ];
+  const { remaining, cost, startedBy, createdAt, message } = shadow;
   return (
     <SimpleGrid cols={{ base: 1, md: 2 }} spacing="lg">
-      <Facts
-        facts={[
-          [t.candidate, changes.filter(Boolean).join(' · ')],
-          [t.remaining, remaining > 0 ? number(remaining) : t.ended],
-          [t.cost, cost === null ? t.unknown : dollars(cost)],
-          [t.startedBy, `${startedBy} · ${time(createdAt)}`],
-          [t.lastFailure, message],
-        ]}
-      />
-      <ChangeTotals {...shadow} />
+      <CandidateChanges {...shadow} />
+      <Stack gap="sm">
+        <ChangeTotals {...shadow} />
+        <Facts
+          facts={[
+            [t.remaining, remaining > 0 ? number(remaining) : t.ended],
+            [t.cost, cost === null ? t.unknown : dollars(cost)],
+            [t.startedBy, `${startedBy} · ${time(createdAt)}`],
+            [t.lastFailure, message],
+          ]}
+        />
+      </Stack>
     </SimpleGrid>
   );
 }
@@ -141,56 +128,5 @@ function Differences({ binding: name }: Shadow): ReactNode {
         ]}
       />
     </Section>
-  );
-}
-
-interface Values {
-  step: string;
-  model: string | null;
-  version: string | null;
-  events: number;
-}
-
-function ShadowForm({ name, steps }: ShadowProps): ReactNode {
-  const t: Words = useWords();
-  const { namespace } = useSession();
-  const form: UseFormReturnType<Values> = useForm<Values>({
-    initialValues: { step: steps[0]!.step, model: null, version: null, events: 1000 },
-  });
-  const { decision } = steps.find(({ step }) => step === form.values.step)!;
-  return (
-    <Form
-      form={form}
-      send={({ version, ...values }) =>
-        api.PUT('/api/v1/namespaces/{namespace}/bindings/{name}/shadow', {
-          params: { path: { namespace, name } },
-          body: withoutBlanks<Schemas['ShadowCandidateDto']>({
-            ...values,
-            version: version === null ? null : Number(version),
-          }),
-        })
-      }
-      onDone={closeDialog}
-      onCancel={closeDialog}
-      submitLabel={t.start}
-    >
-      {steps.length > 1 && (
-        <Select
-          {...form.getInputProps('step')}
-          label={t.step}
-          data={steps.map((each, index) => ({ value: each.step, label: `${index + 1} · ${each.decision}` }))}
-          onChange={(step: string | null) => form.setValues({ step: step!, version: null })}
-        />
-      )}
-      <Select
-        label={t.model}
-        placeholder={t.ownModel}
-        data={useModelOptions(useDecisionModels())}
-        allowDeselect
-        {...form.getInputProps('model')}
-      />
-      <VersionSelect decision={decision} {...form.getInputProps('version')} />
-      <NumberInput label={t.eventsToTake} hideControls allowDecimal={false} {...form.getInputProps('events')} />
-    </Form>
   );
 }

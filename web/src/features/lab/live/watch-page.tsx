@@ -16,8 +16,10 @@ export function WatchPage(): ReactNode {
   const t: Words = useWords();
   const { namespace } = useSession();
   const name: string = useParams().name!;
-  const query: UseQueryResult<Schemas['DriftDto']> = useApi(['drift-of', namespace, name], () =>
-    api.GET('/api/v1/namespaces/{namespace}/bindings/{name}/drift', { params: { path: { namespace, name } } }),
+  const query: UseQueryResult<Schemas['DriftDto']> = useApi(
+    ['drift-of', namespace, name],
+    () => api.GET('/api/v1/namespaces/{namespace}/bindings/{name}/drift', { params: { path: { namespace, name } } }),
+    { refetchInterval: 10_000 },
   );
   return (
     <Page

@@ -18,14 +18,14 @@ interface Place {
   readonly step: string;
 }
 
-interface Choice {
+interface Offer {
   readonly answers: string[];
   readonly threshold: number;
   /** What it was fitted to keep, unless it was read off the curve. */
   readonly promise?: Schemas['PromiseDto'];
 }
 
-export function ApplySection(choice: Choice): ReactNode {
+export function ApplySection(choice: Offer): ReactNode {
   const t: Words = useWords();
   const { decision } = useOpenExperiment().experiment;
   return (
@@ -46,7 +46,7 @@ function placesAsking(decision: string, { metadata, spec }: Resource<'bindings'>
   );
 }
 
-function ApplyForm({ answers, threshold, promise, places }: Choice & { places: readonly Place[] }): ReactNode {
+function ApplyForm({ answers, threshold, promise, places }: Offer & { places: readonly Place[] }): ReactNode {
   const t: Words = useWords();
   const { path } = useOpenExperiment();
   const [applied, setApplied] = useState<Place & { threshold: number }>();
@@ -58,7 +58,7 @@ function ApplyForm({ answers, threshold, promise, places }: Choice & { places: r
     await (promise
       ? api.POST('/api/v1/namespaces/{namespace}/experiments/{id}/apply-threshold', {
           params: { path },
-          body: { ...place, answers, ...requestOf(promise) },
+          body: { ...place, answers, threshold, ...requestOf(promise) },
         })
       : api.POST('/api/v1/namespaces/{namespace}/experiments/{id}/set-threshold', {
           params: { path },
@@ -71,7 +71,7 @@ function ApplyForm({ answers, threshold, promise, places }: Choice & { places: r
       form={form}
       send={send}
       onDone={setApplied}
-      submitLabel={t.applyThreshold(Number(threshold.toFixed(4)))}
+      submitLabel={t.applyThreshold(threshold)}
       actions={
         applied?.threshold === threshold && (
           <Group gap={4} role="status">

@@ -1,10 +1,12 @@
-import { Alert, NumberInput, Select, SimpleGrid, Stack } from '@mantine/core';
+import { Alert, Anchor, NumberInput, Select, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useForm, type UseFormReturnType } from '@mantine/form';
 import type { ReactNode } from 'react';
+import { Link } from 'react-router';
 import { CONFIDENCE_RANGE, TARGET_RANGE } from '../../../../../src/lab/statistics/promise';
 import { api, dataOf, type Schemas } from '../../../api/client';
 import { ApiFailure } from '../../../api/failure';
 import { useFormats } from '../../../language/formats';
+import { addressOf } from '../../../resources/links';
 import { optionsOf } from '../../../ui/filter';
 import { Form } from '../../../ui/form';
 import { Section } from '../../../ui/section';
@@ -20,7 +22,8 @@ type Values = Schemas['PromiseDto'];
 interface FitSectionProps {
   readonly answers: string[];
   readonly fit: Fit | undefined;
-  readonly onFit: (fit: Fit) => void;
+  /** It is called with nothing as a fit is asked for, since the one before then no longer counts. */
+  readonly onFit: (fit?: Fit) => void;
 }
 
 export function FitSection({ answers, fit, onFit }: FitSectionProps): ReactNode {
@@ -35,6 +38,7 @@ export function FitSection({ answers, fit, onFit }: FitSectionProps): ReactNode 
     throw ApiFailure.at([field], t.percentRange(min * 100));
   };
   const send = ({ metric }: Values): Promise<Fit> => {
+    onFit(undefined);
     const promise: Values = {
       metric,
       target: shareAt('target', TARGET_RANGE),
@@ -68,19 +72,48 @@ export function FitSection({ answers, fit, onFit }: FitSectionProps): ReactNode 
   );
 }
 
-function Fitted({ threshold, promise, heldOut, moreLabels }: Fit): ReactNode {
+function Fitted({ threshold, promise, heldOut, moreLabels, leftOut }: Fit): ReactNode {
   const t: Words = useWords();
   const { number } = useFormats();
+  const { dataset } = useOpenExperiment().experiment;
+  const notCounted: ReactNode = (
+    <>
+      {leftOut.chosen > 0 && (
+        <Text size="xs" mt={4}>
+          {t.leftOutChosen(number(leftOut.chosen))}
+        </Text>
+      )}
+      {leftOut.repeats > 0 && (
+        <Text size="xs" mt={4}>
+          {t.leftOutRepeats(number(leftOut.repeats))}
+        </Text>
+      )}
+    </>
+  );
   if (threshold === null || heldOut === null) {
     return (
       <Alert color="yellow" p="sm">
         {moreLabels === null ? t.outOfReach : t.tooFewLabels(number(moreLabels))}
+        {notCounted}
+        {moreLabels !== null && (
+          <Anchor
+            component={Link}
+            to={`${addressOf.dataset(dataset)}/label`}
+            display="block"
+            mt={4}
+            c="inherit"
+            underline="always"
+          >
+            {t.labelMore}
+          </Anchor>
+        )}
       </Alert>
     );
   }
   return (
     <Alert color="green" p="sm" title={t.fitted(threshold, promiseInWords(promise, t))}>
       {t.heldOut(heldOut.rows, heldOut.wanted, heldOut.skipped, heldOut.wronglyMatched)}
+      {notCounted}
     </Alert>
   );
 }

@@ -8,7 +8,12 @@ export function balancedPoint(points: readonly Point[]): Point {
   return points.reduce((best, point) => (f1(point) > f1(best) ? point : best));
 }
 
-/** A fitted threshold over all rows, as the curve counts them. */
+/** The curve's points move as rows are answered or corrected. */
+export function pointAt(points: readonly Point[], threshold: number): Point {
+  return points[nearestIndex(points, (point) => Math.abs(point.threshold - threshold))]!;
+}
+
+/** A fitted threshold, over all the rows that back its promise. */
 export function pointOfFit({ threshold, fitted, heldOut }: Schemas['ThresholdDto']): Point {
   const total = (count: 'matched' | 'skipped' | 'wanted'): number => fitted![count] + heldOut![count];
   const hits: number = total('wanted') - total('skipped');

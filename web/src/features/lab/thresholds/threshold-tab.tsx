@@ -1,4 +1,4 @@
-import { type ComboboxItem, MultiSelect, Paper, Select, Stack } from '@mantine/core';
+import { Box, type ComboboxItem, MultiSelect, Paper, Select, Stack } from '@mantine/core';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { api, type Schemas } from '../../../api/client';
@@ -16,31 +16,44 @@ import { useWords, type Words } from '../words';
 import { ApplySection } from './apply-section';
 import { Curve } from './curve';
 import { FitSection } from './fit-section';
-import { balancedPoint, type Point, pointOfFit } from './points';
+import { balancedPoint, type Point, pointAt, pointOfFit } from './points';
 
 type Fit = Schemas['ThresholdDto'];
+
+/** A fit that was asked for, a point that was picked on the curve, or nothing after a fit that was refused. */
+interface Choice {
+  readonly fit?: Fit;
+  readonly picked?: number;
+}
 
 export function ThresholdTab(): ReactNode {
   const t: Words = useWords();
   const { key, path, question, refetchInterval } = useOpenExperiment();
   const all: string[] = answersOf(question);
   const [answers, setAnswers] = useState(question.type === 'score' ? all.slice(-1) : all.slice(0, 1));
+  const [choice, choose] = useState<Choice>();
   const query: UseQueryResult<Schemas['CurveDto']> = useApi(
     [...key, 'curve', answers],
     () => api.POST('/api/v1/namespaces/{namespace}/experiments/{id}/curve', { params: { path }, body: { answers } }),
-    { refetchInterval },
+    // The last curve stays while the next loads, and with it what has been typed beside it.
+    { refetchInterval, placeholderData: (previous) => previous },
   );
+  const changeAnswers = (changed: string[]): void => {
+    setAnswers(changed);
+    choose(undefined);
+  };
   return (
     <>
-      <AnswersInput answers={answers} onChange={setAnswers} />
+      <AnswersInput answers={answers} onChange={changeAnswers} />
       <Loaded query={query}>
         {(curve) =>
           curve.wanted > 0 ? (
-            // A choice made on other rows, or for other answers, is not on this curve.
-            <Tuner key={JSON.stringify([answers, curve.rows, curve.wanted])} curve={curve} />
+            <Box inert={query.isPlaceholderData && curve.answers.join() !== answers.join()}>
+              <Tuner curve={curve} choice={choice} onChoose={choose} />
+            </Box>
           ) : (
             <Paper>
-              <Empty title={curve.rows === 0 ? t.waiting : t.noWanted} />
+              <Empty title={curve.rows > 0 ? t.noWanted : refetchInterval ? t.waiting : t.nothingScored} />
             </Paper>
           )
         }
@@ -87,27 +100,34 @@ function AnswersInput({ answers, onChange }: { answers: string[]; onChange: (ans
   );
 }
 
-function Tuner({ curve: { points, answers, side, wanted } }: { curve: Schemas['CurveDto'] }): ReactNode {
+interface TunerProps {
+  readonly curve: Schemas['CurveDto'];
+  /** Undefined until the user has made one. */
+  readonly choice: Choice | undefined;
+  readonly onChoose: (choice: Choice) => void;
+}
+
+function Tuner({ curve: { points, answers, side }, choice, onChoose }: TunerProps): ReactNode {
   const t: Words = useWords();
   const { can } = useSession();
   const { percent, number } = useFormats();
-  const [{ point, fit }, choose] = useState<{ point: Point; fit?: Fit }>(() => ({ point: balancedPoint(points) }));
+  const { fit, picked }: Choice = choice ?? {};
+  const isFitted: boolean = fit?.status === 'fitted';
+  const point: Point = isFitted
+    ? pointOfFit(fit!)
+    : picked === undefined
+      ? balancedPoint(points)
+      : pointAt(points, picked);
   const { threshold, precision, recall, matched, skipped } = point;
+  // After a fit that found nothing, any number would look like its result.
+  const isOffered: boolean = choice === undefined || isFitted || picked !== undefined;
   return (
     <Columns
       aside={
         <>
-          <FitSection
-            answers={answers}
-            fit={fit}
-            onFit={(found) => choose({ point: found.threshold === null ? point : pointOfFit(found), fit: found })}
-          />
-          {can('update') && (
-            <ApplySection
-              answers={answers}
-              threshold={threshold}
-              promise={fit?.status === 'fitted' ? fit.promise : undefined}
-            />
+          <FitSection answers={answers} fit={fit} onFit={(found) => onChoose({ fit: found })} />
+          {can('update') && isOffered && (
+            <ApplySection answers={answers} threshold={threshold} promise={fit?.promise} />
           )}
         </>
       }
@@ -116,16 +136,16 @@ function Tuner({ curve: { points, answers, side, wanted } }: { curve: Schemas['C
         <Stack gap="sm">
           <Figures
             figures={[
-              { label: t.threshold, value: Number(threshold.toFixed(4)), note: t.sides[side] },
+              { label: t.threshold, value: threshold, note: t.sides[side] },
               {
                 label: t.precision,
                 value: percent(precision),
-                note: t.wronglyMatched(number(matched - (wanted - skipped))),
+                note: t.wronglyMatched(number(Math.round(matched * (1 - precision)))),
               },
               { label: t.recall, value: percent(recall!), note: t.missed(number(skipped)) },
             ]}
           />
-          <Curve points={points} chosen={point} onChoose={(next) => choose({ point: next })} />
+          <Curve points={points} chosen={point} onChoose={(next) => onChoose({ picked: next.threshold })} />
         </Stack>
       </Section>
     </Columns>
