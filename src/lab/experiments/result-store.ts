@@ -28,7 +28,7 @@ interface StatusTotals {
 }
 
 /**
- * Experiments' results: one for each row, pending from the start. The writes that are made for every row are plain SQL,
+ * Experiments' results: one for each row, pending from the start. `insertPending` and `settle` are plain SQL,
  * since TypeORM would hold the writer several times as long. `bench/lab-writes.mjs` measures both.
  */
 @Injectable()
@@ -57,15 +57,16 @@ export class ResultStore {
       where: { id: In(ids) },
     });
     const keptIds: Set<number> = new Set(kept.map(({ id }) => id));
-    const values: unknown[][] = recorded
+    const results: Partial<ExperimentResultEntity>[] = recorded
       .filter(({ rowId }) => keptIds.has(rowId))
-      .map(({ rowId, status, result }) => [experimentId, rowId, status, 1, answeredBy, result]);
-    if (values.length === 0) return;
-    await transaction.query(
-      `INSERT INTO experiment_results (experiment_id, row_id, status, is_reused, answered_by, result)
-       VALUES ${values.map((row) => `(${marksFor(row)})`).join(', ')}`,
-      values.flat(),
-    );
+      .map((result) => ({ ...result, experimentId, answeredBy, isReused: true }));
+    await transaction
+      .createQueryBuilder()
+      .insert()
+      .into(ExperimentResultEntity)
+      .values(results)
+      .updateEntity(false)
+      .execute();
   }
 
   /** With no reply, the row is an example. */
