@@ -10,6 +10,7 @@ import { DeliveriesService } from './deliver/deliveries.service.js';
 import { DeliveryDispatcher } from './deliver/delivery-dispatcher.js';
 import { DeliveryMetrics } from './deliver/delivery-metrics.js';
 import { DeliveryStore } from './deliver/delivery-store.js';
+import { DeliveryViews } from './deliver/delivery-views.js';
 import { WebhookSender } from './deliver/webhook-sender.js';
 import { EventPath } from './event-path.js';
 import { ConversationHistory } from './intake/conversation-history.js';
@@ -34,6 +35,9 @@ import { ThreadStore } from './judge/thread-store.js';
 import { RepliesController } from './reply/replies.controller.js';
 import { RepliesService } from './reply/replies.service.js';
 import { ReplyPoster } from './reply/reply-poster.js';
+import { EventSearch } from './story/event-search.js';
+import { StoryController } from './story/story.controller.js';
+import { StoryService } from './story/story.service.js';
 import { TrafficPruner } from './traffic-pruner.js';
 
 @Module({
@@ -45,6 +49,7 @@ import { TrafficPruner } from './traffic-pruner.js';
     ReleaseController,
     DeliveriesController,
     RepliesController,
+    StoryController,
   ],
   providers: [
     EventPath,
@@ -71,10 +76,14 @@ import { TrafficPruner } from './traffic-pruner.js';
     DeliveryDispatcher,
     DeliveryMetrics,
     DeliveriesService,
+    DeliveryViews,
     WebhookSender,
     // Reply
     RepliesService,
     ReplyPoster,
+    // Story
+    StoryService,
+    EventSearch,
   ],
 })
 export class TrafficModule {}

@@ -160,7 +160,7 @@ export function queryIn(world, template) {
     comparison: { with: world.again.id },
     import: { dataset: 'replies' },
     'by-username': { username: world.member.name },
-    search: { q: 'user' },
+    search: template.endsWith('/events/search') ? { text: 'lift' } : { q: 'user' },
   };
   return needs[template.split('/').at(-1)] ?? {};
 }

@@ -22,9 +22,8 @@ export class DeliveriesController {
 
   @Get()
   @Operation('Deliveries, newest first', CursorPageDto(DeliveryDto))
-  async list(@CurrentScope() scope: Scope, @QueryOf() query: DeliveryListQuery): Promise<CursorPage<DeliveryDto>> {
-    const { items, nextCursor } = await this.deliveries.list(scope, query);
-    return { items: items.map(toDeliveryDto), nextCursor };
+  list(@CurrentScope() scope: Scope, @QueryOf() query: DeliveryListQuery): Promise<CursorPage<DeliveryDto>> {
+    return this.deliveries.list(scope, query);
   }
 
   @Get(':id')

@@ -13,11 +13,12 @@ import { HistoryService } from '../../workbench/evaluations/history/history.serv
 import { type BulkResultDto, inBulk, requireChoice } from '../bulk.js';
 import { EventEntity } from '../intake/event.entity.js';
 import { DeliveryStore } from './delivery-store.js';
-import type { DeadLetterSelectionDto, DeliveryListQuery } from './delivery.dto.js';
+import { DeliveryViews } from './delivery-views.js';
+import type { DeadLetterSelectionDto, DeliveryDto, DeliveryListQuery } from './delivery.dto.js';
 import { DELIVERY_QUEUE, DeliveryEntity } from './delivery.entity.js';
 
 const WITHOUT_PAYLOAD: FindOptionsSelect<DeliveryEntity> = Object.fromEntries(
-  'id publicId agent eventId evaluationId status attempts lastAttemptAt nextAttemptAt lastError createdAt'
+  'id publicId agent eventId evaluationId runtime status attempts lastAttemptAt nextAttemptAt lastError createdAt'
     .split(' ')
     .map((column) => [column, true]),
 );
@@ -35,10 +36,11 @@ export class DeliveriesService {
     private readonly history: HistoryService,
     private readonly historySettings: HistorySettingsService,
     private readonly store: DeliveryStore,
+    private readonly views: DeliveryViews,
   ) {}
 
-  async list(scope: Scope, query: DeliveryListQuery): Promise<CursorPage<DeliveryEntity>> {
-    const { namespace }: Member = await this.resources.member(scope, 'read');
+  async list(scope: Scope, query: DeliveryListQuery): Promise<CursorPage<DeliveryDto>> {
+    const member: Member = await this.resources.member(scope, 'read');
     const filters: FindOptionsWhere<DeliveryEntity> = Object.fromEntries(
       Object.entries({
         agent: query.agent,
@@ -49,11 +51,12 @@ export class DeliveriesService {
     );
     const rows: DeliveryEntity[] = await this.database.read.find(DeliveryEntity, {
       select: WITHOUT_PAYLOAD,
-      where: { ...filters, namespaceId: namespace.id, id: query.older },
+      where: { ...filters, namespaceId: member.namespace.id, id: query.older },
       order: { id: 'DESC' },
       take: query.limit + 1,
     });
-    return cursorPageOf(rows, query);
+    const { items, nextCursor } = cursorPageOf(rows, query);
+    return { items: await this.views.of(member, items), nextCursor };
   }
 
   /** The payload quotes its evaluation, so it is shown only to those who may read that. */

@@ -15,7 +15,8 @@ import { DaemonsService } from '../../workbench/agents/daemons/daemons.service.j
 import { SYNC_LISTENERS, type SyncListener } from '../../workbench/agents/daemons/held-links.js';
 import type { HistoryEntry } from '../../workbench/evaluations/context/context-parts.js';
 import { HistorySettingsService } from '../../workbench/evaluations/history/history-settings.service.js';
-import { ConversationHistory, type EventRange } from '../intake/conversation-history.js';
+import { ConversationHistory, type Span } from '../intake/conversation-history.js';
+import { withAttempt } from './attempt-log.js';
 import { DeliveryMetrics } from './delivery-metrics.js';
 import { DeliveryStore, type UnseenDelivery } from './delivery-store.js';
 import { DELIVERY_QUEUE, DeliveryEntity } from './delivery.entity.js';
@@ -58,7 +59,12 @@ export class DeliveryDispatcher implements JobHandler, SyncListener {
 
     const [lastAttemptAt, startedAt] = [new Date(), performance.now()];
     const attempt: Attempt = await this.attempt(delivery, payload, signal);
-    const noted: Partial<DeliveryEntity> = { attempts: delivery.attempts + 1, lastAttemptAt, nextAttemptAt: null };
+    const noted: Partial<DeliveryEntity> = {
+      attempts: delivery.attempts + 1,
+      attemptLog: withAttempt(delivery.attemptLog ?? [], attempt, lastAttemptAt),
+      lastAttemptAt,
+      nextAttemptAt: null,
+    };
     if (attempt.result !== 'accepted') return this.failed(job, delivery, noted, attempt, performance.now() - startedAt);
 
     this.metrics.delivered(lastAttemptAt.getTime() - delivery.createdAt.getTime());

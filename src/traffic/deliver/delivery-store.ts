@@ -11,7 +11,7 @@ import { DELIVERY_QUEUE, DeliveryEntity } from './delivery.entity.js';
 
 export type NewDelivery = Pick<
   DeliveryEntity,
-  'publicId' | 'evaluationId' | 'isFromStranger' | 'historyAfter' | 'historyLimit' | 'payload'
+  'publicId' | 'evaluationId' | 'isFromStranger' | 'runtime' | 'historyAfter' | 'historyLimit' | 'payload'
 >;
 
 export type UnseenDelivery = Pick<DeliveryEntity, 'id' | 'historyAfter' | 'eventId'>;
@@ -40,6 +40,7 @@ export class DeliveryStore implements PendingDeliveries {
       conversationKey,
       status: 'pending',
       attempts: 0,
+      attemptLog: null,
       retries: null,
       lastAttemptAt: null,
       nextAttemptAt: null,

@@ -30,6 +30,9 @@ export class DeliveryDto {
   @ApiProperty({ type: Date, nullable: true }) nextAttemptAt!: Date | null;
   @ApiProperty({ type: String, nullable: true }) lastError!: string | null;
   @ApiProperty() createdAt!: Date;
+  @ApiProperty({ required: false, description: "In a list: its message's first line, if text is kept" }) title?: string;
+  @ApiProperty({ type: Object, required: false, description: 'In a list: what the agent was told to run on' })
+  runtime?: object;
   @ApiProperty({ type: Object, required: false, description: 'The body that is sent. Lists leave it out' })
   payload?: JsonText;
 }

@@ -1,4 +1,6 @@
 import { Column, Entity, PrimaryGeneratedColumn } from 'typeorm';
+import type { RuntimeTarget } from '../../workbench/rules/chain.js';
+import type { AttemptRun } from './attempt-log.js';
 import type { Retries } from './retry-policy.js';
 
 export type DeliveryStatus = 'pending' | 'delivered' | 'dead' | 'dismissed';
@@ -21,8 +23,10 @@ export class DeliveryEntity {
   @Column('varchar') conversationKey!: string;
   /** A repository event whose sender nobody vouched for. It must never start a daemon's command. */
   @Column('boolean') isFromStranger!: boolean;
+  @Column('simple-json', { nullable: true }) runtime!: RuntimeTarget | null;
   @Column('varchar') status!: DeliveryStatus;
   @Column('integer') attempts!: number;
+  @Column('simple-json', { nullable: true }) attemptLog!: readonly AttemptRun[] | null;
   @Column('simple-json', { nullable: true }) retries!: Retries | null;
   @Column('datetime', { nullable: true }) lastAttemptAt!: Date | null;
   @Column('datetime', { nullable: true }) nextAttemptAt!: Date | null;

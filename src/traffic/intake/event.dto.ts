@@ -1,5 +1,6 @@
+import type { Type } from '@nestjs/common';
 import { ApiProperty } from '@nestjs/swagger';
-import { CursorQuery } from '../../platform/validation/cursor.js';
+import { type CursorPage, CursorPageDto, CursorQuery } from '../../platform/validation/cursor.js';
 import { OneOf, Text } from '../../platform/validation/fields.js';
 import { MAX_NAME_LENGTH, RESOURCE_NAME } from '../../resources/resource.dto.js';
 import { HoldDto, toHoldDto, WAITS_FOR, type WaitsFor } from '../judge/holds/hold.dto.js';
@@ -52,6 +53,8 @@ export class EventDto {
   @ApiProperty({ type: Object, required: false, description: 'All that the connector read. Lists leave it out' })
   content?: object;
 }
+
+export const EventPageDto: Type<CursorPage<EventDto>> = CursorPageDto(EventDto);
 
 export function toEventDto(event: EventEntity, held: readonly HoldEntity[] = []): EventDto {
   const { id, connector, status, createdAt, entry, conversation, detail } = event;

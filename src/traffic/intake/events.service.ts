@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { In, IsNull } from 'typeorm';
+import { type FindOptionsSelect, In, IsNull } from 'typeorm';
 import { Database } from '../../platform/database/database.js';
 import { notFound } from '../../platform/errors/api-error.js';
 import { Extends } from '../../platform/extensions.js';
@@ -10,6 +10,16 @@ import { HoldStore } from '../judge/holds/hold-store.js';
 import type { HoldEntity } from '../judge/holds/hold.entity.js';
 import { type EventDto, type EventListQuery, toEventDto } from './event.dto.js';
 import { EventEntity } from './event.entity.js';
+
+export const LISTED_COLUMNS: FindOptionsSelect<EventEntity> = {
+  id: true,
+  connector: true,
+  status: true,
+  createdAt: true,
+  entry: true,
+  conversation: true,
+  detail: true,
+};
 
 /** The event log, as a team's members read it. */
 @Injectable()
@@ -29,15 +39,7 @@ export class EventsService implements ConnectorTraffic {
         ? undefined
         : await this.holds.newestEvents(namespace.id, { binding, waitsFor }, query);
     const rows: EventEntity[] = await this.database.read.find(EventEntity, {
-      select: {
-        id: true,
-        connector: true,
-        status: true,
-        createdAt: true,
-        entry: true,
-        conversation: true,
-        detail: true,
-      },
+      select: LISTED_COLUMNS,
       where: {
         namespaceId: namespace.id,
         id: held ? In(held) : query.older,

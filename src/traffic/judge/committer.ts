@@ -113,6 +113,7 @@ export class Committer {
       publicId,
       evaluationId: evaluation.id,
       isFromStranger: !isTrusted,
+      runtime,
       historyAfter: Math.min(historyAfter, stored.id - 1),
       historyLimit: limit,
       payload: deliveryPayload(publicId, {

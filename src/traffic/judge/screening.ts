@@ -1,9 +1,12 @@
 import type { Agent } from '../../workbench/agents/agent.js';
 import { type LoadedBinding, situationOf } from '../../workbench/bindings/binding-loader.js';
+import { chainOf } from '../../workbench/bindings/binding.js';
 import { strategyOf } from '../../workbench/bindings/uses/uses.js';
 import { actionOf, isHeld, screen, usualAgents } from '../../workbench/bindings/uses/verdicts.js';
 import type { Asked } from '../../workbench/evaluations/evaluator.js';
 import { explained, type ExplainedUnavailable } from '../../workbench/evaluations/unavailability.js';
+import { conditionsByStep } from '../../workbench/rules/chain.js';
+import type { Condition } from '../../workbench/rules/condition.js';
 import { cannotRun, type CannotRun, type Situation } from '../../workbench/rules/situation.js';
 import type { Reason, Verdict } from '../../workbench/rules/verdict.js';
 import type { HoldReason } from './holds/hold.entity.js';
@@ -58,10 +61,11 @@ export function evaluationOf(
   const action: Verdict = actionOf(spec, situation, verdict);
   const { outcome, reason } = verdict;
   const observed: Verdict | undefined = spec.mode === 'observe' ? action : undefined;
+  const conditions: Record<string, Condition[]> | undefined = asked && conditionsByStep(chainOf(binding)!);
   return {
     binding,
     action,
-    record: { namespaceId, binding: name, outcome, reason, verdict, situation, observed, asked },
+    record: { namespaceId, binding: name, outcome, reason, verdict, situation, conditions, observed, asked },
     deliveries: [],
   };
 }

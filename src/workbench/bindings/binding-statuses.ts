@@ -9,7 +9,8 @@ import type { RunnableDecision } from '../library/decision.js';
 import { BindingLoader, type LoadedBinding } from './binding-loader.js';
 import type { BindingStatusDto } from './binding.dto.js';
 import { type Binding, BINDINGS } from './binding.js';
-import { strategyOf } from './uses/uses.js';
+import { warningsOf } from './uses/uses.js';
+import { explainWarning } from './uses/warning.js';
 
 /** How many bindings are worked on before other requests get a turn. */
 const CHUNK: number = 100;
@@ -51,15 +52,13 @@ export class BindingStatuses implements ApplyCheck {
       const loaded: LoadedBinding[] = await this.loader.loadAll(chunk);
       const runnables: RunnableDecision[] = [...new Set(loaded.flatMap(({ steps }) => [...steps.values()]))];
       const states: ProviderState[] = await this.access.providerStates(runnables);
-      const unpaid: Map<RunnableDecision, string> = new Map(
-        states.flatMap((state, index) =>
-          state === 'ready' ? [] : [[runnables[index]!, PROVIDER_PROBLEMS[state]] as const],
-        ),
+      const providers: Map<RunnableDecision, ProviderState> = new Map(
+        runnables.map((runnable, index) => [runnable, states[index]!]),
       );
       const held: Map<number, HeldCount> | undefined = await this.extensions
         .of(HELD_COUNTER)[0]
         ?.heldBy(chunk.map(({ id }) => id));
-      return loaded.map((binding) => statusOf(binding, unpaid, held?.get(binding.id!)));
+      return loaded.map((binding) => statusOf(binding, providers, held?.get(binding.id!)));
     });
   }
 
@@ -79,18 +78,19 @@ export class BindingStatuses implements ApplyCheck {
 
 function statusOf(
   binding: LoadedBinding,
-  unpaid: ReadonlyMap<RunnableDecision, string>,
+  providers: ReadonlyMap<RunnableDecision, ProviderState>,
   held?: HeldCount,
 ): BindingStatusView {
   const { status: state, steps, spec, agentFacts } = binding;
-  const ofProviders: string[] = [...steps.values()].flatMap((step) =>
-    unpaid.has(step) ? `Decision '${step.decision.name}': ${unpaid.get(step)}` : [],
-  );
-  const warnings: string[] = [...(strategyOf(spec).warnings?.(spec, agentFacts) ?? [])];
-  if (spec.mode === 'observe' && spec.decision === undefined)
-    warnings.push('mode: observe has no effect without a decision');
+  const refused: [decision: string, state: Exclude<ProviderState, 'ready'>][] = [...steps.values()].flatMap((step) => {
+    const provider: ProviderState = providers.get(step)!;
+    return provider === 'ready' ? [] : [[step.decision.name, provider]];
+  });
+  const ofProviders: string[] = refused.map(([name, provider]) => `Decision '${name}': ${PROVIDER_PROBLEMS[provider]}`);
+  const warnings: string[] = [...warningsOf(spec, agentFacts)].map(explainWarning);
   return {
     state,
+    providerState: refused[0]?.[1],
     problems: [...new Set([...binding.problems, ...ofProviders, ...(held?.cause === undefined ? [] : [held.cause])])],
     heldEvents: held?.heldEvents ?? 0,
     heldForPerson: held?.heldForPerson ?? 0,

@@ -3,6 +3,7 @@ import type { JsonObject } from '../../platform/json/json-text.js';
 import { Flag, FreeForm, OneOf, Text, TextList, Whole } from '../../platform/validation/fields.js';
 import { MAX_NAME_LENGTH, type ResourceSchemas, resourceSchemas, StatusDto } from '../../resources/resource.dto.js';
 import { MAX_HISTORY } from '../evaluations/context/context-builder.js';
+import type { ProviderState } from '../library/decision.dto.js';
 import { type Use, USES } from '../rules/chain.js';
 import {
   BINDING_STATUSES,
@@ -73,6 +74,12 @@ export class BindingSpecDto implements BindingSpec {
 
 export class BindingStatusDto extends StatusDto {
   @ApiProperty({ enum: BINDING_STATUSES }) state!: BindingStatus;
+  @ApiProperty({
+    enum: ['insufficient_credits', 'missing_credentials'],
+    required: false,
+    description: 'Why a model of it cannot be called, although the binding is ready',
+  })
+  providerState?: Exclude<ProviderState, 'ready'>;
   @ApiProperty({ type: [String], description: 'What keeps it from judging, and what repairs that' })
   problems!: readonly string[];
   @ApiProperty({ description: 'Events that it holds' }) heldEvents!: number;

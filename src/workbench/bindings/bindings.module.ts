@@ -17,6 +17,6 @@ import { SimulationController } from './simulation/simulation.controller.js';
     SimulationController,
   ],
   providers: [BindingKind, BindingPlaces, BindingLoader, BindingStatuses],
-  exports: [BindingKind, BindingPlaces, BindingLoader],
+  exports: [BindingKind, BindingPlaces, BindingLoader, BindingStatuses],
 })
 export class BindingsModule {}

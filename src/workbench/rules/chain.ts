@@ -76,6 +76,12 @@ export function conditionsOf(id: string, { rules }: Step): Located<Condition>[] 
   return rules.list.map(({ when }, index) => [when, [...path, 'list', index, 'when']]);
 }
 
+export function conditionsByStep(chain: Chain): Record<string, Condition[]> {
+  return Object.fromEntries(
+    [...stepsOf(chain)].map(([id, step]) => [id, conditionsOf(id, step).map(([when]) => when)]),
+  );
+}
+
 /** The agents or further steps that one step names. */
 export function referencesOf(kind: 'agent' | 'step', id: string, { rules }: Step): Located<string>[] {
   const path: FieldPath = [...pathOf(id), 'rules'];

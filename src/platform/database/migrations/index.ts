@@ -3,6 +3,7 @@ import { Audit1798000000010 } from './audit.js';
 import { Billing1798000000003 } from './billing.js';
 import { ConnectorFailures1798000000013 } from './connector-failures.js';
 import { DaemonLinks1798000000009 } from './daemon-links.js';
+import { DeliveryStories1798000000030 } from './delivery-stories.js';
 import { Drafts1798000000005 } from './drafts.js';
 import { Holds1798000000014 } from './holds.js';
 import { Identity1798000000001 } from './identity.js';
@@ -30,4 +31,5 @@ export const MIGRATIONS: readonly (new () => MigrationInterface)[] = [
   ConnectorFailures1798000000013,
   Holds1798000000014,
   RevokedKeys1798000000015,
+  DeliveryStories1798000000030,
 ];

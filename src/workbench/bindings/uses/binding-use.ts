@@ -6,6 +6,7 @@ import type { RepositoryEvents, Situation, Trigger } from '../../rules/situation
 import type { RuleCounter } from '../../rules/structure.js';
 import { type Recipients, type Verdict, verdictOf } from '../../rules/verdict.js';
 import type { Following, Walk } from '../../rules/walk.js';
+import type { Warning } from './warning.js';
 
 /** A binding as its author wrote it. Which fields it may have depends on its use. */
 export interface BindingSpec {
@@ -63,7 +64,7 @@ export interface BindingUse<Rules extends Chain = Chain> {
   readonly ruleCountProblems: RuleCounter;
   specProblems?(spec: BindingSpec): Iterable<FieldProblem>;
   /** What is accepted but has no effect. */
-  warnings?(spec: BindingSpec, agents: readonly AgentFacts[]): Iterable<string>;
+  warnings?(spec: BindingSpec, agents: readonly AgentFacts[]): Iterable<Warning>;
 
   /** Where it applies, and those places in words. */
   places(spec: BindingSpec, connectorId: number): string[];

@@ -14,6 +14,7 @@ import {
   skipped,
 } from './binding-use.js';
 import { channelProblems, CHAT_FIELDS, chatPlaces } from './chat.js';
+import type { Warning } from './warning.js';
 
 const gate: JsonReader<Gate> = read.fields<Gate>({
   when: readCondition,
@@ -35,9 +36,8 @@ export const CHANNEL: BindingUse<ChannelChain> = {
     yield* channelProblems(spec);
   },
 
-  *warnings({ trigger = 'decision', decision }: BindingSpec): Generator<string> {
-    if (trigger !== 'decision' && decision !== undefined)
-      yield `The decision is not asked while the trigger is ${trigger}`;
+  *warnings({ trigger = 'decision', decision }: BindingSpec): Generator<Warning> {
+    if (trigger !== 'decision' && decision !== undefined) yield { code: 'decision_unasked', subject: trigger };
   },
 
   places: chatPlaces,

@@ -6,6 +6,7 @@ import { type Verdict, verdictOf } from '../../rules/verdict.js';
 import { namedAgents, type Walk } from '../../rules/walk.js';
 import { type AgentFacts, type BindingSpec, type BindingUse, deletedAmong, skipped } from './binding-use.js';
 import { repositoryPlace } from './places.js';
+import type { Warning } from './warning.js';
 
 /** Each event of a repository's issues or pull requests goes to any number of its watchers. */
 export const REPOSITORY: BindingUse<RepositoryChain> = {
@@ -15,11 +16,9 @@ export const REPOSITORY: BindingUse<RepositoryChain> = {
   readRules: routingReader(['all', 'none']),
   ruleCountProblems: tooManyInChain,
 
-  *warnings({ repository = '', authors = [] }: BindingSpec, agents: readonly AgentFacts[]): Generator<string> {
-    if (repository.replace(/\/\*$/, '').includes('*'))
-      yield `No repository matches ${repository}: a * can only be the whole last part, as in owner/*`;
-    if (authors.length > 0 && !agents.some(({ isOnDaemon }) => isOnDaemon))
-      yield "authors has no effect: it says who may start a daemon's agent, and no watcher is on a daemon";
+  *warnings({ repository = '', authors = [] }: BindingSpec, agents: readonly AgentFacts[]): Generator<Warning> {
+    if (repository.replace(/\/\*$/, '').includes('*')) yield { code: 'misplaced_star', subject: repository };
+    if (authors.length > 0 && !agents.some(({ isOnDaemon }) => isOnDaemon)) yield { code: 'authors_unused' };
   },
 
   places: ({ events, repository }, connectorId) => [repositoryPlace(connectorId, events!, repository!)],

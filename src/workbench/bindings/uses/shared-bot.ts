@@ -14,6 +14,7 @@ import {
   skipped,
 } from './binding-use.js';
 import { channelProblems, CHAT_FIELDS, chatPlaces } from './chat.js';
+import type { Warning } from './warning.js';
 
 /** Several agents stand behind one account, and each message goes to any number of them. */
 export const SHARED_BOT: BindingUse<SharedBotChain> = {
@@ -34,14 +35,13 @@ export const SHARED_BOT: BindingUse<SharedBotChain> = {
     }
   },
 
-  *warnings(spec: BindingSpec): Generator<string> {
+  *warnings(spec: BindingSpec): Generator<Warning> {
     const lacking: string | undefined = spec.channels?.find((channel) => defaultAgentIn(spec, channel) === undefined);
     if (lacking !== undefined && spec.rules?.otherwise === 'default')
-      yield `otherwise: default has no effect in the channel ${lacking}, which has no default agent`;
+      yield { code: 'no_default_for_otherwise', subject: lacking };
     if (lacking !== undefined && spec.mode === 'observe')
-      yield `In observe mode the channel ${lacking} delivers only mentions and replies, since it has no default agent`;
-    if (spec.directMessages && spec.defaultAgent === undefined)
-      yield 'A direct message reaches only the agents that it mentions, since there is no defaultAgent';
+      yield { code: 'no_default_while_observing', subject: lacking };
+    if (spec.directMessages && spec.defaultAgent === undefined) yield { code: 'no_default_for_direct' };
   },
 
   places: chatPlaces,

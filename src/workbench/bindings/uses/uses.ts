@@ -4,11 +4,12 @@ import { type Chain, ROOT, type Use, USES } from '../../rules/chain.js';
 import { assertNone, type RuleProblem } from '../../rules/problem.js';
 import * as read from '../../rules/readers.js';
 import { soundnessProblems } from '../../rules/structure.js';
-import type { BindingSpec, BindingUse } from './binding-use.js';
+import type { AgentFacts, BindingSpec, BindingUse } from './binding-use.js';
 import { CHANNEL } from './channel.js';
 import { REPOSITORY } from './repository.js';
 import { RUNTIME } from './runtime.js';
 import { SHARED_BOT } from './shared-bot.js';
+import type { Warning } from './warning.js';
 
 const BINDING_USES: { readonly [Name in Use]: BindingUse<Extract<Chain, { use: Name }>> } = {
   channel: CHANNEL,
@@ -19,6 +20,11 @@ const BINDING_USES: { readonly [Name in Use]: BindingUse<Extract<Chain, { use: N
 
 export function strategyOf({ use }: { readonly use: Use }): BindingUse {
   return BINDING_USES[use];
+}
+
+export function* warningsOf(spec: BindingSpec, agents: readonly AgentFacts[]): Generator<Warning> {
+  yield* strategyOf(spec).warnings?.(spec, agents) ?? [];
+  if (spec.mode === 'observe' && spec.decision === undefined) yield { code: 'nothing_to_observe' };
 }
 
 /** Its rules, which were checked on saving. A gate with another trigger, or a repository, may have none. */

@@ -50,7 +50,7 @@ export class EvaluationRecorder {
 
   /** Takes the caller's transaction, so that an evaluation and what follows from it are stored together or not at all. */
   async record(transaction: Transaction, made: NewEvaluation): Promise<Evaluation> {
-    const { namespaceId, asked, verdict, situation, observed, isHeld } = made;
+    const { namespaceId, asked, verdict, situation, conditions, observed, isHeld } = made;
     const { keepsText } = await this.settings.of(namespaceId, transaction);
     const { state: _state, history: _history, ...context } = asked?.context ?? { state: undefined, history: undefined };
     const evaluation: EvaluationEntity = await insertRow(transaction, EvaluationEntity, {
@@ -68,6 +68,7 @@ export class EvaluationRecorder {
       detail: {
         verdict,
         situation,
+        conditions,
         observed,
         isHeld,
         context: 'fits' in context ? context : undefined,
@@ -106,6 +107,6 @@ function headlineOf(state: unknown): string | undefined {
   );
 }
 
-function firstLine(text: string = ''): string | null {
+export function firstLine(text: string = ''): string | null {
   return /^\P{Cc}{1,80}/u.exec(text.trimStart())?.[0].toWellFormed() ?? null;
 }

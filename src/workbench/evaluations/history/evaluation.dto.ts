@@ -58,6 +58,14 @@ export class StepDto {
   @ApiProperty({ required: false }) note?: AnswerNoteDto;
   @ApiProperty({ type: QuestionDto, required: false, description: 'As it was asked. Lists leave it out' })
   question?: JsonText;
+  @ApiProperty({
+    type: [Object],
+    required: false,
+    description: "The `when` of each of the step's rules, as it stood. Lists leave it out",
+  })
+  conditions?: readonly object[];
+  @ApiProperty({ required: false, description: 'Whether the decision has been deleted since. Lists leave it out' })
+  isDeleted?: boolean;
 }
 
 export class MatchedRuleDto {
@@ -82,6 +90,8 @@ export class EvaluationDto {
   @ApiProperty({ type: [String], description: 'Who was chosen' }) agents!: readonly string[];
   @ApiProperty({ type: [String], required: false, description: 'In observe mode, who got it instead' })
   deliveredTo?: readonly string[];
+  @ApiProperty({ type: [String], required: false, description: 'Who got it later, on the word of a member' })
+  releasedTo?: readonly string[];
   @ApiProperty({ required: false, description: 'For a preview: whether a live event would be held' }) held?: boolean;
   @ApiProperty({ type: Object, required: false }) runtime?: object;
   @ApiProperty({ type: [String], description: 'The steps whose answers counted' }) path!: readonly string[];
@@ -121,6 +131,7 @@ export function toEvaluationDto(evaluation: Evaluation): EvaluationDto {
     explanation: verdict ? explain(verdict) : steps[0]?.message,
     agents: verdict?.agents ?? [],
     deliveredTo: observed?.agents,
+    releasedTo: evaluation.releasedTo,
     held: isHeld,
     runtime: verdict?.runtime,
     path,

@@ -1,5 +1,6 @@
 import { Column, Entity, PrimaryColumn, PrimaryGeneratedColumn } from 'typeorm';
 import type { AnswerNote } from '../../../gateway/decisions/answer.js';
+import type { Condition } from '../../rules/condition.js';
 import type { Situation } from '../../rules/situation.js';
 import type { Outcome, Verdict } from '../../rules/verdict.js';
 import type { Context } from '../context/context-builder.js';
@@ -25,6 +26,8 @@ export interface EvaluationDetail {
   readonly verdict?: Verdict;
   /** With the answers, all that is needed to run other rules on the same event. */
   readonly situation?: Situation;
+  /** By step: the conditions of its rules as they stood, since a binding keeps no versions. */
+  readonly conditions?: Readonly<Record<string, readonly Condition[]>>;
   /** In observe mode, what was done instead of the verdict. */
   readonly observed?: Verdict;
   readonly context?: Omit<Context, 'state' | 'history'>;
@@ -85,6 +88,8 @@ export class EvaluationStepEntity {
 
 export interface Evaluation extends EvaluationEntity {
   readonly steps: readonly EvaluationStepEntity[];
+  /** The agents that a member has sent its message to since. */
+  readonly releasedTo?: readonly string[];
 }
 
 @Entity('history_settings')

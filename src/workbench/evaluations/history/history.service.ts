@@ -11,6 +11,10 @@ import type { EvaluationListQuery } from './evaluation.dto.js';
 import { type Evaluation, EvaluationEntity, EvaluationStepEntity } from './evaluation.entity.js';
 import { SentStates } from './sent-states.js';
 
+/** A binding that got no answer falls back, so its outcome alone does not say so. */
+const HAD_NO_ANSWER: string =
+  "e.outcome IN ('unavailable', 'fallback') AND (e.outcome = 'unavailable' OR e.reason = 'unavailable')";
+
 /** Reads evaluations. One that asked a decision which the member may not see is hidden from them too. */
 @Injectable()
 export class HistoryService {
@@ -25,16 +29,21 @@ export class HistoryService {
     const { binding, decision, outcome, source, event: eventId, cursor, limit } = page;
     const member: Member = await this.resources.member(scope, 'read');
     const query: SelectQueryBuilder<EvaluationEntity> = await this.visibleTo(member);
-    for (const [column, value] of Object.entries({ binding, outcome, source, eventId })) {
+    for (const [column, value] of Object.entries({ binding, source, eventId })) {
       if (value !== undefined) query.andWhere({ [column]: value });
     }
+    if (outcome === 'unavailable') query.andWhere(HAD_NO_ANSWER);
+    else if (outcome !== undefined) query.andWhere({ outcome });
     // Ordered by the steps' own index, so that a rarely used decision is found without reading the rest.
     const id: string = decision === undefined ? 'e.id' : 's.evaluationId';
     if (decision !== undefined) {
+      // A decision does not inherit the records of a deleted one whose name it has taken.
+      const decisionId: number | undefined = (await this.store.find(DECISIONS, member.namespace.id, decision))?.id;
+      const isOfDecision: string = decisionId === undefined ? 's.decision = :decision' : 's.decisionId = :decisionId';
       const isFirstUse: string = `NOT EXISTS (SELECT 1 FROM evaluation_steps earlier
         WHERE earlier.evaluation_id = s.evaluation_id AND earlier.position < s.position AND earlier.decision = s.decision)`;
-      const matches: string = `s.evaluationId = e.id AND s.namespaceId = :namespaceId AND s.decision = :decision AND ${isFirstUse}`;
-      query.innerJoin(EvaluationStepEntity, 's', matches, { namespaceId: member.namespace.id, decision });
+      const matches: string = `s.evaluationId = e.id AND s.namespaceId = :namespaceId AND ${isOfDecision} AND ${isFirstUse}`;
+      query.innerJoin(EvaluationStepEntity, 's', matches, { namespaceId: member.namespace.id, decision, decisionId });
     }
     query.andWhere(`${id} < :cursor`, { cursor });
 
@@ -43,7 +52,7 @@ export class HistoryService {
       .limit(limit + 1)
       .getMany();
     const { items, nextCursor } = cursorPageOf(found, page);
-    return { items: await this.withSteps(items), nextCursor };
+    return { items: await this.withReleases(await this.withSteps(items)), nextCursor };
   }
 
   /** With its input. */
@@ -107,6 +116,23 @@ export class HistoryService {
     const found: EvaluationEntity | null = await query.addSelect(['e.input', 'e.historyIds']).andWhere({ id }).getOne();
     if (found === null) return undefined;
     found.input = await this.states.read(found);
-    return (await this.withSteps([found]))[0];
+    return (await this.withReleases(await this.withSteps([found])))[0];
+  }
+
+  /** A release has a record of its own, and the record that it overruled must not go on saying that nobody got it. */
+  private async withReleases(evaluations: Evaluation[]): Promise<Evaluation[]> {
+    const eventIds: number[] = evaluations.flatMap(({ eventId }) => eventId ?? []);
+    if (eventIds.length === 0) return evaluations;
+    const releases: EvaluationEntity[] = await this.database.read.findBy(EvaluationEntity, {
+      eventId: In(eventIds),
+      reason: 'released',
+    });
+    return evaluations.map((evaluation) => {
+      const { eventId, binding, reason } = evaluation;
+      const releasedTo: string[] = releases
+        .filter((release) => release.eventId === eventId && (binding === null || release.binding === binding))
+        .flatMap(({ detail }) => detail.verdict!.agents);
+      return reason === 'released' || releasedTo.length === 0 ? evaluation : Object.assign(evaluation, { releasedTo });
+    });
   }
 }
