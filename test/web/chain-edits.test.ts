@@ -34,7 +34,7 @@ it.each([
   ],
 ])('removes a step of a %s with every link to it', (use, rules, linking) => {
   const steps = { kept: { decision: 'd', rules: linking }, gone: { decision: 'd', rules: linking } };
-  const chain = withoutStep({ use, decision: 'd', rules, steps }, 'gone');
+  const chain = withoutStep({ use, decision: 'd', rules, steps }, 'gone', 'skip');
   expect(Object.keys(chain.steps)).toEqual(['kept']);
   expect(structureProblems(chain)).toEqual([]);
 });

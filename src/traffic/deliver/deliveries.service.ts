@@ -74,7 +74,7 @@ export class DeliveriesService {
     return this.namespaces.change(user, namespace, 'update', async (transaction, { id: namespaceId }) => {
       const delivery: DeliveryEntity = await this.require({ namespaceId, publicId });
       if (delivery.payload === null)
-        throw conflict('This namespace keeps no message text, so there is nothing left to send');
+        throw conflict('This namespace keeps no message text, so there is nothing left to send', 'no_text');
       if (delivery.status === 'pending') {
         await this.jobs.hasten(transaction, DELIVERY_QUEUE, [delivery.agentId]);
         return delivery;

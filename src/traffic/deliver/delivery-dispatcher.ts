@@ -15,7 +15,7 @@ import { DaemonsService } from '../../workbench/agents/daemons/daemons.service.j
 import { SYNC_LISTENERS, type SyncListener } from '../../workbench/agents/daemons/held-links.js';
 import type { HistoryEntry } from '../../workbench/evaluations/context/context-parts.js';
 import { HistorySettingsService } from '../../workbench/evaluations/history/history-settings.service.js';
-import { ConversationHistory, type Span } from '../intake/conversation-history.js';
+import { ConversationHistory, type EventRange } from '../intake/conversation-history.js';
 import { withAttempt } from './attempt-log.js';
 import { DeliveryMetrics } from './delivery-metrics.js';
 import { DeliveryStore, type UnseenDelivery } from './delivery-store.js';

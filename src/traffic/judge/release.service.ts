@@ -118,6 +118,7 @@ export class ReleaseService {
     const { repository, conversation } = stored.content;
     throw conflict(
       `No binding covers ${repository?.name ?? `the channel ${conversation.id}`}. Bind it, and then release the message`,
+      'no_binding',
     );
   }
 
@@ -139,9 +140,12 @@ export class ReleaseService {
 }
 
 function noMessage(): Error {
-  return conflict('This evaluation has no stored message to release');
+  return conflict('This evaluation has no stored message to release', 'no_text');
 }
 
 function alreadyDelivered(): Error {
-  return conflict('That message already has a delivery to each of those agents. Redeliver it instead');
+  return conflict(
+    'That message already has a delivery to each of those agents. Redeliver it instead',
+    'already_delivered',
+  );
 }

@@ -9,7 +9,7 @@ import { conditionsByStep } from '../../workbench/rules/chain.js';
 import type { Condition } from '../../workbench/rules/condition.js';
 import { cannotRun, type CannotRun, type Situation } from '../../workbench/rules/situation.js';
 import type { Reason, Verdict } from '../../workbench/rules/verdict.js';
-import type { HoldReason } from './holds/hold.entity.js';
+import type { HoldReason } from './holds/hold-reason.js';
 import type { HeldAhead, LoadedEvent } from './loaded-event.js';
 import { isHold, type PlannedEvaluation, type PlannedHold, unjudged } from './plan.js';
 

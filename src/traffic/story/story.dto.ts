@@ -2,7 +2,7 @@ import { ApiProperty } from '@nestjs/swagger';
 import { CursorQuery } from '../../platform/validation/cursor.js';
 import { OneOf, Text } from '../../platform/validation/fields.js';
 import { MAX_NAME_LENGTH, RESOURCE_NAME } from '../../resources/resource.dto.js';
-import type { RepositoryEvents } from '../../workbench/connectors/incoming-event.js';
+import type { RepositoryEvents } from '../../workbench/rules/situation.js';
 import { EvaluationDto } from '../../workbench/evaluations/history/evaluation.dto.js';
 import type { AttemptRun } from '../deliver/attempt-log.js';
 import { DeliveryDto } from '../deliver/delivery.dto.js';

@@ -1,10 +1,12 @@
 import { Alert, Badge, Group, Stack, Text, Timeline } from '@mantine/core';
 import type { ReactNode } from 'react';
+import type { Condition, UsableAnswer } from '../../../src/workbench/rules/condition';
 import type { UnavailableReason } from '../../../src/workbench/rules/result';
 import type { Schemas } from '../api/client';
 import { instructionsOf } from '../resources/answers';
 import { LinkTo } from '../resources/links';
 import { AnswerView } from '../ui/answer';
+import { Conditions } from './conditions';
 import { useWords, type Words } from './words';
 
 type Evaluation = Schemas['EvaluationDto'];
@@ -37,12 +39,23 @@ export function StepNumber({ number }: { number: number }): ReactNode {
 function StepAnswer({ step, evaluation }: { step: Step; evaluation: Evaluation }): ReactNode {
   const t: Words = useWords();
   const rules: number[] = evaluation.matched.filter((each) => each.step === step.step).map(({ rule }) => rule + 1);
-  const wasMatched: boolean = step.reached && evaluation.binding !== null && step.answer !== undefined;
+  const isUsable: boolean = step.answer !== undefined && step.answer.type !== 'refusal';
+  // When a chain fails, what its other steps matched is dropped, which is not to say that nothing did.
+  const wasDropped: boolean = step.reached && isUsable && evaluation.reason === 'unavailable';
+  const wasMatched: boolean = step.reached && isUsable && !wasDropped && evaluation.binding !== null;
   return (
     <Stack gap={8}>
       <div>
         <Group gap="xs">
-          <LinkTo kind="decision" name={step.decision} />
+          {step.isDeleted ? (
+            <Text fw={500} miw={0}>
+              {step.decision}
+            </Text>
+          ) : (
+            <LinkTo kind="decision" name={step.decision} />
+          )}
+          {step.isDeleted && <Badge color="gray">{t.deletedSince}</Badge>}
+          {wasDropped && <Badge color="gray">{t.dropped}</Badge>}
           {!step.reached && <Badge color="gray">{t.notReached}</Badge>}
           {wasMatched && rules.length === 0 && <Badge color="gray">{t.noRuleMatched}</Badge>}
           {rules.map((rule) => (
@@ -56,10 +69,13 @@ function StepAnswer({ step, evaluation }: { step: Step; evaluation: Evaluation }
         </Text>
       </div>
       {step.question && <Text lineClamp={4}>{instructionsOf(step.question)}</Text>}
-      {step.answer && <AnswerView answer={step.answer} note={step.note} />}
+      {step.answer && <AnswerView answer={step.answer} question={step.question} note={step.note} />}
+      {step.reached && isUsable && step.conditions && (
+        <Conditions conditions={step.conditions as unknown as Condition[]} answer={step.answer as UsableAnswer} />
+      )}
       {!step.answer && step.reached && (
         <Alert color="yellow" p="xs" title={t.noAnswer[step.reason as UnavailableReason]}>
-          {step.message}
+          <span lang="en">{step.message}</span>
         </Alert>
       )}
     </Stack>

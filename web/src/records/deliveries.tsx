@@ -1,29 +1,36 @@
 import { Badge, Group, Text } from '@mantine/core';
-import { RotateCw } from 'lucide-react';
+import { RotateCw, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api, type Schemas } from '../api/client';
 import { useFormats } from '../language/formats';
 import { LinkTo } from '../resources/links';
 import { useSession } from '../session/session';
 import { notify, useAction } from '../ui/action';
+import { confirmAction } from '../ui/dialogs';
 import { IconButton } from '../ui/icon-button';
-import { CursorTable } from '../ui/table';
+import { CursorTable, RowActions } from '../ui/table';
 import { Time } from '../ui/time';
+import { settingsOf } from './effect';
 import { useWords, type Words } from './words';
 
 type Delivery = Schemas['DeliveryDto'];
 
-const COLOURS: Readonly<Record<Delivery['status'], string>> = { pending: 'yellow', delivered: 'green', dead: 'red' };
+const COLOURS: Readonly<Record<Delivery['status'], string>> = {
+  pending: 'yellow',
+  delivered: 'green',
+  dead: 'red',
+  dismissed: 'gray',
+};
 
 interface DeliveriesProps {
-  readonly filter: { readonly event?: number; readonly agent?: string; readonly status?: Delivery['status'] };
+  readonly filter: { readonly evaluation?: number; readonly agent?: string; readonly status?: Delivery['status'] };
   readonly empty: ReactNode;
 }
 
 export function Deliveries({ filter, empty }: DeliveriesProps): ReactNode {
   const t: Words = useWords();
   const { namespace, can } = useSession();
-  const isOfMany: boolean = filter.event === undefined;
+  const isOfMany: boolean = filter.evaluation === undefined;
   return (
     <CursorTable<Delivery>
       label={t.deliveries}
@@ -38,53 +45,90 @@ export function Deliveries({ filter, empty }: DeliveriesProps): ReactNode {
       empty={empty}
       columns={[
         {
-          title: t.agent,
-          cell: ({ agent, evaluationId }) => (
+          title: isOfMany ? t.messageAndAgent : t.agent,
+          cell: ({ agent, eventId, title, runtime = {} }) => (
             <>
-              <Text fw={500}>{agent}</Text>
               {isOfMany && (
-                <LinkTo kind="evaluation" name={evaluationId}>
-                  {t.evaluation(evaluationId)}
+                <LinkTo kind="story" name={eventId}>
+                  {title ?? t.noText}
                 </LinkTo>
               )}
+              <Text size={isOfMany ? 'xs' : undefined}>{[agent, ...settingsOf(runtime)].join(' · ')}</Text>
             </>
           ),
         },
-        { title: t.status, cell: (delivery) => <DeliveryStatus {...delivery} /> },
+        { title: t.status, cell: (delivery) => <DeliveryStatus delivery={delivery} showsError /> },
         { title: t.time, wide: true, cell: ({ createdAt }) => <Time at={createdAt} /> },
-        can('update') && { title: t.actions, right: true, cell: (delivery) => <SendAgain {...delivery} /> },
+        can('update') && { title: t.actions, right: true, cell: (delivery) => <DeliveryActions delivery={delivery} /> },
       ]}
     />
   );
 }
 
-function DeliveryStatus({ status, attempts, lastError, nextAttemptAt }: Delivery): ReactNode {
+export function DeliveryStatus({ delivery, showsError }: { delivery: Delivery; showsError: boolean }): ReactNode {
   const t: Words = useWords();
   const { time } = useFormats();
+  const { status, attempts, lastError, nextAttemptAt } = delivery;
   return (
     <>
-      <Group gap="xs">
+      <Group gap="xs" style={{ rowGap: 2 }}>
         <Badge color={COLOURS[status]}>{t.deliveryStates[status]}</Badge>
         <Text size="xs" c="dimmed">
           {t.attempts(attempts)}
         </Text>
       </Group>
-      {status !== 'delivered' && lastError && (
-        <Text size="xs" mt={2}>
+      {showsError && status !== 'delivered' && lastError && (
+        <Text size="xs" mt={2} lang="en" style={{ overflowWrap: 'anywhere' }}>
           {lastError}
-          {nextAttemptAt && ` · ${t.nextAttempt(time(nextAttemptAt))}`}
+        </Text>
+      )}
+      {status === 'pending' && nextAttemptAt && (
+        <Text size="xs" c="dimmed">
+          {t.nextAttempt(time(nextAttemptAt))}
         </Text>
       )}
     </>
   );
 }
 
-function SendAgain({ id, agent }: Delivery): ReactNode {
+/** Sending again asks first, unless the delivery is still owed to its agent. */
+export function DeliveryActions({ delivery: { id, agent, status } }: { delivery: Delivery }): ReactNode {
   const t: Words = useWords();
-  const { namespace } = useSession();
-  const { mutate, isPending } = useAction(
-    () => api.POST('/api/v1/namespaces/{namespace}/deliveries/{id}/redeliver', { params: { path: { namespace, id } } }),
-    () => notify(t.sentAgain),
+  const { namespace, can } = useSession();
+  const resend = (): Promise<unknown> =>
+    api.POST('/api/v1/namespaces/{namespace}/deliveries/{id}/redeliver', { params: { path: { namespace, id } } });
+  const { mutate, isPending } = useAction(resend, () => notify(t.sentAgain));
+  if (!can('update')) return null;
+
+  const sendAgain = (): void => {
+    if (status === 'dead' || status === 'pending') return mutate();
+    confirmAction(t.sendAgain(agent), {
+      consequence: t.sendAgainConsequences[status],
+      label: t.send,
+      isHarmless: true,
+      send: resend,
+      onDone: () => notify(t.sentAgain),
+    });
+  };
+  const dismiss = (): void =>
+    confirmAction(t.dismissNamed(agent), {
+      consequence: t.dismissConsequence,
+      label: t.dismiss,
+      send: () =>
+        api.POST('/api/v1/namespaces/{namespace}/deliveries/dismiss', {
+          params: { path: { namespace } },
+          body: { ids: [id] },
+        }),
+    });
+  return (
+    <RowActions>
+      <IconButton
+        icon={RotateCw}
+        label={status === 'pending' ? t.tryNow(agent) : t.sendAgain(agent)}
+        loading={isPending}
+        onClick={sendAgain}
+      />
+      {status === 'dead' && <IconButton icon={X} label={t.dismissNamed(agent)} onClick={dismiss} />}
+    </RowActions>
   );
-  return <IconButton icon={RotateCw} label={t.sendAgain(agent)} disabled={isPending} onClick={() => mutate()} />;
 }

@@ -7,7 +7,7 @@ const under =
   (name: string | number): string =>
     `${section}/${encodeURIComponent(name)}`;
 
-type Linked = 'binding' | 'decision' | 'dataset' | 'evaluation' | 'experiment' | 'watch';
+type Linked = 'binding' | 'decision' | 'dataset' | 'evaluation' | 'experiment' | 'story' | 'watch';
 
 export const addressOf: Readonly<Record<Linked, (name: string | number) => string>> = {
   binding: under('/routing/bindings'),
@@ -15,6 +15,7 @@ export const addressOf: Readonly<Record<Linked, (name: string | number) => strin
   dataset: under('/lab/datasets'),
   evaluation: under('/evaluations'),
   experiment: under('/lab/experiments'),
+  story: under('/routing/events'),
   watch: under('/lab/live'),
 };
 

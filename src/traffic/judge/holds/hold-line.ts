@@ -8,9 +8,10 @@ import type { Job } from '../../../platform/queue/job.entity.js';
 import { DeliveryStore } from '../../deliver/delivery-store.js';
 import type { DeliveryEntity } from '../../deliver/delivery.entity.js';
 import { Committer } from '../committer.js';
+import { mayPass } from './hold-reason.js';
 import { HoldReview, isStale, type Review } from './hold-review.js';
 import { FIRST_RECHECK_MS, HoldStore } from './hold-store.js';
-import { FAULT, HELD_QUEUE, type HoldEntity, mayPass } from './hold.entity.js';
+import { FAULT, HELD_QUEUE, type HoldEntity } from './hold.entity.js';
 
 /** How many are judged side by side once the first has got through. Their plans are still committed in order. */
 const WINDOW: number = 32;

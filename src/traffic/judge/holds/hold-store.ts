@@ -10,8 +10,9 @@ import { HELD_COUNTER, type HeldCount, type HeldCounter } from '../../../workben
 import type { EventEntity } from '../../intake/event.entity.js';
 import type { HeldAhead } from '../loaded-event.js';
 import type { PlannedHold } from '../plan.js';
+import { mayPass } from './hold-reason.js';
 import type { WaitsFor } from './hold.dto.js';
-import { HELD_QUEUE, HoldEntity, type HoldState, mayPass, SET_ASIDE_QUEUE } from './hold.entity.js';
+import { HELD_QUEUE, HoldEntity, type HoldState, SET_ASIDE_QUEUE } from './hold.entity.js';
 
 /** After this, an answer would come to a conversation that has moved on. */
 const CHAT_STALE_MS: number = 24 * 60 * 60_000;

@@ -1,7 +1,5 @@
 import { Column, Entity, PrimaryGeneratedColumn } from 'typeorm';
-import type { CannotRun } from '../../../workbench/rules/situation.js';
-
-export type HoldReason = CannotRun | 'paused' | 'unavailable' | 'sender_unknown' | 'binding_removed' | 'fault';
+import type { HoldReason } from './hold-reason.js';
 
 /**
  * A binding's holds are judged again `in_line`, oldest first. One that goes on failing while later ones get answers is
@@ -39,9 +37,4 @@ export class HoldEntity {
   @Column('datetime', { nullable: true }) staleAt!: Date | null;
   /** Who gets the event if the binding is removed. */
   @Column('simple-json') watchers!: { readonly agents: readonly string[]; readonly authors?: readonly string[] };
-}
-
-/** Whether asking again may be all that it takes, and so whether the cause may lie in this one message. */
-export function mayPass({ reason }: Pick<HoldEntity, 'reason'>): boolean {
-  return reason === 'unavailable' || reason === 'sender_unknown';
 }

@@ -1,16 +1,17 @@
 import { Badge, Button, Group, Paper, Text } from '@mantine/core';
-import { ListChecks } from 'lucide-react';
+import { ListChecks, Search } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import type { UnavailableReason } from '../../../../src/workbench/rules/result';
 import { api, type Schemas } from '../../api/client';
-import { Chosen } from '../../records/effect';
+import { EffectBadges, Recipients } from '../../records/effect';
+import { useWords as useRecordWords } from '../../records/words';
 import { LinkTo } from '../../resources/links';
-import { namesOf, useResources } from '../../resources/resources';
+import { namesOf, type Resource, useResources } from '../../resources/resources';
 import { useSession } from '../../session/session';
 import { AnswerSummary } from '../../ui/answer';
 import { Empty } from '../../ui/empty';
 import { Filter, optionsOf, useFilter } from '../../ui/filter';
-import { OutcomeBadge } from '../../ui/outcome-badge';
 import { Page } from '../../ui/page';
 import { type Column, CursorTable } from '../../ui/table';
 import { Time } from '../../ui/time';
@@ -29,7 +30,15 @@ export function EvaluationsPage(): ReactNode {
   const filters: object = { decision, binding, outcome, source, event };
   const isFiltered: boolean = Object.values(filters).some(Boolean);
   return (
-    <Page title={t.title} description={t.subtitle}>
+    <Page
+      title={t.title}
+      description={t.subtitle}
+      actions={
+        <Button component={Link} to="/routing/events" variant="default" leftSection={<Search />}>
+          {t.search}
+        </Button>
+      }
+    >
       <Group gap="xs">
         <Filter name="decision" label={t.decision} data={namesOf(useResources('decisions').data)} />
         <Filter name="binding" label={t.binding} data={namesOf(useResources('bindings').data)} />
@@ -71,9 +80,9 @@ function columnsIn(t: Words): Column<Evaluation>[] {
   return [
     {
       title: t.message,
-      cell: ({ id, title, source, binding, steps }) => (
+      cell: ({ id, eventId, title, source, binding, steps }) => (
         <>
-          <LinkTo kind="evaluation" name={id}>
+          <LinkTo kind={eventId === null ? 'evaluation' : 'story'} name={eventId ?? id}>
             {title || t.numbered(id)}
           </LinkTo>
           <Text size="xs" c="dimmed" lineClamp={1}>
@@ -82,13 +91,35 @@ function columnsIn(t: Words): Column<Evaluation>[] {
         </>
       ),
     },
-    { title: t.outcome, cell: ({ outcome }) => <OutcomeBadge outcome={outcome} /> },
     {
-      title: t.answer,
-      wide: true,
-      cell: ({ steps: [first] }) => first?.answer && <AnswerSummary answer={first.answer} />,
+      title: t.outcome,
+      cell: (evaluation) => (
+        <Group gap={4}>
+          <EffectBadges effect={evaluation} />
+        </Group>
+      ),
     },
-    { title: t.chosen, wide: true, cell: (evaluation) => evaluation.binding !== null && <Chosen {...evaluation} /> },
+    { title: t.answer, wide: true, cell: (evaluation) => <FirstAnswer evaluation={evaluation} /> },
+    {
+      title: t.wentTo,
+      wide: true,
+      cell: (evaluation) => (evaluation.binding ?? evaluation.eventId) !== null && <Recipients effect={evaluation} />,
+    },
     { title: t.time, wide: true, right: true, cell: ({ createdAt }) => <Time at={createdAt} /> },
   ];
+}
+
+/** The first step's answer, or why the evaluation has none. */
+function FirstAnswer({ evaluation: { steps, createdAt } }: { evaluation: Evaluation }): ReactNode {
+  const { noAnswer } = useRecordWords();
+  const { data: decisions } = useResources('decisions');
+  const failed: string | undefined = steps.find(({ reached, reason }) => reached && reason)?.reason;
+  if (failed !== undefined) return <Text c="dimmed">{noAnswer[failed as UnavailableReason]}</Text>;
+
+  const { answer, decision, version } = steps[0] ?? {};
+  // A list leaves questions out. The saved one names a score's levels, if it is still the one that was asked.
+  const asked: Resource<'decisions'> | undefined = decisions?.find(
+    ({ metadata, status }) => metadata.name === decision && status.version === version && status.createdAt <= createdAt,
+  );
+  return answer && <AnswerSummary answer={answer} question={asked?.spec.question} />;
 }

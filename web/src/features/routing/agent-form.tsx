@@ -1,12 +1,13 @@
 import { Input, MultiSelect, SegmentedControl, Select, Textarea, TextInput } from '@mantine/core';
-import { useForm, type UseFormReturnType } from '@mantine/form';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../api/client';
 import { namesOf, type Resource, useResources, useWrites, withoutBlanks } from '../../resources/resources';
 import { showSecrets } from '../../ui/copy';
 import { closeDialog } from '../../ui/dialogs';
+import { type Edit, useEdit } from '../../ui/edit';
 import { optionsOf } from '../../ui/filter';
 import { Form } from '../../ui/form';
+import { useLiveCopy } from './live-copy';
 import { useWords, type Words } from './words';
 
 interface Values {
@@ -28,12 +29,12 @@ export function AgentForm({ before, onSaved }: AgentFormProps): ReactNode {
   const { save } = useWrites('agents');
   const daemons: string[] = namesOf(useResources('daemons').data);
   const decisions: string[] = namesOf(useResources('decisions').data);
-  const form: UseFormReturnType<Values> = useForm({ initialValues: valuesOf(before) });
+  const form: Edit<Values, Resource<'agents'> | undefined> = useEdit(useLiveCopy('agents', before), valuesOf);
   const { receiver } = form.values;
   return (
     <Form
       form={form}
-      send={(values) => save(values.name, specOf(values), before)}
+      send={(values) => save(values.name, specOf(values), form.base)}
       onDone={({ metadata: { name }, status: { secrets } }) => {
         if (secrets) showAgentSecrets(name, secrets, t);
         else closeDialog();

@@ -2,9 +2,10 @@ import { Button, Text } from '@mantine/core';
 import { Bot, KeyRound, Pencil, Plus, Server } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api, dataOf } from '../../api/client';
-import { type Resource, useResources, useWrites } from '../../resources/resources';
+import { DeleteResource } from '../../resources/delete-resource';
+import { type Resource, useResources } from '../../resources/resources';
 import { useSession } from '../../session/session';
-import { confirmAction, DeleteButton, openDialog } from '../../ui/dialogs';
+import { confirmAction, openDialog } from '../../ui/dialogs';
 import { Empty } from '../../ui/empty';
 import { IconButton } from '../../ui/icon-button';
 import { Loaded } from '../../ui/loaded';
@@ -43,7 +44,7 @@ export function AgentsPage(): ReactNode {
               empty={<Empty icon={Bot} title={t.noAgents} />}
               columns={[
                 { title: t.name, cell: nameOf },
-                { title: t.receivesAt, wide: true, cell: (agent) => <Text truncate>{receiverOf(agent, t)}</Text> },
+                { title: t.receivesAt, wide: true, cell: (agent) => <Text lineClamp={2} style={{ overflowWrap: 'anywhere' }}>{receiverOf(agent, t)}</Text> },
                 { title: t.usedBy, wide: true, cell: ({ status }) => <UsedBy uses={status.usedBy} /> },
                 can('update') && { title: t.actions, right: true, cell: (agent) => <AgentActions agent={agent} /> },
               ]}
@@ -122,28 +123,26 @@ function DaemonStatus({ state, message }: Daemon['status']): ReactNode {
 function AgentActions({ agent }: { agent: Agent }): ReactNode {
   const t: Words = useWords();
   const { can } = useSession();
-  const { remove } = useWrites('agents');
   const { name } = agent.metadata;
   const edit = (): void => openDialog(t.editNamed(name), <AgentForm before={agent} />, 'lg');
   return (
     <RowActions>
       <IconButton icon={Pencil} label={t.editNamed(name)} onClick={edit} />
       {can('create') && <RenewButton kind="agents" name={name} show={showAgentSecrets} />}
-      {can('delete') && <DeleteButton name={name} consequence={t.deleteAgent} send={() => remove(name)} />}
+      {can('delete') && <DeleteResource kind="agents" name={name} consequence={t.deleteAgent} />}
     </RowActions>
   );
 }
 
 function DaemonActions({ daemon }: { daemon: Daemon }): ReactNode {
   const t: Words = useWords();
-  const { remove } = useWrites('daemons');
   const { name } = daemon.metadata;
   const edit = (): void => openDialog(t.editNamed(name), <DaemonForm before={daemon} />);
   return (
     <RowActions>
       <IconButton icon={Pencil} label={t.editNamed(name)} onClick={edit} />
       <RenewButton kind="daemons" name={name} show={showDaemonToken} />
-      <DeleteButton name={name} send={() => remove(name)} />
+      <DeleteResource kind="daemons" name={name} consequence={t.deleteDaemon} />
     </RowActions>
   );
 }

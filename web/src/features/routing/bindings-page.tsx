@@ -1,25 +1,28 @@
-import { Alert, Badge, Button, Group, Paper, Text } from '@mantine/core';
+import { Alert, Button, Group, Paper, Text } from '@mantine/core';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { CircleAlert, Hourglass, Plus, Split } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { api, type Schemas } from '../../api/client';
+import { api } from '../../api/client';
 import { useApi } from '../../api/queries';
-import { addressOf } from '../../resources/links';
+import { addressOf, LinkTo } from '../../resources/links';
 import { type Resource, useResources } from '../../resources/resources';
 import { useSession } from '../../session/session';
 import { Empty } from '../../ui/empty';
 import { Loaded } from '../../ui/loaded';
 import { Named } from '../../ui/named';
 import { type Column, DataTable } from '../../ui/table';
+import { BindingBadges, causeOf } from './binding-status';
 import { RoutingPage } from './routing-page';
-import { AlertLink, StatusBadge } from './status';
+import { AlertLink } from './status';
+import { consoleUseOf, useWordsOfUse } from './uses/uses';
 import { useWords, type Words } from './words';
 
 type Binding = Resource<'bindings'>;
 
 export function BindingsPage(): ReactNode {
   const t: Words = useWords();
+  const wordsOf: ReturnType<typeof useWordsOfUse> = useWordsOfUse();
   const { namespace, can } = useSession();
   const bindings: UseQueryResult<Binding[]> = useResources('bindings', { refetchInterval: 10_000 });
   const { data: dead } = useApi(['dead-letters', namespace], () =>
@@ -40,7 +43,7 @@ export function BindingsPage(): ReactNode {
     >
       {held > 0 && (
         <Alert color="yellow" p="sm" icon={<Hourglass />}>
-          <b>{t.held(held)}</b> · {t.heldHint} <AlertLink to="/routing/events?status=held" label={t.review} />
+          <b>{t.held(held)}</b> · <AlertLink to="/routing/held" label={t.review} />
         </Alert>
       )}
       {dead?.items[0] && (
@@ -55,7 +58,7 @@ export function BindingsPage(): ReactNode {
               label={t.bindings}
               rows={rows}
               rowKey={({ metadata }) => metadata.name}
-              columns={columnsIn(t)}
+              columns={columnsIn(t, wordsOf)}
               empty={<Empty icon={Split} title={t.noBindings} description={t.noBindingsHint} />}
             />
           )}
@@ -65,39 +68,39 @@ export function BindingsPage(): ReactNode {
   );
 }
 
-function columnsIn(t: Words): Column<Binding>[] {
+function columnsIn(t: Words, wordsOf: ReturnType<typeof useWordsOfUse>): Column<Binding>[] {
   return [
     {
       title: t.name,
-      cell: ({ metadata: { name }, spec }) => (
-        <Named name={name} to={addressOf.binding(name)} detail={t.uses[spec.use]} />
+      cell: ({ metadata: { name }, spec }) => <Named name={name} to={addressOf.binding(name)} detail={wordsOf(spec).name} />,
+    },
+    {
+      title: t.place,
+      wide: true,
+      cell: ({ spec }) => (
+        <Text lineClamp={2} style={{ overflowWrap: 'anywhere' }}>
+          {consoleUseOf(spec).placeInWords(spec, t)}
+        </Text>
       ),
     },
-    { title: t.place, wide: true, cell: ({ spec }) => <Text lineClamp={2}>{placeOf(spec, t)}</Text> },
-    { title: t.decision, wide: true, cell: ({ spec }) => spec.decision ?? <Text c="dimmed">{t.none}</Text> },
+    {
+      title: t.decision,
+      wide: true,
+      cell: ({ spec: { decision } }) =>
+        decision === undefined ? <Text c="dimmed">{t.none}</Text> : <LinkTo kind="decision" name={decision} />,
+    },
     {
       title: t.status,
-      cell: ({ spec, status: { state } }) => (
+      cell: (binding) => (
         <>
           <Group gap={4}>
-            <StatusBadge state={state} />
-            {spec.mode === 'observe' && <Badge>{t.observing}</Badge>}
+            <BindingBadges binding={binding} />
           </Group>
-          {state !== 'ready' && (
-            <Text size="xs" c="dimmed" mt={2}>
-              {t.causes[state]}
-            </Text>
-          )}
+          <Text size="xs" c="dimmed" mt={2} visibleFrom="sm">
+            {causeOf(binding, t)}
+          </Text>
         </>
       ),
     },
   ];
-}
-
-function placeOf(
-  { connector, channels = [], directMessages, repository, agent }: Schemas['BindingSpecDto'],
-  t: Words,
-): string {
-  if (connector === undefined) return agent!;
-  return `${connector} · ${repository ?? [...channels, ...(directMessages ? [t.directMessages] : [])].join(', ')}`;
 }

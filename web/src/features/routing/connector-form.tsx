@@ -1,29 +1,32 @@
-import { Button, Select, SimpleGrid, TextInput } from '@mantine/core';
-import { useForm, type UseFormReturnType } from '@mantine/form';
+import { Button, Select, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../api/client';
 import { type Resource, useWrites, withoutBlanks } from '../../resources/resources';
-import { closeDialog } from '../../ui/dialogs';
+import { CodeBlock } from '../../ui/copy';
+import { closeDialog, openDialog } from '../../ui/dialogs';
+import { type Edit, useEdit } from '../../ui/edit';
 import { Form } from '../../ui/form';
-import { type PlatformName, PLATFORMS } from './platforms';
+import { useLiveCopy } from './live-copy';
+import { PLATFORM_NAMES, type PlatformName, PLATFORMS } from './platforms';
 import { useWords, type Words } from './words';
 
+type Connector = Resource<'connectors'>;
 type Spec = Schemas['ConnectorSpecDto'];
 type Values = Required<Spec> & { name: string };
 
 interface ConnectorFormProps {
-  readonly before?: Resource<'connectors'>;
-  readonly platform?: PlatformName;
+  readonly before?: Connector;
+  /** Those to choose from. By default, all. */
+  readonly platforms?: readonly PlatformName[];
   readonly onSaved?: (name: string) => void;
 }
 
-export function ConnectorForm({ before, platform = 'slack', onSaved }: ConnectorFormProps): ReactNode {
+export function ConnectorForm({ before, platforms = PLATFORM_NAMES, onSaved }: ConnectorFormProps): ReactNode {
   const t: Words = useWords();
   const { save } = useWrites('connectors');
-  const blank: Values = { name: '', platform, secret: '', botUserId: '', baseUrl: '', token: '', replyUrl: '' };
-  const form: UseFormReturnType<Values> = useForm({
-    initialValues: { ...blank, ...before?.spec, name: before?.metadata.name ?? '' },
-  });
+  const blank: Values = { name: '', platform: platforms[0]!, secret: '', botUserId: '', baseUrl: '', token: '', replyUrl: '' };
+  const saved: Connector | undefined = useLiveCopy('connectors', before);
+  const form: Edit<Values, Connector | undefined> = useEdit(saved, (copy) => ({ ...blank, ...copy?.spec, name: copy?.metadata.name ?? '' }));
   const { fields, givesSecret } = PLATFORMS[form.values.platform];
   const specOf = (values: Values): Spec => ({
     ...withoutBlanks<Partial<Spec>>(Object.fromEntries(fields.map((field) => [field, values[field].trim()]))),
@@ -33,9 +36,10 @@ export function ConnectorForm({ before, platform = 'slack', onSaved }: Connector
   return (
     <Form
       form={form}
-      send={(values) => save(values.name, specOf(values), before)}
-      onDone={({ metadata }) => {
-        closeDialog();
+      send={(values) => save(values.name, specOf(values), form.base)}
+      onDone={({ metadata, status }) => {
+        if (before) closeDialog();
+ else openDialog(t.addressOf(metadata.name), <Address url={status.webhookUrl!} />, 'lg');
         onSaved?.(metadata.name);
       }}
       onCancel={closeDialog}
@@ -47,7 +51,7 @@ export function ConnectorForm({ before, platform = 'slack', onSaved }: Connector
           <TextInput label={t.name} data-autofocus {...form.getInputProps('name')} />
           <Select
             label={t.platform}
-            data={Object.entries(PLATFORMS).map(([value, { name }]) => ({ value, label: name ?? t.generic }))}
+            data={platforms.map((value) => ({ value, label: PLATFORMS[value].name ?? t.generic }))}
             {...form.getInputProps('platform')}
           />
         </SimpleGrid>
@@ -78,6 +82,19 @@ export function ConnectorForm({ before, platform = 'slack', onSaved }: Connector
         />
       ))}
     </Form>
+  );
+}
+
+function Address({ url }: { url: string }): ReactNode {
+  const t: Words = useWords();
+  return (
+    <Stack>
+      <Text>{t.addressHint}</Text>
+      <CodeBlock>{url}</CodeBlock>
+      <Button ml="auto" onClick={closeDialog}>
+        {t.done}
+      </Button>
+    </Stack>
   );
 }
 

@@ -2,10 +2,11 @@ import { Button, Code, Group, Paper, Text } from '@mantine/core';
 import { Pencil, Plug, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../api/client';
-import { type Resource, useResources, useWrites } from '../../resources/resources';
+import { DeleteResource } from '../../resources/delete-resource';
+import { type Resource, useResources } from '../../resources/resources';
 import { useSession } from '../../session/session';
 import { CopyButton } from '../../ui/copy';
-import { DeleteButton, openDialog } from '../../ui/dialogs';
+import { openDialog } from '../../ui/dialogs';
 import { Empty } from '../../ui/empty';
 import { Facts } from '../../ui/figures';
 import { IconButton } from '../../ui/icon-button';
@@ -53,7 +54,6 @@ function ConnectorCard({ connector }: { connector: Resource<'connectors'> }): Re
   const t: Words = useWords();
   const words: ConnectorWords = useConnectorWords();
   const { can } = useSession();
-  const { remove } = useWrites('connectors');
   const { name } = connector.metadata;
   const { webhookUrl, lastEventAt, lastRefusal, lastIgnored, lastAccessFailure, lastReplyFailure, problems, usedBy } =
     connector.status;
@@ -65,7 +65,7 @@ function ConnectorCard({ connector }: { connector: Resource<'connectors'> }): Re
       actions={
         <>
           {can('update') && <IconButton icon={Pencil} label={t.editNamed(name)} onClick={edit} />}
-          {can('delete') && <DeleteButton name={name} send={() => remove(name)} />}
+          {can('delete') && <DeleteResource kind="connectors" name={name} consequence={t.deleteConnector} />}
         </>
       }
     >

@@ -1,22 +1,24 @@
 import { TextInput } from '@mantine/core';
-import { useForm, type UseFormReturnType } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { type Resource, useWrites, withoutBlanks } from '../../resources/resources';
 import { showSecrets } from '../../ui/copy';
 import { closeDialog } from '../../ui/dialogs';
+import { type Edit, useEdit } from '../../ui/edit';
 import { Form } from '../../ui/form';
+import { useLiveCopy } from './live-copy';
 import { useWords, type Words } from './words';
 
 export function DaemonForm({ before }: { before?: Resource<'daemons'> }): ReactNode {
   const t: Words = useWords();
   const { save } = useWrites('daemons');
-  const form: UseFormReturnType<{ name: string; description: string }> = useForm({
-    initialValues: { name: before?.metadata.name ?? '', description: before?.spec.description ?? '' },
-  });
+  const form: Edit<{ name: string; description: string }, Resource<'daemons'> | undefined> = useEdit(
+    useLiveCopy('daemons', before),
+    (saved) => ({ name: saved?.metadata.name ?? '', description: saved?.spec.description ?? '' }),
+  );
   return (
     <Form
       form={form}
-      send={({ name, description }) => save(name, withoutBlanks({ description }), before)}
+      send={({ name, description }) => save(name, withoutBlanks({ description }), form.base)}
       onDone={({ metadata, status: { secrets } }) =>
         secrets ? showDaemonToken(metadata.name, secrets, t) : closeDialog()
       }

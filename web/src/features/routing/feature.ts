@@ -13,6 +13,8 @@ export const routing: Feature = {
     page('/routing/connectors', () => import('./connectors-page'), 'ConnectorsPage'),
     page('/routing/agents', () => import('./agents-page'), 'AgentsPage'),
     page('/routing/events', () => import('./events-page'), 'EventsPage'),
+    page('/routing/events/:id', () => import('./story/story-page'), 'StoryPage'),
+    page('/routing/held', () => import('./held/held-page'), 'HeldPage'),
     page('/routing/deliveries', () => import('./deliveries-page'), 'DeliveriesPage'),
   ],
 };

@@ -14,6 +14,7 @@ export function RoutingPage({ actions, children }: { actions?: ReactNode; childr
         { to: '/routing/connectors', label: t.connectors },
         { to: '/routing/agents', label: t.agents },
         { to: '/routing/events', label: t.events },
+        { to: '/routing/held', label: t.heldTab },
         { to: '/routing/deliveries', label: t.deliveries },
       ]}
     >

@@ -1,65 +1,58 @@
 import { Button, Fieldset, Group, Paper, type PaperProps, Stack, Text } from '@mantine/core';
-import { useForm } from '@mantine/form';
 import { useIsMutating } from '@tanstack/react-query';
 import { type ReactNode, type RefObject, useRef, useState } from 'react';
-import { type NavigateFunction, useNavigate } from 'react-router';
+import { type NavigateFunction, useNavigate, useSearchParams } from 'react-router';
 import { type Chain, stepsOf, type Use } from '../../../../../src/workbench/rules/chain';
 import { ApiFailure, hasCode } from '../../../api/failure';
 import { addressOf } from '../../../resources/links';
-import { type Resource, useWrites } from '../../../resources/resources';
+import { namesOf, type Resource, useWrites } from '../../../resources/resources';
 import { useSession } from '../../../session/session';
 import { notify } from '../../../ui/action';
 import { Columns } from '../../../ui/columns';
-import { useFilter } from '../../../ui/filter';
+import { isSame } from '../../../ui/differences';
+import { type Edit, useEdit } from '../../../ui/edit';
 import { Form, showAtInputs } from '../../../ui/form';
 import { LeaveGuard } from '../../../ui/leave-guard';
-import { chainOf, type Draft, type DraftForm, newDraft, type Spec, specOf } from './draft';
+import type { Draft, Spec } from '../uses/console-use';
+import { consoleUseOf } from '../uses/uses';
+import { chainOf, newDraft, specOf } from './draft';
+import { type Wanted, wantedIn } from './new-binding-address';
 import { OptionsSection } from './options-section';
 import { PlaceSection } from './place-section';
 import { ReplaySection } from './replay-section';
 import { RulesSection } from './rules-section';
 import { type Tried, TrySection } from './try-section';
 import { UseSection } from './use-section';
+import { Warnings } from './warnings';
 import { useWords, type Words } from './words';
 
 type Binding = Resource<'bindings'>;
-
-const PLACES: Readonly<Record<Use, keyof Spec>> = {
-  channel: 'channels',
-  shared_bot: 'channels',
-  repository: 'repository',
-  runtime: 'agent',
-};
+type BindingEdit = Edit<Draft, Binding | undefined>;
 
 const FLOATING: PaperProps = { p: 'xs', pl: 'md', pos: 'sticky', bottom: 12, shadow: 'md', style: { zIndex: 5 } };
 
 interface BindingEditorProps {
   readonly binding?: Binding;
   readonly decisions: readonly Resource<'decisions'>[];
-  readonly agents: readonly string[];
+  readonly agents: readonly Resource<'agents'>[];
 }
 
-export function BindingEditor({ binding, decisions, agents }: BindingEditorProps): ReactNode {
+export function BindingEditor({ binding, decisions, agents: savedAgents }: BindingEditorProps): ReactNode {
   const t: Words = useWords();
   const { can } = useSession();
   const { save } = useWrites('bindings');
   const navigate: NavigateFunction = useNavigate();
-  const [asked] = useFilter('decision');
-  // The version that the edit started from, so that a save cannot undo someone else's unseen.
-  const [base, setBase] = useState(binding);
+  const wanted: Wanted = wantedIn(useSearchParams()[0]);
   const [tried, setTried] = useState<Tried>();
   const inputs: RefObject<HTMLFieldSetElement | null> = useRef(null);
-  const form: DraftForm = useForm<Draft>({
-    initialValues: binding ? draftOf(binding) : firstDraft(decisions.find(({ metadata }) => metadata.name === asked)),
-  });
+  const form: BindingEdit = useEdit(binding, (saved) => (saved ? draftOf(saved) : firstDraft(wanted, decisions)));
+  const agents: string[] = namesOf(savedAgents);
   const spec: Spec = specOf(form.values);
-  const isEdited: boolean = JSON.stringify(form.values) !== JSON.stringify(form.getInitialValues());
-  const isTryCurrent: boolean = JSON.stringify(tried?.spec) === JSON.stringify(spec);
   const mayTry: boolean = can('update') || isFreeToAsk(spec, decisions);
-  const startFrom = (saved: Binding): void => {
-    setBase(saved);
-    form.setInitialValues(draftOf(saved));
-    form.reset();
+  const onSaved = ({ metadata: { name } }: Binding): void => {
+    notify(t.saved);
+    if (binding === undefined)
+      void navigate(wanted.event ? addressOf.story(wanted.event) : addressOf.binding(name), { replace: true });
   };
   return (
     <Columns
@@ -67,17 +60,17 @@ export function BindingEditor({ binding, decisions, agents }: BindingEditorProps
         <>
           {mayTry && (
             <TrySection
+ key={spec.use}
               name={form.values.name}
               spec={spec}
               agents={agents}
               sample={decisions.find(({ metadata }) => metadata.name === spec.decision)?.spec.sample}
-              tried={tried && { ...tried, isCurrent: isTryCurrent }}
               onTried={setTried}
               onRefused={(error) => showAtInputs(error, form, inputs.current)}
             />
           )}
-          {can('update') && base?.spec.decision && spec.decision && (
-            <ReplaySection name={base.metadata.name} spec={spec} />
+          {binding?.spec.decision && spec.decision && (
+            <ReplaySection name={binding.metadata.name} spec={spec} />
           )}
         </>
       }
@@ -85,13 +78,10 @@ export function BindingEditor({ binding, decisions, agents }: BindingEditorProps
       <Form
         form={form}
         send={(values) =>
-          save(values.name, specOf(values), base).catch((error: unknown) => Promise.reject(atField(error, values)))
+          save(values.name, specOf(values), form.base).catch((error: unknown) => Promise.reject(atField(error, values)))
         }
-        onDone={(saved) => {
-          startFrom(saved);
-          notify(t.saved);
-          if (!binding) void navigate(addressOf.binding(saved.metadata.name), { replace: true });
-        }}
+        onDone={onSaved}
+        conflictAt={binding ? undefined : 'name'}
         submitLabel={null}
       >
         <Fieldset ref={inputs} variant="unstyled" miw={0} disabled={!can('update')}>
@@ -102,12 +92,13 @@ export function BindingEditor({ binding, decisions, agents }: BindingEditorProps
               form={form}
               decisions={decisions}
               agents={agents}
-              matched={isTryCurrent ? tried!.evaluation.matched : []}
+              matched={tried && isSame(tried.spec, spec) ? tried.evaluation.matched : []}
             />
             <OptionsSection form={form} />
           </Stack>
         </Fieldset>
-        {can('update') && <SaveBar isEdited={isEdited} onDiscard={binding && ((): void => startFrom(binding))} />}
+        <Warnings spec={spec} agents={savedAgents} />
+        {can('update') && <SaveBar form={form} />}
       </Form>
       <LeaveGuard form={form} />
     </Columns>
@@ -115,7 +106,7 @@ export function BindingEditor({ binding, decisions, agents }: BindingEditorProps
 }
 
 /** Saving is offered with no edit too, since that is how a review is confirmed. */
-function SaveBar({ isEdited, onDiscard }: { isEdited: boolean; onDiscard?: () => void }): ReactNode {
+function SaveBar({ form: { base, isEdited, discard, conflict } }: { form: BindingEdit }): ReactNode {
   const t: Words = useWords();
   const isBusy: boolean = useIsMutating() > 0;
   return (
@@ -124,13 +115,13 @@ function SaveBar({ isEdited, onDiscard }: { isEdited: boolean; onDiscard?: () =>
         <Text c="dimmed" mr="auto">
           {isEdited && t.unsavedChanges}
         </Text>
-        {isEdited && onDiscard && (
-          <Button variant="default" onClick={onDiscard}>
+        {isEdited && base && (
+          <Button variant="default" onClick={discard}>
             {t.discard}
           </Button>
         )}
-        <Button type="submit" disabled={isBusy}>
-          {onDiscard ? t.save : t.create}
+        <Button type="submit" disabled={isBusy || conflict !== undefined}>
+          {base ? t.save : t.create}
         </Button>
       </Group>
     </Paper>
@@ -145,10 +136,9 @@ function isFreeToAsk(spec: Spec, decisions: BindingEditorProps['decisions']): bo
   );
 }
 
-/** The server refuses a taken name, and a place that another binding has, without naming a field. */
-function atField(error: unknown, { use }: Draft): unknown {
-  if (hasCode(error, 'name_taken')) return ApiFailure.at(['name'], error.message);
-  return hasCode(error, 'place_taken') ? ApiFailure.at([PLACES[use]], error.message) : error;
+/** The server refuses a place that another binding has without naming a field. */
+function atField(error: unknown, draft: Draft): unknown {
+  return hasCode(error, 'place_taken') ? ApiFailure.at([consoleUseOf(draft).placeField], error.message) : error;
 }
 
 function draftOf({ metadata, spec }: Binding): Draft {
@@ -156,6 +146,8 @@ function draftOf({ metadata, spec }: Binding): Draft {
 }
 
 /** A choice is most often among agents, and the others decide whether one agent is woken. */
-function firstDraft(decision?: Resource<'decisions'>): Draft {
-  return newDraft('', decision?.spec.question.type === 'choice' ? 'shared_bot' : 'channel', decision);
+function firstDraft({ decision: name, place }: Wanted, decisions: BindingEditorProps['decisions']): Draft {
+  const decision: Resource<'decisions'> | undefined = decisions.find(({ metadata }) => metadata.name === name);
+  const inChat: Use = decision?.spec.question.type === 'choice' ? 'shared_bot' : 'channel';
+  return newDraft('', place?.repository === undefined ? inChat : 'repository', decision, place);
 }

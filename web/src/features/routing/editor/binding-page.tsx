@@ -1,43 +1,33 @@
-import { Badge, Button } from '@mantine/core';
+import { Button } from '@mantine/core';
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link, type NavigateFunction, useNavigate, useParams } from 'react-router';
+import { DeleteResource } from '../../../resources/delete-resource';
 import { addressOf } from '../../../resources/links';
-import { namesOf, type Resource, useResource, useResources, useWrites } from '../../../resources/resources';
+import { type Resource, useResource, useResources } from '../../../resources/resources';
 import { useSession } from '../../../session/session';
 import { NoAccess } from '../../../shell/dead-ends';
-import { DeleteButton } from '../../../ui/dialogs';
 import { Loaded } from '../../../ui/loaded';
 import { Page } from '../../../ui/page';
-import { StatusAlert, StatusBadge } from '../status';
-import { useWords as useRoutingWords } from '../words';
+import { BindingAlerts, BindingBadges } from '../binding-status';
+import { useWordsOfUse } from '../uses/uses';
 import { BindingEditor } from './binding-editor';
 import { useWords, type Words } from './words';
 
 export function BindingPage(): ReactNode {
   const t: Words = useWords();
-  const { uses, observing } = useRoutingWords();
+    const wordsOf: ReturnType<typeof useWordsOfUse> = useWordsOfUse();
   const { can } = useSession();
-  const { remove } = useWrites('bindings');
   const navigate: NavigateFunction = useNavigate();
   const name: string = useParams().name!;
-  // The editor starts from what it is first given, so that must not come from the cache.
-  const query: UseQueryResult<Resource<'bindings'>> = useResource('bindings', name, {
-    gcTime: 0,
-    refetchInterval: 10_000,
-  });
+  const query: UseQueryResult<Resource<'bindings'>> = useResource('bindings', name, { refetchInterval: 5000 });
   const { spec, status } = query.data ?? {};
   return (
     <Page
       title={name}
       back={{ to: '/routing', label: t.routing }}
-      description={spec && `${uses[spec.use]} · ${t.useHints[spec.use]}`}
-      badges={
-        <>
-          {status && <StatusBadge state={status.state} />}
-          {spec?.mode === 'observe' && <Badge>{observing}</Badge>}
-        </>
-      }
+      description={spec && `${wordsOf(spec).name} · ${wordsOf(spec).hint}`}
+      badges={query.data && <BindingBadges binding={query.data} />}
       actions={
         spec && (
           <>
@@ -50,12 +40,7 @@ export function BindingPage(): ReactNode {
               </Button>
             )}
             {can('delete') && (
-              <DeleteButton
-                name={name}
-                consequence={t.deleteBinding}
-                send={() => remove(name)}
-                onDone={() => navigate('/routing')}
-              />
+              <DeleteResource kind="bindings" name={name} consequence={t.deleteBinding(status!.heldEvents)} onDone={() => navigate('/routing')} />
             )}
           </>
         )
@@ -64,7 +49,7 @@ export function BindingPage(): ReactNode {
       <Loaded query={query}>
         {(binding) => (
           <>
-            <StatusAlert binding={binding} />
+            <BindingAlerts binding={binding} />
             <EditorWithChoices key={name} binding={binding} />
           </>
         )}
@@ -91,7 +76,7 @@ function EditorWithChoices({ binding }: { binding?: Resource<'bindings'> }): Rea
     <Loaded query={{ ...decisionsQuery, data: decisionsQuery.isFetchedAfterMount ? decisionsQuery.data : undefined }}>
       {(decisions) => (
         <Loaded query={agentsQuery}>
-          {(agents) => <BindingEditor binding={binding} decisions={decisions} agents={namesOf(agents)} />}
+          {(agents) => <BindingEditor binding={binding} decisions={decisions} agents={agents} />}
         </Loaded>
       )}
     </Loaded>

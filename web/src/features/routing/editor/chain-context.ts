@@ -3,6 +3,7 @@ import type { FieldPath } from '../../../../../src/platform/errors/invalid-input
 import type { Chain } from '../../../../../src/workbench/rules/chain';
 import type { Schemas } from '../../../api/client';
 import type { Resource } from '../../../resources/resources';
+import type { ConsoleUse } from '../uses/console-use';
 
 export interface FieldProps {
   readonly 'data-path': string;
@@ -12,6 +13,7 @@ export interface FieldProps {
 /** What every part of the rule editor needs. */
 export interface ChainEditing {
   readonly chain: Chain;
+  readonly strategy: ConsoleUse;
   readonly change: (chain: Chain | undefined) => void;
   readonly decisions: readonly Resource<'decisions'>[];
   /** Those that a rule may name. */

@@ -6,11 +6,9 @@ import {
   nameIn,
   ROOT,
   type Rule,
-  type RuleList,
   type Step,
   stepsOf,
   type Target,
-  type Use,
 } from '../../../../../src/workbench/rules/chain';
 import { type Condition, DEFAULT_THRESHOLD, thresholdOf } from '../../../../../src/workbench/rules/condition';
 import { shapeProblems } from '../../../../../src/workbench/rules/condition-check';
@@ -41,18 +39,6 @@ export function freeOptions(options: readonly string[], taken: readonly Conditio
   );
 }
 
-/** Where a new rule leads until the user says. */
-export function plainTarget(use: Use): Target {
-  return use === 'runtime' ? { model: '' } : 'skip';
-}
-
-export function startingRules(use: Use, shape: QuestionShape, id: string): Step['rules'] {
-  const when: Condition = freshCondition(shape);
-  if (use === 'channel') return { when };
-  const list: Rule<Target>[] = [{ when, then: plainTarget(use) }];
-  return use === 'runtime' && id === ROOT ? ({ list, fallback: '' } as RuleList<Target>) : { list };
-}
-
 /** The same step about another decision. Conditions that still fit are kept, and so is where each rule leads. */
 export function asking({ rules }: Step, decision: string, shape: QuestionShape): Step {
   const fits: boolean = conditionsOf(ROOT, { decision, rules }).every(
@@ -76,13 +62,13 @@ export function unusedStepId(chain: Chain): string {
   return `step-${number}`;
 }
 
-/** What led to the step ends where it is instead. */
-export function withoutStep(chain: Chain, removed: string): Chain {
+/** What led to the step leads to `end` instead. */
+export function withoutStep(chain: Chain, removed: string, end: Target): Chain {
   const unlinked = (rules: Step['rules']): Step['rules'] => {
     if ('when' in rules)
       return Object.fromEntries(Object.entries(rules).filter(([, id]) => id !== removed)) as unknown as Gate;
     const ended = (rule: Rule<Target>): Rule<Target> =>
-      nameIn(rule.then, 'step') === removed ? { ...rule, then: plainTarget(chain.use) } : rule;
+      nameIn(rule.then, 'step') === removed ? { ...rule, then: end } : rule;
     return { ...rules, list: rules.list.map(ended) };
   };
   return [...stepsOf(chain)]

@@ -1,24 +1,29 @@
-import type { UseFormReturnType } from '@mantine/form';
-import { type Chain, ROOT, type Use } from '../../../../../src/workbench/rules/chain';
-import type { Schemas } from '../../../api/client';
+import { strategyOf } from '../../../../../src/workbench/bindings/uses/uses';
+import type { Chain, Use } from '../../../../../src/workbench/rules/chain';
 import { shapeOf } from '../../../resources/answers';
 import { type Resource, withoutBlanks } from '../../../resources/resources';
-import { startingRules } from './chain-edits';
+import type { ConsoleUse, Draft, Spec } from '../uses/console-use';
+import { consoleUseOf } from '../uses/uses';
+import { freshCondition } from './chain-edits';
 
-export type Spec = Schemas['BindingSpecDto'];
+/** Where events come from, as a binding's spec says it. */
+export type Place = Pick<Spec, 'connector' | 'channels' | 'directMessages' | 'repository' | 'events'>;
 
-/** A binding while it is edited: its spec, in which an input may be blank, and its name. */
-export type Draft = Spec & { name: string };
-export type DraftForm = UseFormReturnType<Draft>;
+export function hasField(binding: { readonly use: Use }, field: keyof Spec): boolean {
+  const { requiredFields, optionalFields } = strategyOf(binding);
+  return requiredFields.includes(field) || optionalFields.includes(field);
+}
 
-export function newDraft(name: string, use: Use, decision?: Resource<'decisions'>): Draft {
+export function newDraft(name: string, use: Use, decision?: Resource<'decisions'>, place: Place = {}): Draft {
+  const strategy: ConsoleUse = consoleUseOf({ use });
   return {
     name,
     use,
-    ...(use === 'repository' && { events: 'issues' }),
+    ...strategy.initialValues,
+    ...withoutBlanks<Place>(place),
     ...(decision && {
       decision: decision.metadata.name,
-      rules: { ...startingRules(use, shapeOf(decision.spec.question), ROOT) },
+      rules: { ...strategy.startingRules(freshCondition(shapeOf(decision.spec.question)), true) },
     }),
   };
 }

@@ -1,14 +1,14 @@
 import { NumberInput, SimpleGrid, Switch } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Section } from '../../../ui/section';
-import type { DraftForm } from './draft';
+import type { DraftForm } from '../uses/console-use';
+import { hasField } from './draft';
 import { useWords, type Words } from './words';
 
 export function OptionsSection({ form }: { form: DraftForm }): ReactNode {
   const t: Words = useWords();
-  const { use, mode, history } = form.values;
-  const isChat: boolean = use === 'channel' || use === 'shared_bot';
-  const flag = (key: 'paused' | 'directMessages' | 'judgeBots'): ReactNode => (
+  const { mode, history } = form.values;
+  const flag = (key: 'paused' | 'directMessages' | 'judgeBots'): ReactNode => hasField(form.values, key) && (
     <Switch
       label={t[key][0]}
       description={t[key][1]}
@@ -25,9 +25,9 @@ export function OptionsSection({ form }: { form: DraftForm }): ReactNode {
           checked={mode === 'observe'}
           onChange={({ target }) => form.setValues({ mode: target.checked ? 'observe' : undefined })}
         />
-        {use !== 'runtime' && flag('paused')}
-        {isChat && flag('directMessages')}
-        {isChat && flag('judgeBots')}
+        {flag('paused')}
+        {flag('directMessages')}
+        {flag('judgeBots')}
         <NumberInput
           label={t.history}
           placeholder="100"

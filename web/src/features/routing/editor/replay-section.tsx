@@ -9,7 +9,7 @@ import { notify } from '../../../ui/action';
 import { confirmAction } from '../../../ui/dialogs';
 import { Failure } from '../../../ui/failure';
 import { Section } from '../../../ui/section';
-import type { Spec } from './draft';
+import type { Spec } from '../uses/console-use';
 import { useWords, type Words } from './words';
 
 const DIFFERENCES_SHOWN: number = 10;

@@ -10,8 +10,10 @@ import { shapeOf } from '../../../resources/answers';
 import { namesOf, type Resource } from '../../../resources/resources';
 import { useSession } from '../../../session/session';
 import { Section } from '../../../ui/section';
+import type { ConsoleUse, DraftForm } from '../uses/console-use';
+import { consoleUseOf, useWordsOfUse } from '../uses/uses';
 import { ChainContext, type ChainEditing } from './chain-context';
-import { chainOf, type DraftForm, fieldsOf, newDraft } from './draft';
+import { chainOf, fieldsOf, newDraft } from './draft';
 import { StepEditor } from './step-editor';
 import { useWords, type Words } from './words';
 
@@ -22,7 +24,9 @@ interface RulesSectionProps extends Pick<ChainEditing, 'decisions' | 'agents' | 
 export function RulesSection({ form, decisions, agents: existing, matched }: RulesSectionProps): ReactNode {
   const t: Words = useWords();
   const { can } = useSession();
-  const { use, trigger = 'decision', agents: listed = [] } = form.values;
+  const { rulesHint } = useWordsOfUse()(form.values);
+  const strategy: ConsoleUse = consoleUseOf(form.values);
+  const { agents: listed = [] } = form.values;
   const chain: Chain | undefined = chainOf(form.values);
   const agents: string[] = existing.filter((agent) => listed.length === 0 || listed.includes(agent));
   const problems: RuleProblem[] = chain ? problemsOf(chain, decisions, agents) : [];
@@ -35,11 +39,11 @@ export function RulesSection({ form, decisions, agents: existing, matched }: Rul
   };
   const change = (next: Chain | undefined): void => form.setValues(fieldsOf(next));
   return (
-    <Section title={t.rules} description={t.rulesHints[use]}>
+    <Section title={t.rules} description={rulesHint}>
       {chain === undefined ? (
         <FirstDecision form={form} decisions={decisions} />
       ) : (
-        <ChainContext value={{ chain, change, decisions, agents, matched, field, isReadOnly: !can('update') }}>
+        <ChainContext value={{ chain, strategy, change, decisions, agents, matched, field, isReadOnly: !can('update') }}>
           <Timeline mt="xs" active={Infinity} bulletSize={22} lineWidth={2}>
             {[...stepsOf(chain)].map(([id, step], index) => (
               <Timeline.Item key={id} bullet={<StepNumber number={index + 1} />}>
@@ -47,7 +51,7 @@ export function RulesSection({ form, decisions, agents: existing, matched }: Rul
                   id={id}
                   step={step}
                   number={index + 1}
-                  isRemovable={index > 0 || use === 'repository' || trigger !== 'decision'}
+                  isRemovable={index > 0 || !strategy.needsDecision(form.values)}
                 />
               </Timeline.Item>
             ))}

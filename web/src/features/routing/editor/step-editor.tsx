@@ -20,10 +20,10 @@ import { namesOf } from '../../../resources/resources';
 import { AddButton } from '../../../ui/add-button';
 import { IconButton } from '../../../ui/icon-button';
 import { useChainEditing } from './chain-context';
-import { asking, freshCondition, plainTarget, startingRules, unusedStepId, withoutStep, withStep } from './chain-edits';
+import { asking, freshCondition, unusedStepId, withoutStep, withStep } from './chain-edits';
 import { ConditionEditor } from './condition-editor';
 import { Clause, RuleCard } from './rule-card';
-import { LastResort, TargetEditor } from './target-editor';
+import { TargetEditor } from './target-editor';
 import { useWords, type Words } from './words';
 
 type Question = Schemas['QuestionDto'];
@@ -37,7 +37,7 @@ interface StepEditorProps {
 
 export function StepEditor({ id, step, number, isRemovable }: StepEditorProps): ReactNode {
   const t: Words = useWords();
-  const { chain, change, decisions, field, isReadOnly } = useChainEditing();
+  const { chain, strategy, change, decisions, field, isReadOnly } = useChainEditing();
   const questionOf = (name: string): Question | undefined =>
     decisions.find(({ metadata }) => metadata.name === name)?.spec.question;
   const question: Question | undefined = questionOf(step.decision);
@@ -51,7 +51,7 @@ export function StepEditor({ id, step, number, isRemovable }: StepEditorProps): 
     // It starts on this step's own decision, so that the chain is whole at every moment.
     onNewStep: (linkedTo) => {
       const added: string = unusedStepId(chain);
-      const rules: Step['rules'] = startingRules(chain.use, question ? shapeOf(question) : { type: 'noul' }, added);
+      const rules: Step['rules'] = strategy.startingRules(freshCondition(question ? shapeOf(question) : { type: 'noul' }), false);
       change(withStep(withStep(chain, id, { ...step, rules: linkedTo(added) }), added, { ...step, rules }));
     },
   };
@@ -80,7 +80,7 @@ export function StepEditor({ id, step, number, isRemovable }: StepEditorProps): 
             <IconButton
               icon={X}
               label={t.removeStep(number)}
-              onClick={() => change(id === ROOT ? undefined : withoutStep(chain, id))}
+              onClick={() => change(id === ROOT ? undefined : withoutStep(chain, id, strategy.plainTarget))}
             />
           )}
         </Group>
@@ -96,7 +96,7 @@ export function StepEditor({ id, step, number, isRemovable }: StepEditorProps): 
       ) : (
         <ListEditor {...editing} rules={step.rules} />
       )}
-      {id === ROOT && <LastResort />}
+      {id === ROOT && strategy.LastResortInputs && <strategy.LastResortInputs />}
     </Stack>
   );
 }
@@ -150,7 +150,7 @@ function GateEditor({ id, rules, question, onChange, onNewStep }: RulesProps<Gat
 
 function ListEditor({ id, rules, question, onChange, onNewStep }: RulesProps<RuleList<Target>>): ReactNode {
   const t: Words = useWords();
-  const { chain, isReadOnly } = useChainEditing();
+  const { strategy, isReadOnly } = useChainEditing();
   const { list } = rules;
   const path: FieldPath = [...pathOf(id), 'rules', 'list'];
   const conditions: Condition[] = list.map(({ when }) => when);
@@ -204,7 +204,7 @@ function ListEditor({ id, rules, question, onChange, onNewStep }: RulesProps<Rul
       {question && !isReadOnly && (
         <AddButton
           onClick={() =>
-            setList([...list, { when: freshCondition(shapeOf(question), conditions), then: plainTarget(chain.use) }])
+            setList([...list, { when: freshCondition(shapeOf(question), conditions), then: strategy.plainTarget }])
           }
         >
           {t.addRule}

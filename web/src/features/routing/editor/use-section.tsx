@@ -1,10 +1,12 @@
 import { Group, Radio, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { strategyOf } from '../../../../../src/workbench/bindings/uses/uses';
 import { type Use, USES } from '../../../../../src/workbench/rules/chain';
 import type { Resource } from '../../../resources/resources';
 import { Section } from '../../../ui/section';
-import { useWords as useRoutingWords } from '../words';
-import { type Draft, type DraftForm, newDraft } from './draft';
+import type { Draft, DraftForm } from '../uses/console-use';
+import { useWordsOfUse } from '../uses/uses';
+import { newDraft } from './draft';
 import { useWords, type Words } from './words';
 
 /** The name and the use of a new binding. */
@@ -16,19 +18,14 @@ export function UseSection({
   decisions: readonly Resource<'decisions'>[];
 }): ReactNode {
   const t: Words = useWords();
-  const { uses } = useRoutingWords();
-  const { name, decision, use: current } = form.values;
-  // Each use has fields and rules of its own, so only the name and the decision carry over.
+  const wordsOf: ReturnType<typeof useWordsOfUse> = useWordsOfUse();
+  const { name, decision, use: current, connector, channels, directMessages } = form.values;
+  // Each use has fields and rules of its own, so only the name, the decision and a place that still fits carry over.
   const switchTo = (use: Use): void => {
     const cleared: Partial<Draft> = Object.fromEntries(Object.keys(form.values).map((key) => [key, undefined]));
-    form.setValues({
-      ...cleared,
-      ...newDraft(
-        name,
-        use,
-        decisions.find(({ metadata }) => metadata.name === decision),
-      ),
-    });
+    const asked: Resource<'decisions'> | undefined = decisions.find(({ metadata }) => metadata.name === decision);
+    const fits: boolean = strategyOf({ use }).carries === strategyOf(form.values).carries;
+    form.setValues({ ...cleared, ...newDraft(name, use, asked, fits ? { connector, channels, directMessages } : {}) });
   };
   return (
     <Section title={t.use}>
@@ -40,9 +37,9 @@ export function UseSection({
                 <Group gap="xs" wrap="nowrap" align="flex-start">
                   <Radio.Indicator size="xs" mt={2} />
                   <div>
-                    <Text fw={500}>{uses[use]}</Text>
+                    <Text fw={500}>{wordsOf({ use }).name}</Text>
                     <Text size="xs" c="dimmed">
-                      {t.useHints[use]}
+                      {wordsOf({ use }).hint}
                     </Text>
                   </div>
                 </Group>

@@ -1,14 +1,14 @@
 import { Select, Stack, Text } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { api, dataOf, type Schemas } from '../../api/client';
-import { LabelButtons } from '../../records/label-buttons';
-import { labelQuestion } from '../../resources/answers';
-import { LinkTo } from '../../resources/links';
-import { namesOf, type Resource, useResources, useWrites } from '../../resources/resources';
-import { useSession } from '../../session/session';
-import { notify, useAction } from '../../ui/action';
-import { Section } from '../../ui/section';
+import { api, type Schemas } from '../api/client';
+import { useApi } from '../api/queries';
+import { labelQuestion } from '../resources/answers';
+import { LinkTo } from '../resources/links';
+import { namesOf, type Resource, useResources, useWrites } from '../resources/resources';
+import { useSession } from '../session/session';
+import { notify, useAction } from '../ui/action';
+import { Section } from '../ui/section';
+import { LabelButtons } from './label-buttons';
 import { useWords, type Words } from './words';
 
 /** Where a label can go: a dataset of a decision that was asked, which may be yet to create. */
@@ -19,17 +19,22 @@ interface Destination {
   readonly exists: boolean;
 }
 
-export function LabelSection({ evaluation }: { evaluation: Schemas['EvaluationDto'] }): ReactNode {
+/** Labels one message, for any decision that these evaluations of it asked. */
+export function LabelSection({ evaluations }: { evaluations: readonly Schemas['EvaluationDto'][] }): ReactNode {
   const t: Words = useWords();
   const { can } = useSession();
   const { data: decisions } = useResources('decisions');
   const { data: datasets } = useResources('datasets');
   const [chosen, choose] = useState<string | null>(null);
-  const asked: Resource<'decisions'>[] = [...new Set(evaluation.steps.map(({ decision }) => decision))].flatMap(
-    (name) => decisions?.find(({ metadata }) => metadata.name === name) ?? [],
+  // By decision: the latest evaluation that asked it, and kept its text.
+  const asked: Map<string, number> = new Map(
+    evaluations.flatMap(({ id, input, steps }) =>
+      steps.filter(({ isDeleted }) => Boolean(input) && !isDeleted).map(({ decision }) => [decision, id] as const),
+    ),
   );
-  if (datasets === undefined || asked.length === 0) return null;
-  const destinations: Destination[] = asked
+  if (!can('update') || decisions === undefined || datasets === undefined || asked.size === 0) return null;
+  const destinations: Destination[] = [...asked.keys()]
+    .flatMap((name) => decisions.find(({ metadata }) => metadata.name === name) ?? [])
     .flatMap((decision) => destinationsOf(decision, datasets))
     .filter(({ exists }) => exists || can('create'));
   const destination: Destination | undefined = destinations.find(({ name }) => name === chosen) ?? destinations[0];
@@ -47,7 +52,11 @@ export function LabelSection({ evaluation }: { evaluation: Schemas['EvaluationDt
             onChange={choose}
           />
         )}
-        {destination ? <Labeller id={evaluation.id} {...destination} /> : <Text c="dimmed">{t.needsDataset}</Text>}
+        {destination ? (
+          <Labeller id={asked.get(destination.spec.decision)!} {...destination} />
+        ) : (
+          <Text c="dimmed">{t.needsDataset}</Text>
+        )}
       </Stack>
     </Section>
   );
@@ -71,16 +80,14 @@ function Labeller({ id, name, spec, question, exists }: Destination & { id: numb
   const t: Words = useWords();
   const { namespace } = useSession();
   const { save } = useWrites('datasets');
-  const { data: rows } = useQuery({
-    queryKey: ['label', namespace, name, id],
-    queryFn: () =>
-      dataOf(
-        api.GET('/api/v1/namespaces/{namespace}/datasets/{name}/rows', {
-          params: { path: { namespace, name }, query: { evaluation: id } },
-        }),
-      ),
-    enabled: exists,
-  });
+  const { data: rows } = useApi(
+    ['label', namespace, name, id],
+    () =>
+      api.GET('/api/v1/namespaces/{namespace}/datasets/{name}/rows', {
+        params: { path: { namespace, name }, query: { evaluation: id } },
+      }),
+    { enabled: exists },
+  );
   const { mutate, isPending } = useAction(
     async (label: string) => {
       if (!exists) await save(name, spec);
