@@ -25,6 +25,7 @@ const LAYERS = [
   ['workbench/bindings', 'workbench/mcp'],
   ['traffic'],
   ['lab'],
+  ['alerts'],
   ['server'],
   ['clients/executor'],
   ['clients/daemon'],

@@ -76,5 +76,6 @@ import { ThresholdsService } from './thresholds/thresholds.service.js';
     FittedThresholdsCheck,
     DriftService,
   ],
+  exports: [DriftService],
 })
 export class LabModule {}

@@ -9,6 +9,7 @@ const BUILT: string = join(import.meta.dirname, '../../dist/console');
 
 /** The first segments of the console's addresses. Any other unknown address keeps its JSON 404. */
 const SECTIONS: readonly string[] = [
+  'overview',
   'playground',
   'models',
   'decisions',

@@ -1,3 +1,4 @@
+import { HourlyTallyEntity } from '../alerts/totals/hourly-tally.entity.js';
 import { GATEWAY_ENTITIES } from '../gateway/entities.js';
 import { ApiKeyEntity } from '../identity/auth/api-key.entity.js';
 import { NamespaceEntity } from '../identity/teams/namespace.entity.js';
@@ -48,5 +49,6 @@ export const ENTITIES: readonly EntityClass[] = [
   ThreadAgentEntity,
   HookEntity,
   ...LAB_ENTITIES,
+  HourlyTallyEntity,
   AuditEntryEntity,
 ];

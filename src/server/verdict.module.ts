@@ -1,4 +1,5 @@
 import { type DynamicModule, Module, type ModuleMetadata, type Provider, type Type } from '@nestjs/common';
+import { AlertsModule } from '../alerts/alerts.module.js';
 import { ChatModule } from '../gateway/chat/chat.module.js';
 import { ModelsModule } from '../gateway/models/models.module.js';
 import { ProviderApisModule } from '../gateway/provider-apis/provider-apis.module.js';
@@ -34,6 +35,7 @@ const EVERYTHING: readonly Type[] = [
   ChatModule,
   TrafficModule,
   LabModule,
+  AlertsModule,
   ConnectorsModule,
   McpModule,
   ApplyModule,

@@ -85,5 +85,6 @@ import { TrafficPruner } from './traffic-pruner.js';
     StoryService,
     EventSearch,
   ],
+  exports: [HoldStore],
 })
 export class TrafficModule {}

@@ -1,6 +1,7 @@
 import { Database } from '../../src/platform/database/database.js';
 import { withAttempt } from '../../src/traffic/deliver/attempt-log.js';
 import { succeeded } from '../support/client.js';
+import { runCli } from '../support/processes.js';
 import { trafficTeam, useReceiver } from '../support/traffic.js';
 import { CHOICE, useVerdict } from '../support/verdict.js';
 import { CATEGORY, edit, gatedTeam, gateSpec, readTheMessage, rule } from './fixtures.js';
@@ -136,6 +137,23 @@ describe("a message's story", () => {
     expect(JSON.stringify([story, await team.list('deliveries')])).not.toContain('secret');
     expect(await found(team, { text: 'secret' })).toEqual([]);
   });
+});
+
+it('finds a message and tells its story on the command line', async () => {
+  const team = await gatedTeam(verdict, receiver);
+  const cli = async (...args) => (await runCli([...args, '-n', team.namespace], { as: team.owner })).stdout;
+  const { id, eventId } = await team.say('Only chatter\nDelivery made up');
+
+  const [listed, told] = await Promise.all([cli('search', 'CHATTER'), cli('story', String(eventId))]);
+  expect(listed).toMatch(new RegExp(`\\n${eventId} .* settled +help +Only chatter Delivery made up\\n$`));
+  expect(told.split('\n').slice(1)).toEqual([
+    '  > Only chatter',
+    '  > Delivery made up',
+    `Evaluation ${id} by gate: skipped. No rule matched.`,
+    '  needs-reply: {"type":"noul","noul":0.1} against [{"values":[true]}]',
+    'No agent has been given it',
+    '',
+  ]);
 });
 
 it('keeps the first run of attempts and the latest five', () => {

@@ -1,12 +1,25 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { collect, command } from './declare.js';
+import type { OverviewOptions } from './overview.js';
 import type { DeadOptions } from './traffic/dead.js';
 import type { HeldOptions } from './traffic/held.js';
 import type { ListOptions } from './traffic/requests.js';
+import type { StoryOptions } from './traffic/story.js';
 
 const DEFAULT_LIMIT: number = 50;
 
 export function addTrafficCommands(program: Command): void {
+  inTeam(command(program, 'overview', 'say what needs attention, and sum up the traffic'))
+    .addOption(new Option('--period <period>', 'of the totals').choices(['day', 'week', 'month']).default('week'))
+    .option('--check', 'exit with 1 if anything needs attention')
+    .action(async (options: OverviewOptions) => (await import('./overview.js')).overview(options));
+  withLimit(inTeam(command(program, 'search <text>', 'list the messages that hold a text, newest first'))).action(
+    async (text: string, options: StoryOptions & ListOptions) =>
+      (await import('./traffic/story.js')).search(text, options),
+  );
+  inTeam(command(program, 'story <id>', 'tell all that became of one message')).action(
+    async (id: string, options: StoryOptions) => (await import('./traffic/story.js')).tellStory(id, options),
+  );
   addHeldCommands(program.command('held').description('list, release or dismiss the messages that bindings hold'));
   addDeadCommands(program.command('dead').description('list, resend or dismiss the deliveries that were given up on'));
 }

@@ -49,7 +49,7 @@ export class DriftService {
     return this.of(await this.resources.get(BINDINGS, scope, name));
   }
 
-  private async of({ resource: binding, ...member }: Found<Binding>): Promise<DriftDto> {
+  async of({ resource: binding, ...member }: Found<Binding>): Promise<DriftDto> {
     const chain: Chain | undefined = chainOf(binding);
     const fits: ThresholdFitEntity[] = await this.database.read.findBy(ThresholdFitEntity, { bindingId: binding.id });
     const evaluations: Evaluation[] = await this.history.latest(member, binding, WATCHED_ANSWERS);

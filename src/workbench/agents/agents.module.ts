@@ -41,6 +41,6 @@ const DAEMON_ROUTES: ResourceRoutes<Daemon> = {
     DraftsController,
   ],
   providers: [AgentKind, DaemonKind, DaemonGate, DaemonLinks, DaemonsService, HeldLinks, LinkDirectory, DraftsService],
-  exports: [DaemonsService, DraftsService],
+  exports: [DaemonKind, DaemonsService, DraftsService],
 })
 export class AgentsModule {}

@@ -29,6 +29,8 @@ it('goes from a starter to a binding to a delivered message, then releases and l
   await choose(page, 'Platform', 'Generic chat');
   await textbox(dialog, 'Signing secret').fill(HOOK_SECRET);
   await button(dialog, 'Create').click();
+  await dialog.getByText(`${verdict.url}/api/v1/hooks/`).waitFor();
+  await button(dialog, 'Done').click();
   await button(page, 'New agent').click();
   await textbox(dialog, 'Name').fill('desk');
   await textbox(dialog, 'Webhook address').fill(desk.url);
@@ -54,7 +56,7 @@ it('goes from a starter to a binding to a delivered message, then releases and l
   await expect.poll(async () => (await verdict.admin.get(`${base}/events?status=settled`)).body.items).toHaveLength(2);
   await page.getByRole('main').getByRole('link', { name: 'Evaluations' }).click();
   await page.getByRole('link', { name: asking }).click();
-  await page.getByRole('row', { name: /desk Delivered/ }).waitFor();
+  await group(page, 'desk').getByText('Delivered').waitFor();
   expect(desk.texts).toEqual([asking]);
 
   await page.goBack();
@@ -99,13 +101,15 @@ it('shows why an edit needs review, and repairs it with a further step that it r
   const option = page.getByRole('combobox', { name: 'Option' });
   expect(await descriptionOf(option)).toBe('The decision no longer has this option');
   expect(await seriousViolations(page)).toEqual([]);
-  expect(await team.say('0.9 the door')).toMatchObject({ reason: 'needs_review' });
+  await team.say('0.9 the door');
+  await page.getByText('1 message is held').waitFor();
 
   await choose(page, 'Option', 'machines');
   await button(page, 'Save').click();
   await page.getByText('Ready', { exact: true }).waitFor();
+  await expect.poll(() => fitter.texts).toHaveLength(2);
   await team.say('0.65 the gate');
-  expect(fitter.texts).toEqual(['0.7 the lift', '0.65 the gate']);
+  expect(fitter.texts).toEqual(['0.7 the lift', '0.9 the door', '0.65 the gate']);
 
   await page.getByRole('slider', { name: 'Minimum of machines' }).focus();
   for (let press = 0; press < 6; press++) await page.keyboard.press('ArrowRight');

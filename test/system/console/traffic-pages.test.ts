@@ -39,6 +39,12 @@ async function busyTeamOfMarkup() {
   await succeeded(owner.put(`${bot.path}/shadow`, { rules: rulesFrom(0.95) }));
   const evaluation = await team.say(`0.9 ${MARKUP}`, { sender: { id: MARKUP } });
 
+  const stopped = await team.agent('gone');
+  const gate = { use: 'channel', connector: 'chat', channels: ['held'], agent: 'gone', decision: MARKUP };
+  await create('Binding', `${MARKUP}2`, { ...gate, rules: { when: { thresholds: { other: 0.5 } } } });
+  await succeeded(owner.delete(stopped.path));
+  await team.say(MARKUP, { channel: 'held' });
+
   const dataset = await create('Dataset', MARKUP, { decision: MARKUP, description: MARKUP });
   const rows = times(4, (index) => [`0.${2 * index + 2} ${MARKUP}`, index % 2 ? MARKUP : 'other']);
   await succeeded(owner.post(`${dataset.path}/rows`, labelled(rows)));
@@ -49,12 +55,13 @@ async function busyTeamOfMarkup() {
   await eventually(async () =>
     expect((await team.list('experiments')).map(({ state }) => state)).toEqual(['completed', 'completed']),
   );
-  return { ...team, evaluation: evaluation.id, experiment: started.items[1].id };
+  return { ...team, evaluation: evaluation.id, event: evaluation.eventId, experiment: started.items[1].id };
 }
 
 it('shows markup as text on each page of routing, evaluations and the lab, with no serious violation', async () => {
-  const { owner, namespace, evaluation, experiment } = await busyTeamOfMarkup();
+  const { owner, namespace, evaluation, event, experiment } = await busyTeamOfMarkup();
   const addresses = {
+    overview: '/overview',
     bindings: '/routing',
     'shared-bot': `/routing/bindings/${SEGMENT}`,
     repository: '/routing/bindings/issues',
@@ -62,6 +69,8 @@ it('shows markup as text on each page of routing, evaluations and the lab, with 
     connectors: '/routing/connectors',
     agents: '/routing/agents',
     events: '/routing/events',
+    story: `/routing/events/${event}`,
+    held: '/routing/held',
     deliveries: '/routing/deliveries?status=dead',
     evaluations: '/evaluations',
     evaluation: `/evaluations/${evaluation}`,

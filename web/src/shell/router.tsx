@@ -1,8 +1,9 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { createBrowserRouter, type DataRouter, Navigate, Outlet } from 'react-router';
+import { createBrowserRouter, type DataRouter, Outlet } from 'react-router';
 import { useLogin } from '../api/token';
 import { FEATURES } from '../features/features';
+import { Home } from '../features/overview/home';
 import { type Account, useAccount } from '../session/account';
 import { type Session, useSession } from '../session/session';
 import { SessionProvider } from '../session/session-provider';
@@ -18,7 +19,7 @@ export const router: DataRouter = createBrowserRouter([
     ErrorBoundary: Crashed,
     HydrateFallback: Loading,
     children: [
-      { index: true, element: <Navigate to="/playground" replace /> },
+      { index: true, Component: Home },
       ...FEATURES.map((feature) => ({
         element: <Gate feature={feature} />,
         ErrorBoundary: Crashed,

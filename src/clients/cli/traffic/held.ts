@@ -65,7 +65,7 @@ async function actOnHeld(
   }
 
   // One at a time, since several bindings may hold one message and a total would not show which id was missed.
-  const oldestFirst: number[] = [...new Set(ids.map(parseId))].toSorted((a, b) => a - b);
+  const oldestFirst: number[] = [...new Set(ids.map(parseMessageId))].toSorted((a, b) => a - b);
   const missed: number[] = [];
   for (const id of oldestFirst) {
     if ((await postUntilDone(path, { ...selection, events: [id] })) === 0) missed.push(id);
@@ -73,7 +73,7 @@ async function actOnHeld(
   return { count: oldestFirst.length - missed.length, missed };
 }
 
-function parseId(text: string): number {
+export function parseMessageId(text: string): number {
   if (!/^[1-9]\d{0,14}$/.test(text)) throw usageError(`'${text}' is no id of a message. verdict held list shows them`);
   return Number(text);
 }

@@ -6,6 +6,7 @@ import { DaemonLinks1798000000009 } from './daemon-links.js';
 import { DeliveryStories1798000000030 } from './delivery-stories.js';
 import { Drafts1798000000005 } from './drafts.js';
 import { Holds1798000000014 } from './holds.js';
+import { HourlyTallies1798000000031 } from './hourly-tallies.js';
 import { Identity1798000000001 } from './identity.js';
 import { Lab1798000000008 } from './lab.js';
 import { ModelVersions1798000000011 } from './model-versions.js';
@@ -32,4 +33,5 @@ export const MIGRATIONS: readonly (new () => MigrationInterface)[] = [
   Holds1798000000014,
   RevokedKeys1798000000015,
   DeliveryStories1798000000030,
+  HourlyTallies1798000000031,
 ];

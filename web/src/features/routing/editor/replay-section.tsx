@@ -22,7 +22,7 @@ export function ReplaySection({
   spec: Spec;
 }): ReactNode {
   const t: Words = useWords();
-  const { namespace } = useSession();
+  const { namespace, can } = useSession();
   const edit: Schemas['RuleEditDto'] = { decision, rules, steps };
   const path: { namespace: string; name: string } = { namespace, name };
   const { mutate, data, error, isPending, variables } = useMutation({
@@ -43,9 +43,11 @@ export function ReplaySection({
           <Button variant="default" leftSection={<History />} loading={isPending} onClick={() => mutate(edit)}>
             {t.replay}
           </Button>
-          <Button variant="subtle" onClick={shadow}>
-            {t.shadow}
-          </Button>
+          {can('update') && (
+            <Button variant="subtle" onClick={shadow}>
+              {t.shadow}
+            </Button>
+          )}
         </Group>
         <Failure error={error} />
         {data && (
