@@ -5,7 +5,7 @@ export interface OutputOptions {
 }
 
 /** Names and messages come from other people, whose control characters must not drive this terminal. */
-export function printable(text: string): string {
+function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
 }
 

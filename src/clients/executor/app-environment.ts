@@ -1,4 +1,4 @@
-import type { DecisionAccess } from './launcher.js';
+import type { RouteAccess } from './launcher.js';
 
 type Variables = Readonly<Record<string, string | undefined>>;
 
@@ -15,7 +15,7 @@ export interface EnvironmentOptions {
 /** An app's environment: the host's, less every login and provider key, plus the app's route if it has one. */
 export function appEnvironment(
   inherited: Variables,
-  access: DecisionAccess,
+  access: RouteAccess,
   { token, keep = [] }: EnvironmentOptions = {},
 ): Record<string, string | undefined> {
   const patterns: string[] = [...WITHHELD, ...(inherited.VERDICT_KEY_VARIABLES?.match(/[\w*]+/g) ?? [])];

@@ -2,7 +2,7 @@ import { objectOrEmpty } from '../../platform/json/json-text.js';
 import type { DecisionRouter, Route } from './decision-router.js';
 
 /** What an app is told of its route. Both are null if it has none. */
-export type DecisionAccess = Omit<Route, 'token'> | { readonly baseUrl: null; readonly protocolVersion: null };
+export type RouteAccess = Omit<Route, 'token'> | { readonly baseUrl: null; readonly protocolVersion: null };
 
 export interface SmartApp<Result> {
   /** Names the installation, which runs once at a time. */
@@ -12,7 +12,7 @@ export interface SmartApp<Result> {
   /** The host's other set-up. If it fails, no route is made and the app is not started. */
   prepare?(): Promise<unknown>;
   /** Starts the app, and settles when it has ended or failed. */
-  run(access: DecisionAccess): Promise<Result>;
+  run(access: RouteAccess): Promise<Result>;
 }
 
 export function declaresDecisionModel(manifest: unknown): boolean {

@@ -35,7 +35,7 @@ export class UserSearchQuery {
   @Whole({ min: 1, max: 100, optional: true }) limit: number = 20;
 }
 
-export class UserSummaryDto {
+class UserSummaryDto {
   @ApiProperty() id!: number;
   @ApiProperty() user_name!: string;
   @ApiProperty({ type: String, nullable: true }) email!: string | null;

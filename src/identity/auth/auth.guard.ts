@@ -11,7 +11,7 @@ interface AuthenticatedRequest extends FastifyRequest {
 }
 
 @Injectable()
-export class AuthGuard implements CanActivate {
+class AuthGuard implements CanActivate {
   constructor(private readonly authentication: AuthenticationService) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {

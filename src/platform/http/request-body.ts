@@ -4,7 +4,7 @@ import { InvalidInput } from '../errors/invalid-input.js';
 import { JsonSyntaxError, JsonText } from '../json/json-text.js';
 import { MEBIBYTE, PayloadError, readPayload, utf8 } from './payload.js';
 
-export const MAX_BODY_BYTES: number = MEBIBYTE;
+const MAX_BODY_BYTES: number = MEBIBYTE;
 
 export function mediaType(request: IncomingMessage): string {
   return (request.headers['content-type'] ?? '').split(';', 1)[0]!.trim().toLowerCase();

@@ -1,6 +1,6 @@
 import { endOfString, nestsDeeperThan, splitContainer } from './json-scan.js';
 
-export const MAX_JSON_DEPTH: number = 64;
+const MAX_JSON_DEPTH: number = 64;
 
 export type JsonKind = 'object' | 'array' | 'string' | 'number' | 'boolean' | 'null';
 export type JsonObject = Record<string, unknown>;

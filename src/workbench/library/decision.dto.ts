@@ -59,7 +59,7 @@ export type Tie = (typeof TIES)[number];
 export type Payment = 'none' | 'balance' | 'provider_key';
 export type ProviderState = 'ready' | 'missing_credentials' | 'insufficient_credits';
 
-export class DecisionStatusDto extends StatusDto {
+class DecisionStatusDto extends StatusDto {
   @ApiProperty({ enum: ['ready', 'access_revoked'] }) state!: 'ready' | 'access_revoked';
   @ApiProperty({ required: false, description: 'Why it cannot run, and what repairs it' }) message?: string;
   @ApiProperty() version!: number;

@@ -8,7 +8,7 @@ import { ENTITIES } from '../../../server/entities.js';
 import { usageError } from '../exit.js';
 import { type OutputOptions, report, table } from '../output.js';
 import { ask } from '../prompt.js';
-import { copyToMysql, type RowCounts } from './mysql-copy.js';
+import { copyToMysql, type RowsByTable } from './mysql-copy.js';
 import {
   reportingFileErrors,
   readSqliteFile,
@@ -26,7 +26,7 @@ export async function copyDatabase(address: string | undefined, options: OutputO
     throw usageError('The address must be mysql://user:password@host:port/database, with the password percent-encoded');
   }
 
-  const rows: RowCounts = await reportingFileErrors('Nothing was copied', () => copy(sqliteFile(settings), url));
+  const rows: RowsByTable = await reportingFileErrors('Nothing was copied', () => copy(sqliteFile(settings), url));
   const key: string =
     settings.VERDICT_SECRET_KEY === undefined
       ? `VERDICT_SECRET_KEY set to the text in ${keyFileIn(settings.VERDICT_DATA_DIR)}`
@@ -39,7 +39,7 @@ export async function copyDatabase(address: string | undefined, options: OutputO
   );
 }
 
-async function copy(file: string, url: string): Promise<RowCounts> {
+async function copy(file: string, url: string): Promise<RowsByTable> {
   refuseIfServed(file, 'what it stores from now on would be left behind');
   readSqliteFile(file, requireKnownSchema);
   // Brings it up to date, so that both sides have the same tables.

@@ -8,10 +8,10 @@ import { CommandError, EXIT } from '../exit.js';
 const BATCH_ROWS: number = 1000;
 const BATCH_CHARACTERS: number = 1_000_000;
 
-export type RowCounts = Record<string, number>;
+export type RowsByTable = Record<string, number>;
 
 /** Copies one snapshot in one transaction: MySQL ends up with every row, or with none. */
-export async function copyToMysql(source: Sqlite.Database, target: DataSource): Promise<RowCounts> {
+export async function copyToMysql(source: Sqlite.Database, target: DataSource): Promise<RowsByTable> {
   source.exec('BEGIN');
   const tables: string[] = source
     .prepare<[], string>(
@@ -28,7 +28,7 @@ export async function copyToMysql(source: Sqlite.Database, target: DataSource): 
     // SQLite has enforced the same keys, and without the checks the tables need no order.
     await transaction.query('SET foreign_key_checks = 0');
     await transaction.query('DELETE FROM namespaces');
-    const counts: RowCounts = {};
+    const counts: RowsByTable = {};
     for (const table of tables) counts[table] = await copyTable(source, transaction, table);
     return counts;
   });
