@@ -32,7 +32,7 @@ import { ReportsController } from './reports/reports.controller.js';
 import { ReportsService } from './reports/reports.service.js';
 import { ResultsService } from './reports/results.service.js';
 import { LabThreads } from './threads/lab-threads.js';
-import { ApplyService } from './thresholds/apply.service.js';
+import { ApplyThresholdService } from './thresholds/apply.service.js';
 import { FittedThresholdsCheck } from './thresholds/fitted-thresholds.check.js';
 import { MeasurementCheck } from './thresholds/measurement-check.js';
 import { ThresholdsController } from './thresholds/thresholds.controller.js';
@@ -72,7 +72,7 @@ import { ThresholdsService } from './thresholds/thresholds.service.js';
     ResultsService,
     ThresholdsService,
     MeasurementCheck,
-    ApplyService,
+    ApplyThresholdService,
     FittedThresholdsCheck,
     DriftService,
   ],

@@ -22,3 +22,11 @@ it('fails the layer rule on an import from a later module, an impure rule and a 
     'workbench/rules/a.ts: workbench/rules must stay pure, but imports node:fs',
   ]);
 });
+
+it('fails the rule on type names where two files declare one', async () => {
+  const source = scratchFolder();
+  writeFileSync(join(source, 'a.ts'), "import type { Job } from './b.js';\nexport interface Plan {}\n");
+  writeFileSync(join(source, 'b.ts'), 'export class Job {}\ntype Plan = string;\n');
+  const { code, stderr } = await launch(process.execPath, [join(ROOT, 'scripts/check-type-names.mjs'), source]).ended;
+  expect([code, stderr]).toEqual([1, 'Plan is declared in a.ts and b.ts\n']);
+});

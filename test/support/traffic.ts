@@ -41,7 +41,7 @@ export function useReceiver() {
   return receiver;
 }
 
-export class Receiver {
+class Receiver {
   private server: MockProvider;
   private readonly endpoints = new Map();
 

@@ -77,7 +77,8 @@ it('backs up while the server writes, and restores on another machine with the k
 
 it('clears what a killed backup left, and leaves a running one and other folders alone', async () => {
   const [cwd, backups] = [scratchFolder(), scratchFolder()];
-  await serve(cwd);
+  mkdirSync(join(cwd, '.verdict'));
+  new Sqlite(join(cwd, '.verdict/verdict.sqlite')).exec('CREATE TABLE notes (text)').close();
   const module = pathToFileURL(join(ROOT, 'dist/clients/cli/operator/partial-folder.js'));
   const stuck = `(await import('${module}')).createAtomically(process.argv[1], (draft) => {
     fs.writeFileSync(draft + '/verdict.sqlite', 'half');

@@ -4,7 +4,7 @@ import { inListOrder } from './access-policy.js';
 import { displayNameOf, envText, PROTOCOL_NAMES, type ProtocolName } from './model-document.js';
 import type { Model } from './model.entity.js';
 
-export class CatalogEntryDto {
+class CatalogEntryDto {
   @ApiProperty({ description: 'What to save, and to send as `model`' }) id!: string;
   @ApiProperty() displayName!: string;
   @ApiProperty({ description: "The provider's name for the model" }) modelId!: string;

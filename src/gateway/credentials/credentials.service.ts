@@ -20,7 +20,7 @@ export interface SealedCredential extends KeyUse {
 
 export type CallerDependence = 'resolver' | 'user_placeholder';
 
-export class CredentialUnavailable extends ApiError {
+class CredentialUnavailable extends ApiError {
   constructor() {
     super(503, 'credential_unavailable', 'Decision credential is unavailable', { retryable: true });
   }

@@ -14,7 +14,7 @@ export class ExecutionErrorFilter extends ErrorFilter {
   }
 }
 
-export function executionErrorBody(error: ApiError, requestId: string): object {
+function executionErrorBody(error: ApiError, requestId: string): object {
   return { error: { code: error.code, message: messageOf(error), retryable: error.retryable, requestId } };
 }
 

@@ -53,7 +53,7 @@ export class AnswerDto {
   @ApiProperty({ required: false, type: Object, additionalProperties: true }) legend?: object;
 }
 
-export class UsageDto implements Usage {
+class UsageDto implements Usage {
   @ApiProperty({ required: false }) input_tokens?: number;
   @ApiProperty({ required: false }) output_tokens?: number;
   @ApiProperty({ required: false }) total_tokens?: number;

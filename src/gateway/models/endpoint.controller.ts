@@ -7,12 +7,12 @@ import { OneOf, Text } from '../../platform/validation/fields.js';
 import { PROTOCOL_NAMES, type ProtocolName } from '../catalog/model-document.js';
 import { Protocols } from '../decisions/protocols/protocols.js';
 
-export class BaseUrlDto {
+class BaseUrlDto {
   @OneOf(PROTOCOL_NAMES) protocol!: ProtocolName;
   @Text({ max: 2000 }) base_url!: string;
 }
 
-export class EndpointDto {
+class EndpointDto {
   @ApiProperty() endpoint!: string;
 }
 

@@ -28,7 +28,7 @@ export interface SavedModel extends ModelEntity {
   readonly warnings?: readonly string[];
 }
 
-export class ModelMetadataDto {
+class ModelMetadataDto {
   @Text({ max: 100, format: NAME_IN_PATH, optional: true }) name?: string;
   @Text({ min: 0, max: 100, optional: true }) namespace?: string;
   @Text({ min: 0, max: 200, optional: true }) displayName?: string;

@@ -7,13 +7,13 @@ import type { ModelsByUse } from './callable-models.js';
 
 const WHAT_TO_SEND: string = "What to send as `model`: the model's name, or its catalog id if the name is ambiguous";
 
-export class TypeSafeModelDto {
+class TypeSafeModelDto {
   @ApiProperty({ description: WHAT_TO_SEND }) name!: string;
   @ApiProperty() description!: string;
   @ApiProperty({ format: 'date', description: 'The day that it was added to Verdict' }) release_date!: string;
 }
 
-export class OpenAiModelDto {
+class OpenAiModelDto {
   @ApiProperty({ description: WHAT_TO_SEND }) id!: string;
   @ApiProperty({ enum: ['model'] }) object!: 'model';
   @ApiProperty({ description: 'When it was added to Verdict, in Unix seconds' }) created!: number;

@@ -27,7 +27,7 @@ export class SystemOneRequestDto {
   questions!: unknown;
 }
 
-export class SystemOneUsageDto {
+class SystemOneUsageDto {
   @ApiProperty({ type: Number, nullable: true }) input_tokens!: number | null;
   @ApiProperty({ type: Number, nullable: true }) output_tokens!: number | null;
 }

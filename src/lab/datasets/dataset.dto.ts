@@ -19,7 +19,7 @@ export class DatasetSpecDto {
   labels?: LabelKind;
 }
 
-export class DatasetStatusDto extends StatusDto {
+class DatasetStatusDto extends StatusDto {
   @Count() rows!: number;
   @Count('Rows that are still to be labelled') unlabelled!: number;
   @Count('Labelled rows that repeat another') repeats!: number;

@@ -30,7 +30,7 @@ export class QueuedDto {
   @ApiProperty() text!: string;
 }
 
-export class UnlabelledDto extends QueuedDto {
+class UnlabelledDto extends QueuedDto {
   @ApiProperty({ type: AnswerDto }) answer!: object;
   @ApiProperty({ description: 'The probability of the answer that was given' }) certainty!: number;
 }

@@ -25,20 +25,20 @@ export class FitDto {
   @ApiProperty({ format: 'date-time' }) appliedAt!: string;
 }
 
-export class BucketDto implements BucketShift {
+class BucketDto implements BucketShift {
   @ApiProperty({ description: 'A band of the probability of yes, an option or a level' }) bucket!: string;
   @Count() before!: number;
   @Count() now!: number;
 }
 
-export class ShiftDto implements Shift {
+class ShiftDto implements Shift {
   @ApiProperty() hasShifted!: boolean;
   @ApiProperty({ description: 'The share of answers that would have to change bucket to undo it' }) distance!: number;
   @ApiProperty() pValue!: number;
   @ApiProperty({ type: [BucketDto] }) buckets!: BucketDto[];
 }
 
-export class MatchShiftDto implements MatchShift {
+class MatchShiftDto implements MatchShift {
   @ApiProperty() hasShifted!: boolean;
   @ApiProperty() before!: number;
   @ApiProperty() now!: number;

@@ -12,7 +12,7 @@ import type { RunnableDecision } from '../../workbench/library/decision.js';
 import type { DatasetRowEntity } from '../datasets/dataset.js';
 import { exampleKeyOf, exampleKeysIn } from '../datasets/examples.js';
 import { type ExperimentEntity, StoredAnswerEntity } from './experiment.entity.js';
-import type { ModelReply } from './result.js';
+import type { RowReply } from './result.js';
 
 /** One request to a model, and the rows that it answers. */
 export interface ModelRequest {
@@ -24,7 +24,7 @@ export interface ModelRequest {
 /** Rows by what they need: nothing, an answer that is stored, or a request. */
 interface RowsByNeed {
   readonly examples: DatasetRowEntity[];
-  readonly stored: (readonly [DatasetRowEntity, ModelReply])[];
+  readonly stored: (readonly [DatasetRowEntity, RowReply])[];
   readonly requests: ModelRequest[];
 }
 
@@ -73,7 +73,7 @@ export class AnswerStore {
   async keep(
     transaction: Transaction,
     key: Pick<StoredAnswerEntity, 'decisionId' | 'digest' | 'experimentId'>,
-    reply: ModelReply,
+    reply: RowReply,
   ): Promise<void> {
     const answer: StoredAnswerEntity = {
       ...reply,

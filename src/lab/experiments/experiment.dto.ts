@@ -67,7 +67,7 @@ export class EstimatesDto {
   @ApiProperty({ type: [EstimateDto] }) items!: EstimateDto[];
 }
 
-export class ProgressDto {
+class ProgressDto {
   @Count() rows!: number;
   @Count() pending!: number;
   @Count() answered!: number;

@@ -8,7 +8,7 @@ import { sum } from '../statistics/sums.js';
 import { type Packed, packAll } from '../threads/packed.js';
 import { ExperimentEntity, ExperimentResultEntity } from './experiment.entity.js';
 import type { RecordedResult } from './recorded-results.js';
-import { type ModelReply, type RowAnswer, type RowStatus, statusOf, type StoredResult } from './result.js';
+import { type RowAnswer, type RowReply, type RowStatus, statusOf, type StoredResult } from './result.js';
 
 export interface ResultTotals {
   readonly counts: Readonly<Record<RowStatus, number>>;
@@ -74,11 +74,11 @@ export class ResultStore {
     transaction: Transaction,
     experimentId: number,
     rowId: number,
-    reply: ModelReply | null,
+    reply: RowReply | null,
     isReused: boolean,
   ): Promise<void> {
     const result: RowAnswer | null = reply?.result ?? null;
-    const { answeredBy = null, latencyMs = null, costNanos = null }: Partial<ModelReply> = reply ?? {};
+    const { answeredBy = null, latencyMs = null, costNanos = null }: Partial<RowReply> = reply ?? {};
     await transaction.query(
       `UPDATE experiment_results SET status = ?, is_reused = ?, result = ?, answered_by = ?, latency_ms = ?, cost_nanos = ?
        WHERE experiment_id = ? AND row_id = ? AND status = 'pending'`,

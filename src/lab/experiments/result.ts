@@ -10,7 +10,7 @@ export const ROW_STATUSES: readonly RowStatus[] = ['pending', 'answered', 'refus
 export type RowAnswer = Prediction | Refusal | ExplainedUnavailable;
 
 /** What came of asking about one row. */
-export interface ModelReply {
+export interface RowReply {
   readonly result: RowAnswer;
   readonly answeredBy: string | null;
   readonly latencyMs: number | null;
@@ -18,7 +18,7 @@ export interface ModelReply {
 }
 
 /** A row's label as it is now, with what an experiment made of the row. */
-export interface RowResult extends RowLabel, Omit<ModelReply, 'result'> {
+export interface RowResult extends RowLabel, Omit<RowReply, 'result'> {
   readonly status: RowStatus;
   readonly result: RowAnswer | null;
 }

@@ -17,7 +17,7 @@ import { lostAccessTo, RunnableDecisions } from '../runnable-decisions.js';
 import { AnswerStore, type ModelRequest } from './answer-store.js';
 import { ExperimentEntity } from './experiment.entity.js';
 import { ResultStore } from './result-store.js';
-import type { ModelReply } from './result.js';
+import type { RowReply } from './result.js';
 
 export interface ExperimentRun {
   readonly experiment: ExperimentEntity;
@@ -86,7 +86,7 @@ export class RowAsker {
     if (failure !== undefined && !failure.mayPass) return { kind: 'needs_repair', cause: failure };
     if (failure?.reason === 'capacity') return { kind: 'rate_limited', cause: failure };
 
-    const reply: ModelReply = { result, answeredBy, latencyMs: asked.latencyMs, costNanos: asked.costNanos ?? null };
+    const reply: RowReply = { result, answeredBy, latencyMs: asked.latencyMs, costNanos: asked.costNanos ?? null };
     await this.database.write(async (transaction) => {
       if (result.type !== 'unavailable') {
         await this.answers.keep(transaction, { decisionId: decision.id, digest, experimentId: experiment.id }, reply);

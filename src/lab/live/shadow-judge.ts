@@ -14,10 +14,10 @@ import { sum } from '../statistics/sums.js';
 import { compareVerdicts } from './effects.js';
 import type { ShadowCandidate, ShadowResultEntity } from './shadow.entity.js';
 
-type StepResult = StepAnswer['result'];
+type ShadowResult = StepAnswer['result'];
 
 interface CandidateAnswers {
-  readonly results: ReadonlyMap<string, StepResult>;
+  readonly results: ReadonlyMap<string, ShadowResult>;
   readonly costNanos: number | null;
 }
 
@@ -42,7 +42,7 @@ export class ShadowJudge {
 
     const verdict: Verdict = decide(chain, live.detail.situation!, results);
     const { status, ...effects } = compareVerdicts(live.detail.verdict!, verdict);
-    const failed: StepResult | undefined = verdict.failure && results.get(verdict.failure.step);
+    const failed: ShadowResult | undefined = verdict.failure && results.get(verdict.failure.step);
     const answers: ShadowResultEntity['detail']['answers'] = (status === 'different' ? verdict.path : []).map(
       (step) => ({
         step,
@@ -73,7 +73,7 @@ export class ShadowJudge {
     live: Evaluation,
     signal: AbortSignal,
   ): Promise<CandidateAnswers> {
-    const results: Map<string, StepResult> = new Map();
+    const results: Map<string, ShadowResult> = new Map();
     const missing: Map<string, RunnableDecision> = new Map();
     for (const [id, runnable] of steps) {
       const same: EvaluationStepEntity | undefined = live.steps.find((step) => asksTheSame(step, runnable));

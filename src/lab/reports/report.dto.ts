@@ -11,12 +11,12 @@ import type { ReliabilityBin } from '../statistics/calibration.js';
 import type { Comparison } from '../statistics/comparison.js';
 import type { AnswerMetrics, Confusion, ReportMetrics } from '../statistics/metrics.js';
 
-export class IntervalDto implements Interval {
+class IntervalDto implements Interval {
   @ApiProperty() low!: number;
   @ApiProperty() high!: number;
 }
 
-export class AnswerMetricsDto implements AnswerMetrics {
+class AnswerMetricsDto implements AnswerMetrics {
   @ApiProperty() answer!: string;
   @Count('Rows that have it as their label') labelled!: number;
   @Count('Rows for which the model gave it') given!: number;
@@ -24,7 +24,7 @@ export class AnswerMetricsDto implements AnswerMetrics {
   @NumberOrNull() recall!: number | null;
 }
 
-export class ConfusionDto implements Confusion {
+class ConfusionDto implements Confusion {
   @ApiProperty({ type: [String] }) answers!: readonly string[];
   @ApiProperty({
     type: 'array',
@@ -34,7 +34,7 @@ export class ConfusionDto implements Confusion {
   counts!: number[][];
 }
 
-export class ReliabilityBinDto implements ReliabilityBin {
+class ReliabilityBinDto implements ReliabilityBin {
   @ApiProperty() from!: number;
   @ApiProperty() to!: number;
   @Count() rows!: number;
@@ -42,7 +42,7 @@ export class ReliabilityBinDto implements ReliabilityBin {
   @ApiProperty({ description: 'How often that proved true' }) observed!: number;
 }
 
-export class LatencyDto {
+class LatencyDto {
   @ApiProperty() median!: number;
   @ApiProperty() p95!: number;
 }
@@ -83,7 +83,7 @@ export class ComparisonQuery extends PageQuery {
   @Id({ description: 'Another experiment on the same dataset' }) with!: number;
 }
 
-export class DisagreementDto extends DatasetRowDto {
+class DisagreementDto extends DatasetRowDto {
   @ApiProperty({ type: AnswerDto }) first!: object;
   @ApiProperty({ type: AnswerDto }) second!: object;
 }

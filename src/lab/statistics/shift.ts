@@ -2,7 +2,7 @@ import jStat from 'jstat';
 import { answerOf, type Prediction } from './prediction.js';
 import { sum } from './sums.js';
 
-export const MIN_ANSWERS_FOR_SHIFT: number = 50;
+const MIN_ANSWERS_FOR_SHIFT: number = 50;
 /** Strict, because the test is run again at every look. */
 const SIGNIFICANCE: number = 0.001;
 const MIN_DISTANCE: number = 0.1;

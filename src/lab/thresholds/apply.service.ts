@@ -29,7 +29,7 @@ import { targetIn, ThresholdsService } from './thresholds.service.js';
 
 /** Writes a threshold into a binding. One that is fitted leaves a record of what it was fitted on. */
 @Injectable()
-export class ApplyService {
+export class ApplyThresholdService {
   constructor(
     private readonly resources: ResourcesService,
     private readonly bindings: BindingKind,

@@ -48,7 +48,7 @@ export class SetThresholdDto extends TargetDto {
   @Text({ max: 255, optional: true, description: 'Needed only if several steps ask the decision' }) step?: string;
 }
 
-export class CurvePointDto implements CurvePoint {
+class CurvePointDto implements CurvePoint {
   @ApiProperty() threshold!: number;
   @Count() matched!: number;
   @Count('Wanted rows that do not match') skipped!: number;
@@ -83,7 +83,7 @@ export class PerformanceDto implements Performance {
   lowerBound!: number;
 }
 
-export class ConditionDto {
+class ConditionDto {
   @ApiProperty({ type: [Boolean], required: false }) values?: readonly boolean[];
   @ApiProperty({ required: false }) threshold?: number;
   @ApiProperty({ type: Object, additionalProperties: { type: 'number' }, required: false }) thresholds?: object;
@@ -91,7 +91,7 @@ export class ConditionDto {
   @ApiProperty({ required: false }) max?: number;
 }
 
-export class LeftOutDto implements LeftOut {
+class LeftOutDto implements LeftOut {
   @Count('Evaluations that were chosen by their answer') chosen!: number;
   @Count('Rows that repeat an earlier one') repeats!: number;
 }

@@ -4,7 +4,7 @@ import { ApiController, Operation } from '../../platform/http/api-controller.js'
 import { IdParam, JsonBody } from '../../platform/http/parameters.js';
 import type { Scope } from '../../resources/resources.service.js';
 import { CurrentScope, NAMESPACED } from '../../resources/scope.decorator.js';
-import { ApplyService } from './apply.service.js';
+import { ApplyThresholdService } from './apply.service.js';
 import {
   AppliedThresholdDto,
   ApplyThresholdDto,
@@ -22,7 +22,7 @@ import { ThresholdsService } from './thresholds.service.js';
 export class ThresholdsController {
   constructor(
     private readonly thresholds: ThresholdsService,
-    private readonly applying: ApplyService,
+    private readonly applying: ApplyThresholdService,
   ) {}
 
   @Post('curve')

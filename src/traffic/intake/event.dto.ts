@@ -26,11 +26,11 @@ export class ConversationDto {
   @ApiProperty({ required: false }) isDirect?: boolean;
 }
 
-export class SenderDto {
+class SenderDto {
   @ApiProperty() id!: string;
 }
 
-export class EventMessageDto {
+class EventMessageDto {
   @ApiProperty() sender!: SenderDto;
   @ApiProperty() text!: string;
 }

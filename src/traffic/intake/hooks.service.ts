@@ -14,7 +14,7 @@ import { PLATFORMS } from '../../workbench/connectors/platforms/platforms.js';
 import { EventLog } from './event-log.js';
 
 /** The largest real event is GitLab's edit of a description, which holds up to three texts of 1 MB. */
-export const MAX_EVENT_BYTES: number = 5 * MEBIBYTE;
+const MAX_EVENT_BYTES: number = 5 * MEBIBYTE;
 
 export class ReceiptDto {
   @ApiProperty({ enum: ['stored', 'duplicate', 'amended', 'ignored'] })

@@ -7,7 +7,7 @@ function Agents(description: string): PropertyDecorator {
   return TextList({ max: MAX_NAME_LENGTH, maxItems: MAX_AGENTS, optional: true, description });
 }
 
-export class SampleSubjectDto {
+class SampleSubjectDto {
   @Text({ max: 1000 }) title!: string;
   @Text({ min: 0, max: 1_000_000, optional: true }) body?: string;
   @Text({ min: 0, max: 1_000_000, optional: true, description: 'For a pull request' }) diff?: string;

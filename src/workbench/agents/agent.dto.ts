@@ -2,7 +2,7 @@ import { ApiProperty } from '@nestjs/swagger';
 import { Nested, Text, TextList } from '../../platform/validation/fields.js';
 import { MAX_NAME_LENGTH, StatusDto, UseDto } from '../../resources/resource.dto.js';
 
-export class WebhookDto {
+class WebhookDto {
   @Text({ max: 2000 }) url!: string;
 }
 

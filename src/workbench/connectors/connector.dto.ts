@@ -33,7 +33,7 @@ export class ConnectorSpecDto {
   replyUrl?: string;
 }
 
-export class HookNoteDto {
+class HookNoteDto {
   @ApiProperty() at!: Date;
   @ApiProperty() cause!: string;
 }

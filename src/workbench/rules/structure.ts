@@ -2,7 +2,7 @@ import { type Chain, conditionsOf, type Located, pathOf, referencesOf, ROOT, typ
 import { boundProblems, listProblems } from './condition-check.js';
 import type { RuleProblem } from './problem.js';
 
-export const MAX_STEPS: number = 8;
+const MAX_STEPS: number = 8;
 export const MAX_RULES: number = 32;
 
 /** What is wrong with the numbers of rules in a chain's lists, each given with its path. */

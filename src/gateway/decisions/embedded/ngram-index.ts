@@ -14,7 +14,7 @@ interface Postings {
   readonly weights: number[];
 }
 
-export function countNgrams(text: string): Map<string, number> {
+function countNgrams(text: string): Map<string, number> {
   const padded: string = ` ${text.toLowerCase().replace(WORD_CHARACTERS, ' $& ')} `.replace(/ +/g, ' ');
   const counts: Map<string, number> = new Map();
   for (let length: number = SHORTEST; length <= LONGEST; length++) {

@@ -5,7 +5,7 @@ import type { EmbeddedRequest, Category, EmbeddedQuestion } from './messages.js'
 import { excerptOf, nameAsWords } from './text.js';
 
 export const MAX_EXAMPLES_PER_QUESTION: number = 2000;
-export const MAX_EXAMPLES_PER_REQUEST: number = 10_000;
+const MAX_EXAMPLES_PER_REQUEST: number = 10_000;
 
 interface Criterion {
   readonly name: string;

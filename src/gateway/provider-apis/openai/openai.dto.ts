@@ -43,7 +43,7 @@ export class OpenAiRequestDto {
   @CheckedLater({ type: Object, additionalProperties: true }, DROPPED) prompt_cache_options?: unknown;
 }
 
-export class OpenAiProbabilityDto {
+class OpenAiProbabilityDto {
   @ApiProperty({ oneOf: [...TEXT_OR_FLAG.oneOf, { type: 'integer' }], description: "An option, or a level's index" })
   value!: unknown;
   @ApiProperty({ required: false }) label?: string;

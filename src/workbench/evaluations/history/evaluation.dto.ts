@@ -68,7 +68,7 @@ export class StepDto {
   isDeleted?: boolean;
 }
 
-export class MatchedRuleDto {
+class MatchedRuleDto {
   @ApiProperty() step!: string;
   @ApiProperty({ description: "Its index in the step's list" }) rule!: number;
   @ApiProperty({ type: [String] }) options!: readonly string[];

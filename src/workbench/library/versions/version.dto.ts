@@ -33,7 +33,7 @@ export class VersionDto {
   @ApiProperty() createdAt!: Date;
 }
 
-class ChangeDto implements Change {
+export class ChangeDto implements Change {
   @ApiProperty() field!: string;
   @ApiProperty({ enum: ['added', 'removed', 'changed', 'reordered'] }) kind!: Change['kind'];
   @ApiProperty(ANY_JSON) before?: unknown;
