@@ -56,7 +56,7 @@ async function withChartSheet() {
     ...edited(
       'xl/_rels/workbook.xml.rels',
       '</Relationships>',
-      `<Relationship Id="chart" Type="${type}" ThresholdTarget="chartsheets/sheet1.xml"/>`,
+      `<Relationship Id="chart" Type="${type}" Target="chartsheets/sheet1.xml"/>`,
     ),
     'xl/chartsheets/sheet1.xml': strToU8('<chartsheet><drawing/></chartsheet>'),
   });

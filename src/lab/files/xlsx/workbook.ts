@@ -62,10 +62,10 @@ function sheetsIn(parts: WorkbookParts): TableRow[][] {
 function linksFrom(parts: WorkbookParts, path: string): PartLink[] {
   const folder: string = posix.dirname(path);
   const xml: Buffer = partAt(parts, posix.join(folder, '_rels', `${posix.basename(path)}.rels`));
-  return elementsIn(xml, 'Relationships', 'Relationship').map(({ Id: id, Type = '', ThresholdTarget = '' }) => ({
+  return elementsIn(xml, 'Relationships', 'Relationship').map(({ Id: id, Type = '', Target = '' }) => ({
     id,
     type: posix.basename(Type),
-    path: posix.resolve(folder, ThresholdTarget),
+    path: posix.resolve(folder, Target),
   }));
 }
 
