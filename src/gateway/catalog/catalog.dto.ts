@@ -4,6 +4,11 @@ import { inListOrder } from './access-policy.js';
 import { displayNameOf, envText, PROTOCOL_NAMES, type ProtocolName } from './model-document.js';
 import type { Model } from './model.entity.js';
 
+class CatalogPriceDto {
+  @ApiProperty({ description: 'Dollars for a million input tokens' }) input!: number;
+  @ApiProperty({ required: false }) output?: number;
+}
+
 class CatalogEntryDto {
   @ApiProperty({ description: 'What to save, and to send as `model`' }) id!: string;
   @ApiProperty() displayName!: string;
@@ -11,6 +16,8 @@ class CatalogEntryDto {
   @ApiProperty({ enum: PROTOCOL_NAMES }) protocol!: ProtocolName;
   @ApiProperty({ enum: ['user', 'group', 'public'] }) type!: NamespaceKind;
   @ApiProperty() namespace!: string;
+  @ApiProperty({ required: false, description: "Only a public model's is charged to a balance" })
+  price?: CatalogPriceDto;
 }
 
 export class CatalogDto {
@@ -39,5 +46,6 @@ function toCatalogEntryDto(model: Model): CatalogEntryDto {
     protocol: model.document.spec.protocol as ProtocolName,
     type: model.type,
     namespace: model.namespace,
+    price: (model.document.spec.price as CatalogPriceDto | null | undefined) ?? undefined,
   };
 }

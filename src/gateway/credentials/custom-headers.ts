@@ -13,6 +13,11 @@ const RESERVED: ReadonlySet<string> = new Set(
 
 export type HeaderEntry = readonly [name: string, value: string];
 
+/** A header of this name is saved, since existing clients send such, but never sent. */
+export function isReservedHeader(name: string): boolean {
+  return RESERVED.has(name.toLowerCase());
+}
+
 /** Refuses, on saving, headers that could not be sent. Returns their names. */
 export function checkCustomHeaders(headers: unknown, path: FieldPath): string[] {
   if (headers === undefined || headers === null) return [];
@@ -38,7 +43,7 @@ export function sendableHeaders(headers: readonly HeaderEntry[], lookup?: Lookup
   const otherHeader: Lookup = (name) => (name.startsWith('env.') ? byName.get(name.slice(4).toLowerCase()) : undefined);
   return Object.fromEntries(
     [...byName]
-      .filter(([name]) => !RESERVED.has(name))
+      .filter(([name]) => !isReservedHeader(name))
       .map(([name, value]) => [
         name,
         toAscii(lookup ? fillWithin(value, (each) => lookup(each) ?? otherHeader(each)) : value),

@@ -1,6 +1,10 @@
-import type { User } from '../../identity/teams/user.entity.js';
-
 const PLACEHOLDER: RegExp = /\$\{([^${}]*)\}/g;
+
+/** What a placeholder can say of a user. */
+interface User {
+  readonly id: number;
+  readonly userName: string;
+}
 
 export type Lookup = (name: string) => string | undefined;
 

@@ -2,6 +2,7 @@ import { ApiExtraModels, ApiProperty, getSchemaPath } from '@nestjs/swagger';
 import type { JsonText } from '../../platform/json/json-text.js';
 import { CheckedLater, Text, type TextFormat } from '../../platform/validation/fields.js';
 import { parseDto } from '../../platform/validation/parse-dto.js';
+import { toDollars } from '../billing/price.js';
 import type { Usage } from '../billing/usage.js';
 import { answerViews } from './answer-view.js';
 import type { AnswerNote } from './answer.js';
@@ -73,6 +74,7 @@ export class ExecutionDto {
   @ApiProperty() request_id!: string;
   @ApiProperty() latency_ms!: number;
   @ApiProperty({ required: false }) usage?: UsageDto;
+  @ApiProperty({ required: false, description: 'In dollars, if the model has a price' }) cost?: number;
   @ApiProperty({ type: Object, additionalProperties: { $ref: getSchemaPath(AnswerDto) } })
   answers!: ReadonlyMap<string, object>;
   @ApiProperty({
@@ -97,6 +99,7 @@ export function toExecutionDto({ model, request, requestId }: ExecutionOrder, ex
     request_id: requestId,
     latency_ms: execution.latencyMs,
     usage: execution.usage,
+    cost: execution.costNanos === undefined ? undefined : toDollars(execution.costNanos),
     answers: answerViews(request.questions, execution.answers),
     notes: execution.notes,
   };

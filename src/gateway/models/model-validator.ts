@@ -111,6 +111,7 @@ function refuseStale(given: unknown, before: ModelEntity | undefined): void {
   if (before !== undefined && String(given) !== String(before.revision)) {
     throw conflict(
       `Model '${before.name}' has changed since it was read: its resourceVersion is now ${before.revision}`,
+      'stale_version',
     );
   }
 }

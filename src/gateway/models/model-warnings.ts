@@ -3,9 +3,11 @@ import { In } from 'typeorm';
 import { DEFAULT_NAMESPACE } from '../../identity/teams/namespace.entity.js';
 import { UserEntity } from '../../identity/teams/user.entity.js';
 import type { Reader } from '../../platform/database/database.js';
+import { objectOrEmpty } from '../../platform/json/json-text.js';
 import { declaredFields } from '../../platform/validation/fields.js';
 import { envOf, modelTypeOf } from '../catalog/model-document.js';
 import type { Model, ModelEntity } from '../catalog/model.entity.js';
+import { isReservedHeader } from '../credentials/custom-headers.js';
 import { CLIENT_SPEC_FIELDS, ModelDto, ModelSpecDto, type SavedModel } from './model.dto.js';
 
 const MAX_NAMED: number = 20;
@@ -33,6 +35,7 @@ export async function withWarnings(reader: Reader, model: ModelEntity): Promise<
   const warnings: string[] = [
     ...otherIdentity(model),
     ...unreadFields(model),
+    ...unsentHeaders(model),
     ...(model.type === 'public' ? await whitelistMistakes(reader, model) : publicOnlyFields(model)),
   ];
   return { ...model, warnings };
@@ -71,6 +74,15 @@ function unreadIn(path: string, object: object, known: readonly string[]): strin
       const field: string = path + (/^[\w-]{1,100}$/.test(name) ? name : quoted(name));
       return `${field} has no effect: Verdict reads no such field${meant ? `. Did you mean ${meant}?` : ''}`;
     });
+}
+
+function unsentHeaders({ document }: Model): string[] {
+  return Object.keys(objectOrEmpty(envOf(document).custom_headers))
+    .filter(isReservedHeader)
+    .map(
+      (name) =>
+        `spec.modelConfig.env.custom_headers.${name} has no effect: Verdict never sends a header of that name for you`,
+    );
 }
 
 function publicOnlyFields({ document: { spec } }: Model): string[] {

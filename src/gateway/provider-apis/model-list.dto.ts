@@ -1,5 +1,6 @@
 import { ApiProperty } from '@nestjs/swagger';
 import { jsonListOf } from '../../platform/json/json-list.js';
+import { Price, priceOf } from '../billing/price.js';
 import { displayNameOf, envText, modelTypeOf } from '../catalog/model-document.js';
 import { referencesTo, sourceOf } from '../catalog/model-reference.js';
 import type { ModelEntity } from '../catalog/model.entity.js';
@@ -20,6 +21,7 @@ class OpenAiModelDto {
   @ApiProperty({ description: '`personal`, `public`, or `team` and its name' }) owned_by!: string;
   @ApiProperty({ enum: ['decision', 'llm'] }) model_type!: string;
   @ApiProperty() catalog_id!: string;
+  @ApiProperty({ required: false }) price?: Price;
 }
 
 export class SdkModelListDto {
@@ -47,6 +49,7 @@ function toOpenAiModel(model: ModelEntity, reference: string): OpenAiModelDto {
     owned_by: sourceOf(model),
     model_type: modelTypeOf(model.document),
     catalog_id: model.catalogId,
+    price: priceOf(model),
   };
 }
 

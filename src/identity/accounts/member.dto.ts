@@ -36,7 +36,7 @@ export class AddMemberResultDto {
   @ApiProperty({ type: MemberDto, nullable: true }) data!: MemberDto | null;
 }
 
-export function toMemberDto({ member, teamName, userName, invitedByUserName }: MemberView): MemberDto {
+export function toMemberDto({ member, teamName, userName, isActive, invitedByUserName }: MemberView): MemberDto {
   return {
     id: member.id,
     group_name: teamName,
@@ -45,7 +45,7 @@ export function toMemberDto({ member, teamName, userName, invitedByUserName }: M
     role: member.role,
     invited_by_user_id: member.invitedByUserId,
     invited_by_user_name: invitedByUserName,
-    is_active: true,
+    is_active: isActive,
     created_at: zonelessTimestamp(member.createdAt),
     updated_at: zonelessTimestamp(member.updatedAt),
   };

@@ -21,6 +21,7 @@ export interface MemberView {
   readonly member: TeamMemberEntity;
   readonly teamName: string;
   readonly userName: string;
+  readonly isActive: boolean;
   readonly invitedByUserName: string | null;
 }
 
@@ -154,10 +155,12 @@ export class MembersService {
     );
     const users: UserEntity[] = await this.database.read.findBy(UserEntity, { id: In([...ids]) });
     const names: Map<number | null, string> = new Map(users.map(({ id, userName }) => [id, userName]));
+    const active: Set<number> = new Set(users.filter(({ isActive }) => isActive).map(({ id }) => id));
     return members.map((member) => ({
       member,
       teamName,
       userName: names.get(member.userId)!,
+      isActive: active.has(member.userId),
       invitedByUserName: names.get(member.invitedByUserId) ?? null,
     }));
   }

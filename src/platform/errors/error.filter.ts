@@ -4,6 +4,11 @@ import { ApiError } from './api-error.js';
 import { describeFault } from './describe-fault.js';
 import { outageError } from './outage.js';
 
+/** A header, since each family of routes has the error body that its clients expect. */
+export function codeHeaderOf({ code, subcode }: ApiError): Record<string, string> {
+  return { 'x-error-code': subcode ?? code };
+}
+
 /** Turns anything thrown into a response. A subclass gives the body that its routes' clients expect. */
 export abstract class ErrorFilter implements ExceptionFilter {
   private readonly logger: Logger = new Logger('http');
@@ -16,8 +21,7 @@ export abstract class ErrorFilter implements ExceptionFilter {
       reply.raw.destroy();
       return;
     }
-    // In a header, since each family of routes has the error body that its clients expect.
-    reply.header('x-error-code', error.subcode ?? error.code);
+    reply.headers(codeHeaderOf(error));
     if (error.status === 401) reply.header('www-authenticate', 'Bearer');
     if (error.retryAfterSeconds !== undefined) reply.header('retry-after', error.retryAfterSeconds);
     reply.status(error.status).send(this.body(error, request.id, reply));

@@ -18,6 +18,8 @@ export class TryDecisionDto {
   @CheckedLater({ type: QuestionDto }, { optional: true, description: 'An edit, to try before it is saved' })
   question?: unknown;
   @ModelField({ optional: true }) model?: unknown;
+  @Text({ max: 20, optional: true, description: "The decision's. If it is stale, the try fails with 409" })
+  resourceVersion?: string;
   @Text({ max: MAX_NAME_LENGTH, optional: true, description: "Runs it there, with the team's provider key" })
   daemon?: string;
 }

@@ -11,7 +11,7 @@ import { JsonText } from '../../platform/json/json-text.js';
 import { Settings } from '../../platform/settings/settings.js';
 import { parseDto } from '../../platform/validation/parse-dto.js';
 import type { Member } from '../../resources/resource-kind.js';
-import { type Found, ResourcesService, type Scope } from '../../resources/resources.service.js';
+import { type Found, refuseStale, ResourcesService, type Scope } from '../../resources/resources.service.js';
 import { DecisionAccess, type Variant } from '../library/decision-access.js';
 import { type Decision, DECISIONS, type RevokedDecision, type RunnableDecision, specOf } from '../library/decision.js';
 import { DecisionKind } from '../library/decision.kind.js';
@@ -75,9 +75,10 @@ export class DecisionRunsService {
 
   /** Runs it on a sample conversation, through the context builder, as it is saved or with an edit. */
   async try(scope: Scope, name: string, body: JsonText, signal: AbortSignal): Promise<DecisionRun> {
-    const { sample, question, model, daemon } = parseDto(TryDecisionDto, body.value);
+    const { sample, question, model, resourceVersion, daemon } = parseDto(TryDecisionDto, body.value);
     const isEdited: boolean = question !== undefined || model !== undefined;
     const found: Found<Decision> = await this.resources.get(DECISIONS, scope, name, isEdited ? 'update' : 'read');
+    refuseStale(found.resource, resourceVersion);
     const conversation: TryDecisionDto['sample'] = sample ?? found.resource.spec.sample;
     if (conversation === undefined)
       throw InvalidInput.at(['sample'], 'is required, since the decision has none of its own');

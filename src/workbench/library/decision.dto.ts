@@ -67,6 +67,8 @@ class DecisionStatusDto extends StatusDto {
   @ApiProperty({ required: false, description: 'Whether it stops when `savedBy` leaves or is deactivated' })
   tied?: boolean;
   @ApiProperty({ required: false, enum: TIES }) tiedBy?: Tie;
+  @ApiProperty({ description: 'Names its model, even one that is gone or was registered again' })
+  modelReference!: ModelReferenceDto;
   @ApiProperty({ required: false, description: 'The catalog id of its model' }) model?: string;
   @ApiProperty({ required: false, enum: ['none', 'balance', 'provider_key'], description: 'What a run draws on' })
   payment?: Payment;

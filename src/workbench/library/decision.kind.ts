@@ -21,7 +21,7 @@ import {
   type Visibility,
 } from './decision.js';
 import { ModelChoice } from './model-choice.js';
-import { changesBetween } from './versions/changes.js';
+import { changesBetween, referenceTo } from './versions/changes.js';
 import { DecisionVersionEntity } from './versions/decision-version.entity.js';
 
 @Injectable()
@@ -87,6 +87,7 @@ export class DecisionKind implements ResourceKind<Decision> {
         ...(prepared.status === 'ready'
           ? { model: prepared.model.catalogId, payment: prepared.payment, provider: providers[ready.indexOf(prepared)] }
           : { message: prepared.message }),
+        modelReference: referenceTo(prepared.decision.state.model),
         version: prepared.decision.state.version,
         savedBy: prepared.runner.userName,
         tied: prepared.tie !== undefined,

@@ -30,7 +30,7 @@ export function useBrowser(verdict) {
     const localStorage = user ? [{ name: 'verdict.token', value: user.token }] : [];
     const context = await browser.newContext({
       baseURL: verdict.url,
-      viewport: { width: 1360, height: 860 },
+      viewport: { width: 1280, height: 860 },
       locale: 'en-US',
       reducedMotion: 'reduce',
       storageState: { cookies: [], origins: [{ origin: verdict.url, localStorage }] },
@@ -63,6 +63,9 @@ export async function settled(page) {
   await page.locator('h1').waitFor();
   await page.locator('[aria-busy=true]').first().waitFor({ state: 'detached' });
 }
+
+export const press = (scope, name) => scope.getByRole('button', { name, exact: true }).click();
+export const fill = (scope, name, text) => scope.getByRole('textbox', { name, exact: true }).fill(text);
 
 /** Picks an option of one of the component library's selects. */
 export async function choose(page, label, option) {

@@ -1,5 +1,5 @@
 import { PASSWORD, PROVIDER_KEY, useVerdict } from '../../support/verdict.js';
-import { choose, descriptionOf, screenshots, seriousViolations, useBrowser } from './browser.js';
+import { choose, descriptionOf, fill, press, screenshots, seriousViolations, useBrowser } from './browser.js';
 
 const verdict = useVerdict({ env: { VERDICT_EMBEDDED_MODEL: 'on' } });
 const { open } = useBrowser(verdict);
@@ -61,4 +61,21 @@ it('goes from signing in to a first answer, a provider beside it, and a saved de
   await page.waitForURL('/decisions/team');
   const { body } = await verdict.admin.get('/api/v1/namespaces/default/decisions/team');
   expect(body.spec.question).toEqual(verdict.provider.lastCall.body.questions.team);
+});
+
+it('says when the embedded model cut the text, and how to get that model back once it is deleted', async () => {
+  const page = await open(await verdict.user(), '/playground');
+  await fill(page, 'State', 'I was charged twice. '.repeat(2000));
+  await press(page, 'Run');
+  await page.getByText('The model read only the start of the text').first().waitFor();
+
+  const admin = await open(verdict.admin, '/admin');
+  await press(admin, 'Delete embedded');
+  await admin.getByText('publish a model named embedded with the provider').waitFor();
+  await press(admin, 'Delete');
+  await admin.getByRole('link', { name: 'Publish a model' }).click();
+  await fill(admin, 'Name', 'embedded');
+  await choose(admin, 'Provider', 'The embedded model');
+  await press(admin, 'Publish');
+  await admin.getByRole('row', { name: /embedded.*Everyone/ }).waitFor();
 });

@@ -7,10 +7,19 @@ import { MARKUP, SEGMENT, sweep } from './sweep.js';
 const verdict = useVerdict();
 const { open } = useBrowser(verdict);
 
-/** A team in which everything that can be named, described or labelled is markup. */
+const LONG = 'customer_support_escalations_for_enterprise_accounts_in_europe_and_asia';
+
+/** A team in which everything that can be named, described or labelled is markup, or one long word. */
 async function teamOfMarkup() {
   const { admin } = verdict;
-  const namespace = await verdict.team(admin, [[await verdict.user(MARKUP), 'Developer']]);
+  const namespace = await verdict.team(
+    admin,
+    [
+      [await verdict.user(MARKUP), 'Developer'],
+      [await verdict.user(LONG.slice(0, 50)), 'RestrictedAnalyst'],
+    ],
+    LONG,
+  );
   await succeeded(admin.put(`/api/groups/${namespace}`, { display_name: MARKUP, description: MARKUP }));
   await succeeded(admin.post('/api/api-keys', { name: MARKUP }));
   await succeeded(admin.post('/api/admin/balances/top-ups', { team: namespace, amount: 25, note: MARKUP }));
@@ -18,6 +27,19 @@ async function teamOfMarkup() {
   await verdict.addModel(admin, { namespace, name: `${MARKUP}2` });
   const model = await verdict.publishModel({ name: MARKUP, spec: { price: { input: 4 } } });
   await createResource(admin, namespace, 'ProviderKey', MARKUP, { provider: 'openai', apiKey: PROVIDER_KEY });
+
+  await verdict.publishModel({ name: LONG, spec: { price: { input: 0.125, output: 0.0375 } } });
+  await verdict.publishModel({
+    name: 'chat',
+    protocol: 'openai',
+    spec: { modelType: 'llm', price: { input: 2, output: 8 } },
+  });
+  const own = await verdict.addModel(admin, { namespace, name: LONG });
+  await createResource(admin, namespace, 'ProviderKey', LONG, { provider: 'typesafe', apiKey: PROVIDER_KEY });
+  await succeeded(admin.post('/api/api-keys', { name: LONG }));
+  const criteria = Object.fromEntries(Array.from({ length: 10 }, (_, index) => [`${LONG.slice(0, 40)}${index}`, LONG]));
+  const wide = { model: own.id, description: LONG, question: { ...CHOICE, criteria }, sample: { text: LONG } };
+  await succeeded(admin.post(`${(await createResource(admin, namespace, 'Decision', LONG, wide)).path}/try`, {}));
 
   const spec = { model: model.id, description: MARKUP, question: CHOICE, sample: { text: MARKUP } };
   const { path } = await createResource(admin, namespace, 'Decision', MARKUP, spec);
@@ -49,7 +71,17 @@ it('shows markup as text on each page, which fits a phone and has no serious vio
     'public-model': `/admin/models/${publicId}`,
     users: '/admin/users',
     balances: '/admin/balances',
+    audit: '/settings/audit',
+    'server-audit': '/admin/audit',
   };
-  const unnamed = { 'new-decision': '/new/decision', retention: '/settings/retention', password: '/settings/password' };
-  await sweep(open, verdict.admin, namespace, addresses, unnamed);
+  const unnamed = {
+    'ten-options': `/decisions/${LONG}`,
+    'long-use': `/decisions/${LONG}/use`,
+    owners: '/admin/owners',
+    starters: '/new/starter',
+    'new-decision': '/new/decision',
+    retention: '/settings/retention',
+    password: '/settings/password',
+  };
+  await sweep(open, verdict.admin, namespace, addresses, unnamed, { tablesFit: true });
 });

@@ -4,8 +4,8 @@ import { screenshots, seriousViolations, settled } from './browser.js';
 export const MARKUP = '<img src=x onerror=alert(1)></b>';
 export const SEGMENT = encodeURIComponent(MARKUP);
 
-/** Checks each page with axe and at a phone's width. Those of `addresses` must show `MARKUP` as text. */
-export async function sweep(open, user, namespace, addresses, unnamed = {}) {
+/** Checks each page with axe and at a phone's width. Those of `addresses` must show `MARKUP` as text. With `tablesFit`, no table may need scrolling sideways. */
+export async function sweep(open, user, namespace, addresses, unnamed = {}, { tablesFit = false } = {}) {
   const page = await open(user, `/models?namespace=${namespace}`, {
     locale: process.env.VERDICT_SCREENSHOT_LOCALE ?? 'en-US',
   });
@@ -19,10 +19,20 @@ export async function sweep(open, user, namespace, addresses, unnamed = {}) {
     expect(await page.locator('img[src=x]').count(), name).toBe(0);
     await screenshots(page, name);
 
+    if (tablesFit) expect.soft(await tablesCutOff(page), name).toEqual([]);
     await page.setViewportSize({ width: 390, height: 800 });
     await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth), { message: name }).toBe(390);
+    if (tablesFit) expect.soft(await tablesCutOff(page), `${name}, on a phone`).toEqual([]);
     await page.setViewportSize(wide);
   }
+}
+
+function tablesCutOff(page) {
+  return page
+    .locator('table')
+    .evaluateAll((all) =>
+      all.filter((each) => each.offsetWidth > each.parentElement.clientWidth + 1).map((each) => each.ariaLabel),
+    );
 }
 
 /** Within the running app, since loading it and axe again for each page would take most of the test's time. */

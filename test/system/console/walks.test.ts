@@ -2,12 +2,10 @@ import { succeeded } from '../../support/client.js';
 import { connectAgent } from '../../support/mcp.js';
 import { PASSWORD, PROVIDER_KEY, SCORE, useVerdict } from '../../support/verdict.js';
 import { workbench } from '../../support/workbench.js';
-import { choose, descriptionOf, screenshots, seriousViolations, settled, useBrowser } from './browser.js';
+import { choose, descriptionOf, fill, press, screenshots, seriousViolations, settled, useBrowser } from './browser.js';
 
 const verdict = useVerdict();
 const { open } = useBrowser(verdict);
-const press = (scope, name) => scope.getByRole('button', { name, exact: true }).click();
-const fill = (page, name, text) => page.getByRole('textbox', { name, exact: true }).fill(text);
 
 it('publishes a whitelisted model, which one user sees and another does not', async () => {
   const [listed, other] = [await verdict.user(), await verdict.user()];
@@ -98,19 +96,6 @@ it("adds a starter, tries an edit, compares versions, restores one, and approves
   await page.getByRole('link', { name: 'urgency' }).waitFor();
 });
 
-it("does not overwrite a teammate's save", async () => {
-  const team = await workbench(verdict);
-  const { path, spec } = await team.decision('danger');
-  const page = await open(team.owner, `/decisions/danger?namespace=${team.namespace}`);
-  await fill(page, 'Instructions', 'Mine');
-  await succeeded(team.owner.put(path, { spec: { ...spec, question: SCORE } }));
-  await press(page, 'Save');
-
-  await page.getByRole('alert').waitFor();
-  expect(await page.getByLabel('Instructions').inputValue()).toBe('Mine');
-  expect((await team.owner.get(path)).body.spec.question).toEqual(SCORE);
-});
-
 it('sets up a team, a provider key, retention, an API key and a password', async () => {
   const [owner, member] = [await verdict.user(), await verdict.user()];
   const page = await open(owner, '/settings');
@@ -123,7 +108,7 @@ it('sets up a team, a provider key, retention, an API key and a password', async
   await choose(page, 'Role', 'Reporter');
   await page.getByRole('combobox', { name: 'User name' }).fill(member.name);
   await page.keyboard.press('Enter');
-  expect(await page.getByLabel(`Role of ${member.name}`).inputValue()).toBe('Reporter');
+  await page.getByRole('row', { name: `${member.name} Reporter` }).waitFor();
 
   await tab('Provider keys');
   await press(page, 'Add a provider key');

@@ -12,6 +12,7 @@ interface ErrorBody {
   readonly detail?: string;
   readonly errors?: readonly { readonly loc: (string | number)[]; readonly msg: string }[];
   readonly error?: { readonly message: string };
+  readonly usedBy?: readonly { readonly kind: string; readonly name: string }[];
 }
 
 /** A request that was refused. A check made in the browser throws one too, so that both show alike. */
@@ -22,6 +23,8 @@ export class ApiFailure extends Error {
     readonly problems: readonly FieldProblem[] = [],
     /** From the reply's `X-Error-Code`. Pages act on this, and never on the message. */
     readonly code?: string,
+    /** What keeps a resource from being deleted. */
+    readonly usedBy: NonNullable<ErrorBody['usedBy']> = [],
   ) {
     super(message);
   }
@@ -32,10 +35,16 @@ export class ApiFailure extends Error {
 
   static async of(response: Response): Promise<ApiFailure> {
     // A proxy in front of the server may answer with a page.
-    const { detail, errors = [], error } = (await response.json().catch(() => ({}))) as ErrorBody;
+    const { detail, errors = [], error, usedBy } = (await response.json().catch(() => ({}))) as ErrorBody;
     const problems: FieldProblem[] = errors.map(({ loc, msg }) => ({ path: loc.slice(1), problem: msg }));
     const message: string = detail ?? error?.message ?? `HTTP ${response.status}`;
-    return new ApiFailure(response.status, message, problems, response.headers.get('x-error-code') ?? undefined);
+    return new ApiFailure(
+      response.status,
+      message,
+      problems,
+      response.headers.get('x-error-code') ?? undefined,
+      usedBy,
+    );
   }
 }
 

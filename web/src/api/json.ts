@@ -19,14 +19,17 @@ export function objectOf(members: readonly (readonly [name: string, value: unkno
   return JsonText.parse(`{${parts.join(',')}}`, Infinity);
 }
 
-/** Lays JSON out for reading. Unlike `JSON.stringify`, it moves no key and rounds no number. */
-export function indented(json: JsonText, margin: string = ''): string {
+/**
+ * Lays JSON out for reading. Unlike `JSON.stringify`, it moves no key and rounds no number. `words` respells `true`,
+ * `false` and `null`, for a language that has its own.
+ */
+export function indented(json: JsonText, margin: string = '', words: Partial<Record<string, string>> = {}): string {
   if (json.kind === 'string') return JSON.stringify(json.value);
-  if (json.kind !== 'object' && json.kind !== 'array') return json.text;
+  if (json.kind !== 'object' && json.kind !== 'array') return words[json.text] ?? json.text;
   const inner: string = `${margin}  `;
   const lines: string[] = [
-    ...json.members().map(([name, value]) => `${inner}${JSON.stringify(name)}: ${indented(value, inner)}`),
-    ...json.items().map((item) => inner + indented(item, inner)),
+    ...json.members().map(([name, value]) => `${inner}${JSON.stringify(name)}: ${indented(value, inner, words)}`),
+    ...json.items().map((item) => inner + indented(item, inner, words)),
   ];
   const [open, close] = json.kind === 'object' ? ['{', '}'] : ['[', ']'];
   return lines.length === 0 ? open + close : `${open}\n${lines.join(',\n')}\n${margin}${close}`;

@@ -13,7 +13,7 @@ export const PROBLEMS: Readonly<Record<string, string>> = {
   'is not allowed as a name': '不能用作名称',
   'is not an option of the question': '不是该问题的选项',
   'is not your password': '与你的密码不符',
-  'is for decision models only': '仅适用于决策模型',
+  'is for decision and chat models only': '仅适用于决策模型和对话模型',
   'does not exist': '不存在',
   'takes back more than is available': '扣回的金额超过了可用余额',
   'must be text': '必须是文本',
@@ -73,6 +73,16 @@ export const PROBLEMS: Readonly<Record<string, string>> = {
   "must be no daemon's agent, since event {} is a stranger's": '事件 {} 来自陌生人，不能交给守护进程上的智能体',
   'must name 1 to {} agents': '必须指定 1 到 {} 个智能体',
   "must give an agent's name for one of the binding's channels": '请为该频道选择一个智能体',
+  'must name {}model of your catalog': '必须是你目录中的模型',
+  "must be one of this team's models or a public one": '必须是本团队的模型或公共模型',
+  'must say which team: several have a model of that name': '多个团队都有同名模型，必须指明团队',
+  'would take the balance past {} dollars': '会使余额超过 {} 美元',
+  '{} has no effect: Verdict reads no such field': '{} 不起作用：Verdict 不读取该字段',
+  '{} has no effect: it is for public models only': '{} 不起作用：它仅适用于公共模型',
+  'spec.allowedUsers has no effect while {}: every user has the model':
+    '白名单未开启，名单不起作用：所有用户都可以使用该模型',
+  'spec.allowedUsers has entries that match nobody: {}. Letter case counts in a user name':
+    '白名单中有不对应任何用户的名称：{}。用户名区分大小写',
   'must match at least one answer': '至少要匹配一个答案',
   'must be a file that can be read': '必须是可以读取的文件',
   'must be given for each word': '每个词都必须指定',
@@ -125,6 +135,7 @@ const PATTERNS: readonly (readonly [english: RegExp, chinese: string])[] = Objec
 
 /** One that has no entry stays as it is, which says more than a general sentence would. */
 export function problemInChinese(problem: string): string {
+  if (Object.hasOwn(PROBLEMS, problem)) return PROBLEMS[problem]!;
   for (const [english, chinese] of PATTERNS) {
     const values: string[] | undefined = english.exec(problem)?.slice(1);
     if (values) return chinese.replaceAll('{}', () => values.shift()!);

@@ -105,7 +105,19 @@ const en = {
     Decision: 'Decision',
     Model: 'Model',
     ProviderKey: 'Provider key',
+    ApiKey: 'API key',
+    Balance: 'Balance',
+    HistorySettings: 'Retention',
+    Member: 'Member',
+    Team: 'Team',
+    User: 'User',
   } as Partial<Record<string, string>>,
+  price: 'Price for 1M tokens',
+  priceOf: (input: string, output: string): string => `${input} in, ${output} out`,
+  forMillionTokens: (price: string): string => `${price} for 1M tokens`,
+  paidFromBalance: 'paid from the balance',
+  outdated: 'The input has changed since these answers.',
+  headerNeverSent: (name: string): string => `${name} would never be sent. The key goes in the API key field.`,
 };
 
 const zh: typeof en = {
@@ -212,7 +224,19 @@ const zh: typeof en = {
     Decision: '决策',
     Model: '模型',
     ProviderKey: '提供方密钥',
+    ApiKey: 'API 密钥',
+    Balance: '余额',
+    HistorySettings: '保留设置',
+    Member: '成员',
+    Team: '团队',
+    User: '用户',
   },
+  price: '每百万 token 价格',
+  priceOf: (input, output) => `输入 ${input}，输出 ${output}`,
+  forMillionTokens: (price) => `每百万 token ${price}`,
+  paidFromBalance: '从余额扣费',
+  outdated: '得到这些答案之后，输入已有改动。',
+  headerNeverSent: (name) => `${name} 不会被发送。密钥请填在“API 密钥”中。`,
 };
 
 export type CommonWords = typeof en;

@@ -1,4 +1,4 @@
-import { Button, Group, Input, Stack, Text, Textarea, TextInput } from '@mantine/core';
+import { Button, Group, Input, Stack, Text, Textarea } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -20,9 +20,10 @@ interface CriteriaEditorProps {
   readonly criteria: readonly CriterionDraft[];
   readonly onChange: (criteria: CriterionDraft[]) => void;
   readonly error: ReactNode;
+  readonly isReadOnly: boolean;
 }
 
-export function CriteriaEditor({ type, criteria, onChange, ...wrapper }: CriteriaEditorProps): ReactNode {
+export function CriteriaEditor({ type, criteria, onChange, isReadOnly, ...wrapper }: CriteriaEditorProps): ReactNode {
   const t: Words = useWords();
   const [fewest, most] = COUNTS[type];
   // Options beyond the two sides are kept, in case the type is changed back.
@@ -37,12 +38,15 @@ export function CriteriaEditor({ type, criteria, onChange, ...wrapper }: Criteri
             key={index}
             label={labelAt(index)}
             isNamed={type === 'choice'}
+            isReadOnly={isReadOnly}
             criterion={criterion}
             onChange={(changed) => onChange(criteria.with(index, changed))}
-            onRemove={rows.length > fewest ? (): void => onChange(criteria.toSpliced(index, 1)) : undefined}
+            onRemove={
+              !isReadOnly && rows.length > fewest ? (): void => onChange(criteria.toSpliced(index, 1)) : undefined
+            }
           />
         ))}
-        {rows.length < most && (
+        {!isReadOnly && rows.length < most && (
           <AddButton onClick={() => onChange([...criteria, BLANK_CRITERION])}>
             {type === 'choice' ? t.addOption : t.addLevel}
           </AddButton>
@@ -55,21 +59,26 @@ export function CriteriaEditor({ type, criteria, onChange, ...wrapper }: Criteri
 interface CriterionRowProps {
   readonly label: string;
   readonly isNamed: boolean;
+  readonly isReadOnly: boolean;
   readonly criterion: CriterionDraft;
   readonly onChange: (criterion: CriterionDraft) => void;
   readonly onRemove?: () => void;
 }
 
-function CriterionRow({ label, isNamed, criterion, onChange, onRemove }: CriterionRowProps): ReactNode {
+function CriterionRow({ label, isNamed, isReadOnly, criterion, onChange, onRemove }: CriterionRowProps): ReactNode {
   const t: Words = useWords();
-  const [showsExamples, { toggle }] = useDisclosure();
+  const [isOpened, { toggle }] = useDisclosure();
+  // No button works in a form that may only be read.
+  const showsExamples: boolean = isReadOnly ? examplesOf(criterion).length > 0 : isOpened;
   return (
     <Stack gap={6}>
       <Group gap={6} align="flex-start">
         {isNamed ? (
-          <TextInput
+          <Textarea
             size="xs"
-            w={104}
+            w={128}
+            autosize
+            onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
             aria-label={label}
             placeholder={label}
             value={criterion.name}
@@ -90,7 +99,7 @@ function CriterionRow({ label, isNamed, criterion, onChange, onRemove }: Criteri
           value={criterion.description}
           onChange={({ target }) => onChange({ ...criterion, description: target.value })}
         />
-        <Group gap={0} wrap="nowrap" ml="auto">
+        <Group gap={0} wrap="nowrap" ml="auto" display={isReadOnly ? 'none' : undefined}>
           <Button
             size="xs"
             px={6}
@@ -111,7 +120,7 @@ function CriterionRow({ label, isNamed, criterion, onChange, onRemove }: Criteri
           minRows={3}
           maxRows={14}
           aria-label={t.examplesOf(label)}
-          description={t.examplesHint}
+          description={isReadOnly ? t.examples(examplesOf(criterion).length) : t.examplesHint}
           value={criterion.examples}
           onChange={({ target }) => onChange({ ...criterion, examples: target.value })}
         />

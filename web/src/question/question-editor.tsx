@@ -2,6 +2,7 @@ import { Group, SegmentedControl, Stack, Textarea } from '@mantine/core';
 import type { FormErrors } from '@mantine/form';
 import { type ReactNode, useState } from 'react';
 import { QUESTION_TYPES } from '../../../src/gateway/decisions/question';
+import { messageOf } from '../ui/failure';
 import { JsonArea, JsonSwitch } from '../ui/json-area';
 import { CriteriaEditor } from './criteria-editor';
 import { asJson, draftOf, type QuestionDraft, questionOf, withType } from './question-draft';
@@ -13,9 +14,10 @@ interface QuestionEditorProps {
   /** Where the draft is in its form, and that form's errors. */
   readonly path: string;
   readonly errors: FormErrors;
+  readonly isReadOnly?: boolean;
 }
 
-export function QuestionEditor({ draft, onChange, path, errors }: QuestionEditorProps): ReactNode {
+export function QuestionEditor({ draft, onChange, path, errors, isReadOnly = false }: QuestionEditorProps): ReactNode {
   const t: Words = useWords();
   const [objection, setObjection] = useState<string>();
   const at = (field: string): { 'data-path': string; error: ReactNode } => ({
@@ -31,7 +33,7 @@ export function QuestionEditor({ draft, onChange, path, errors }: QuestionEditor
       if (read.json === undefined) onChange(read);
       else setObjection(t.needsJson);
     } catch (error: unknown) {
-      setObjection((error as Error).message);
+      setObjection(messageOf(error as Error, t));
     }
   }
 
@@ -63,6 +65,7 @@ export function QuestionEditor({ draft, onChange, path, errors }: QuestionEditor
           />
           <CriteriaEditor
             type={draft.type}
+            isReadOnly={isReadOnly}
             criteria={draft.criteria}
             onChange={(criteria) => onChange({ ...draft, criteria })}
             {...at('criteria')}

@@ -17,7 +17,7 @@ interface Kinds {
 export type Kind = keyof Kinds;
 export type Resource<Of extends Kind> = Stored<Kinds[Of]>;
 
-type Freshness = Pick<UseQueryOptions, 'gcTime'> & { readonly refetchInterval?: number };
+type Freshness = Pick<UseQueryOptions, 'gcTime'> & { readonly refetchInterval?: number; readonly enabled?: boolean };
 
 /** Every kind has the same routes, so one kind's types stand for all of them. */
 type Collection = '/api/v1/namespaces/{namespace}/agents';

@@ -23,6 +23,9 @@ export function useSession(): Session {
   return use(SessionContext)!;
 }
 
-export function teamLabel({ name, display_name }: Schemas['GroupDto']): string {
-  return display_name || name;
+/** Its display name, and its own name too where that alone would be taken for another of `teams`. */
+export function teamLabel({ name, display_name }: Schemas['GroupDto'], teams: Session['teams'] = []): string {
+  if (!display_name || display_name === name) return name;
+  const isAlike: boolean = teams.some((other) => other.name !== name && teamLabel(other) === display_name);
+  return isAlike ? `${name} · ${display_name}` : display_name;
 }

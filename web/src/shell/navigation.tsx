@@ -28,7 +28,7 @@ export function Navigation({ onLeave }: { onLeave: () => void }): ReactNode {
         leftSection={session.isTeam ? <Users /> : <User />}
         data={[
           { value: PERSONAL, label: t.personal },
-          ...session.teams.map((team) => ({ value: team.name, label: teamLabel(team) })),
+          ...session.teams.map((team) => ({ value: team.name, label: teamLabel(team, session.teams) })),
         ]}
         value={session.namespace}
         onChange={(namespace) => {

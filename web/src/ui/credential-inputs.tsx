@@ -1,22 +1,30 @@
 import { Group, Input, PasswordInput, type PasswordInputProps, Stack, TextInput } from '@mantine/core';
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { isReservedHeader } from '../../../src/gateway/credentials/custom-headers';
 import { objectOrEmpty } from '../../../src/platform/json/json-text';
-import { type CommonWords, useCommonWords } from '../language/words';
+import { ApiFailure } from '../api/failure';
+import { type CommonWords, currentWords, useCommonWords } from '../language/words';
 import { AddButton } from './add-button';
 import { IconButton } from './icon-button';
 
 /** How the server shows a stored secret. Sent back, it keeps that secret. */
 export const STORED_SECRET: string = '***';
 
-export type HeaderRow = readonly [name: string, value: string];
+export type HeaderRow = readonly [name: string, value: string, isStored?: boolean];
 
 export function headerRows(headers: unknown): HeaderRow[] {
-  return Object.entries(objectOrEmpty(headers)) as HeaderRow[];
+  return Object.entries(objectOrEmpty(headers)).map(([name, value]) =>
+    value === STORED_SECRET ? [name, '', true] : [name, String(value)],
+  );
 }
 
-export function headersOf(rows: readonly HeaderRow[]): Record<string, string> | undefined {
-  return rows.length === 0 ? undefined : Object.fromEntries(rows);
+/** `field` is their input, where a header that the server would never send is refused. */
+export function headersOf(rows: readonly HeaderRow[], field: string): Record<string, string> | undefined {
+  const [unsent] = rows.find(([name]) => isReservedHeader(name)) ?? [];
+  if (unsent !== undefined) throw ApiFailure.at([field], currentWords().headerNeverSent(unsent));
+  if (rows.length === 0) return undefined;
+  return Object.fromEntries(rows.map(([name, value, isStored]) => [name, value || (isStored ? STORED_SECRET : '')]));
 }
 
 export function KeyInput({ isStored, ...input }: PasswordInputProps & { isStored: boolean }): ReactNode {
@@ -50,7 +58,7 @@ export function HeadersInput({ value: rows = [], onChange, error, 'data-path': p
       tabIndex={-1}
     >
       <Stack gap="xs" my={6}>
-        {rows.map(([name, value], index) => (
+        {rows.map(([name, value, isStored], index) => (
           <Group key={index} gap="xs" wrap="nowrap">
             <TextInput
               flex={1}
@@ -58,15 +66,15 @@ export function HeadersInput({ value: rows = [], onChange, error, 'data-path': p
               aria-label={t.headerName}
               placeholder={t.headerName}
               value={name}
-              onChange={({ target }) => onChange(rows.with(index, [target.value, value]))}
+              onChange={({ target }) => onChange(rows.with(index, [target.value, value, isStored]))}
             />
             <PasswordInput
               flex={1}
               autoComplete="new-password"
               aria-label={t.headerValue}
-              placeholder={t.headerValue}
+              placeholder={isStored ? t.keyKept : t.headerValue}
               value={value}
-              onChange={({ target }) => onChange(rows.with(index, [name, target.value]))}
+              onChange={({ target }) => onChange(rows.with(index, [name, target.value, isStored]))}
             />
             <IconButton icon={X} label={t.deleteNamed(name)} onClick={() => onChange(rows.toSpliced(index, 1))} />
           </Group>

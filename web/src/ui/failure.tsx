@@ -1,10 +1,11 @@
 import { Alert } from '@mantine/core';
 import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ApiFailure, Unreachable } from '../api/failure';
+import { ApiFailure, hasCode, Unreachable } from '../api/failure';
 import type { FailureWords } from '../language/failure-words';
 import { type CommonWords, useCommonWords } from '../language/words';
 import { problemSentence } from './input-problem';
+import { UseList } from './stops';
 
 /** Any error in the user's language. Where its code says too little, the server's own sentence follows. */
 export function messageOf(error: Error, { failures }: { readonly failures: FailureWords }): string {
@@ -23,6 +24,7 @@ export function Failure({ error }: { error: Error | null | undefined }): ReactNo
     error && (
       <Alert color="red" p="sm" icon={<CircleAlert />}>
         {messageOf(error, t)}
+        {hasCode(error, 'in_use') && <UseList items={error.usedBy} />}
       </Alert>
     )
   );

@@ -17,6 +17,8 @@ export interface Column<Row> {
   readonly right?: boolean;
   /** Left out on a narrow screen. */
   readonly wide?: boolean;
+  /** For a name or a text that may be one long word. The first column always does. */
+  readonly wraps?: boolean;
 }
 
 interface TableProps<Row> {
@@ -63,7 +65,7 @@ export function DataTable<Row>({
           {rows.map((row) => (
             <Table.Tr key={rowKey(row)}>
               {shown.map((column, index) => (
-                <Table.Td key={index} maw={420} {...layout(column)}>
+                <Table.Td key={index} maw={420} mod={{ wraps: index === 0 || column.wraps }} {...layout(column)}>
                   {column.cell(row)}
                 </Table.Td>
               ))}

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { type JsonObject, JsonText, objectOrEmpty } from '../../../platform/json/json-text.js';
-import { readableText } from '../../../platform/json/readable-text.js';
+import { type JsonObject, type JsonText, objectOrEmpty } from '../../../platform/json/json-text.js';
 import type { ProtocolName } from '../../catalog/model-document.js';
-import type { DecisionRequest, NoulQuestion, Question } from '../question.js';
+import type { DecisionRequest } from '../question.js';
 import { type DecisionProtocol, type NamedCandidate, repeatsKey } from './decision-protocol.js';
+import { toOpenAiRequest } from './openai-request.js';
 
 /** OpenAI Decisions, which takes only text, and lists where the unified format has maps. */
 @Injectable()
@@ -12,12 +12,8 @@ export class OpenAiProtocol implements DecisionProtocol {
   readonly resource: string = 'decisions';
   readonly acceptsOneOption: boolean = false;
 
-  encode(modelId: string, { state, questions }: DecisionRequest): object {
-    return {
-      model: modelId,
-      input: readableText(state),
-      questions: [...questions].map(([name, question]) => ({ name, ...toOpenAiQuestion(question) })),
-    };
+  encode(modelId: string, request: DecisionRequest): object {
+    return { model: modelId, ...toOpenAiRequest(request) };
   }
 
   decode(answers: JsonText): NamedCandidate[] {
@@ -26,34 +22,6 @@ export class OpenAiProtocol implements DecisionProtocol {
       return [answer.name, repeatsKey(item) ? undefined : toCandidate(answer)];
     });
   }
-}
-
-function toOpenAiQuestion(question: Question): object {
-  switch (question.type) {
-    case 'noul':
-      return { type: 'predicate', instructions: predicateInstructions(question) };
-    case 'choice':
-      return {
-        type: 'choice',
-        instructions: readableText(question.instructions),
-        choices: [...question.criteria].map(([value, description]) => ({
-          value,
-          description: description.kind === 'null' ? undefined : readableText(description),
-        })),
-      };
-    case 'score':
-      return {
-        type: 'score',
-        instructions: readableText(question.instructions),
-        levels: question.criteria.map((level, index) => ({ label: String(index), description: readableText(level) })),
-      };
-  }
-}
-
-/** A predicate has no field for criteria, so they travel inside its instructions. */
-function predicateInstructions({ instructions, criteria = new Map() }: NoulQuestion): string {
-  const described: Map<string, JsonText> = new Map([...criteria].filter(([, side]) => side.kind !== 'null'));
-  return readableText(described.size === 0 ? instructions : JsonText.of({ instructions, criteria: described }));
 }
 
 function toCandidate(answer: JsonObject): object | undefined {

@@ -24,6 +24,11 @@ const PROBE: DecisionRequest = {
   questions: new Map([['connected', { type: 'noul', instructions: JsonText.of('Is this a connection test?') }]]),
 };
 
+export interface ConnectionResult extends ConnectionResultDto {
+  /** Set if the call was made, and failed. */
+  readonly cause?: ApiError;
+}
+
 /** Sends one real question with the key that the caller typed. It reads no stored secret and calls no resolver. */
 @Injectable()
 export class ConnectionTestService {
@@ -34,7 +39,7 @@ export class ConnectionTestService {
     private readonly settings: Settings,
   ) {}
 
-  async test(user: User, test: ConnectionTestDto, hangup: AbortSignal): Promise<ConnectionResultDto> {
+  async test(user: User, test: ConnectionTestDto, hangup: AbortSignal): Promise<ConnectionResult> {
     const objection: string | undefined = objectionTo(test);
     if (objection !== undefined) return { success: false, message: objection };
     const release: ReleasePlace = await this.admission.admit(user, undefined, test.base_url, 0);
@@ -47,7 +52,8 @@ export class ConnectionTestService {
       if (validAnswers(PROBE.questions, reply).size === 0) throw new ExecutionError('invalidReply');
       return { success: true, message: 'Decision connection successful' };
     } catch (error: unknown) {
-      if (error instanceof ApiError) return { success: false, message: `Decision connection failed: ${error.message}` };
+      if (error instanceof ApiError)
+        return { success: false, message: `Decision connection failed: ${error.message}`, cause: error };
       throw error;
     } finally {
       release();

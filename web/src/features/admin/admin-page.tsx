@@ -12,7 +12,9 @@ export function AdminPage(): ReactNode {
       tabs={[
         { to: '/admin', label: t.publicModels },
         { to: '/admin/users', label: t.users },
+        { to: '/admin/owners', label: t.teamOwners },
         { to: '/admin/balances', label: t.balances },
+        { to: '/admin/audit', label: t.auditLog },
       ]}
     >
       <Outlet />

@@ -1,15 +1,17 @@
-import { Autocomplete, Button, NumberInput, SegmentedControl, TextInput } from '@mantine/core';
+import { Autocomplete, Button, SegmentedControl, TextInput } from '@mantine/core';
 import { useForm, type UseFormReturnType } from '@mantine/form';
 import { Plus, Wallet } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api, type Schemas } from '../../api/client';
 import { useFormats } from '../../language/formats';
+import { amountOf } from '../../language/numbers';
 import { useSession } from '../../session/session';
 import { useUserSuggestions } from '../../session/user-search';
 import { closeDialog, openDialog } from '../../ui/dialogs';
 import { Empty } from '../../ui/empty';
 import { Form } from '../../ui/form';
 import { IconButton } from '../../ui/icon-button';
+import { MoneyInput, typedAmount } from '../../ui/money-input';
 import { Named } from '../../ui/named';
 import { Section } from '../../ui/section';
 import { PagedTable, RowActions } from '../../ui/table';
@@ -21,7 +23,7 @@ interface TopUpValues {
   holder: 'team' | 'user';
   team: string;
   user: string;
-  amount: number | string;
+  amount: string;
   note: string;
 }
 
@@ -81,8 +83,10 @@ function TopUpForm({ balance }: { balance?: Balance }): ReactNode {
       note: '',
     },
   });
-  // Sending the form again after a lost reply then adds nothing.
+  const { dollars } = useFormats();
+  // One for the dialog, so that sending again after a lost reply adds nothing.
   const [idempotencyKey] = useState(() => crypto.getRandomValues(new Uint32Array(4)).join('-'));
+  const amount: number | undefined = amountOf(form.values.amount);
   const { holder } = form.values;
   const suggestions: Record<typeof holder, string[]> = {
     team: useSession().teams.map(({ name }) => name),
@@ -91,11 +95,15 @@ function TopUpForm({ balance }: { balance?: Balance }): ReactNode {
   return (
     <Form
       form={form}
-      submitLabel={t.topUp}
+      submitLabel={amount ? (amount > 0 ? t.addAmount : t.takeBackAmount)(dollars(Math.abs(amount))) : t.topUp}
       send={(values) =>
         api.POST('/api/admin/balances/top-ups', {
           params: { header: { 'Idempotency-Key': idempotencyKey } },
-          body: { [holder]: values[holder], amount: Number(values.amount), note: values.note || undefined },
+          body: {
+            [holder]: values[holder],
+            amount: typedAmount(values.amount, ['amount']) ?? 0,
+            note: values.note || undefined,
+          },
         })
       }
       onDone={closeDialog}
@@ -110,14 +118,7 @@ function TopUpForm({ balance }: { balance?: Balance }): ReactNode {
         {...form.getInputProps('holder')}
       />
       <Autocomplete label={t.name} required data={suggestions[holder]} {...form.getInputProps(holder)} />
-      <NumberInput
-        label={t.amount}
-        description={t.amountHint}
-        required
-        leftSection="$"
-        hideControls
-        {...form.getInputProps('amount')}
-      />
+      <MoneyInput label={t.amount} description={t.amountHint} required {...form.getInputProps('amount')} />
       <TextInput label={t.note} {...form.getInputProps('note')} />
     </Form>
   );

@@ -10,6 +10,8 @@ export const admin: Feature = {
     page('/admin', () => import('./admin-page'), 'AdminPage', [
       page('', () => import('./public-models'), 'PublicModels'),
       page('users', () => import('./users'), 'Users'),
+      page('owners', () => import('./team-owners'), 'TeamOwners'),
+      page('audit', () => import('../audit/audit-log'), 'ServerAuditLog'),
       page('balances', () => import('./balances'), 'Balances'),
     ]),
     page('/admin/publish', () => import('./public-model-page'), 'PublishPage'),

@@ -1,7 +1,7 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
-import { allPages, api, type Schemas } from '../../api/client';
+import { allPages, api, dataOf, type Schemas } from '../../api/client';
 import { NotFound } from '../../shell/dead-ends';
 import { Loaded } from '../../ui/loaded';
 import { Page } from '../../ui/page';
@@ -18,7 +18,7 @@ export function PublishPage(): ReactNode {
         isPublic
         list={LIST}
         submitLabel={t.publish}
-        send={(name, json) => api.POST('/api/admin/public-models', { body: { name, json } })}
+        send={async (name, json) => (await dataOf(api.POST('/api/admin/public-models', { body: { name, json } }))).json}
       />
     </Page>
   );
@@ -32,7 +32,6 @@ export function PublicModelPage(): ReactNode {
     queryKey: ['all-public-models'],
     queryFn: () =>
       allPages((page) => api.GET('/api/admin/public-models', { params: { query: { page, limit: 1000 } } })),
-    gcTime: 0,
   });
   const model: Schemas['PublicModelDto'] | undefined = all.data?.find((each) => each.id === id);
   if (model === undefined) return <Loaded query={all}>{() => <NotFound />}</Loaded>;
@@ -43,7 +42,9 @@ export function PublicModelPage(): ReactNode {
         isPublic
         list={LIST}
         saved={{ name: model.name, document: model.json }}
-        send={(_name, json) => api.PUT('/api/admin/public-models/{id}', { params: { path: { id } }, body: { json } })}
+        send={async (_name, json) =>
+          (await dataOf(api.PUT('/api/admin/public-models/{id}', { params: { path: { id } }, body: { json } }))).json
+        }
       />
     </Page>
   );

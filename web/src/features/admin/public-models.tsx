@@ -2,27 +2,24 @@ import { Badge, Button, Code, Switch } from '@mantine/core';
 import { Boxes, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
-import { api, type Schemas } from '../../api/client';
-import { useFormats } from '../../language/formats';
+import { api, dataOf, type Schemas } from '../../api/client';
+import { PriceText } from '../../catalog/price';
 import { useAction } from '../../ui/action';
-import { DeleteButton } from '../../ui/dialogs';
+import { confirmAction, DeleteButton } from '../../ui/dialogs';
 import { Empty } from '../../ui/empty';
 import { Named } from '../../ui/named';
 import { SearchBox } from '../../ui/search-box';
 import { Section } from '../../ui/section';
+import type { Stops } from '../../ui/stops';
 import { PagedTable, RowActions } from '../../ui/table';
-import { envText } from '../models/model-values';
+import { envText, isEmbedded } from '../models/model-values';
 import { useWords, type Words } from './words';
 
 type PublicModel = Schemas['PublicModelDto'];
 
 export function PublicModels(): ReactNode {
   const t: Words = useWords();
-  const { dollars } = useFormats();
   const [search, setSearch] = useState<string>();
-  const { mutate: toggle } = useAction(({ id, is_active }: PublicModel) =>
-    api.PUT('/api/admin/public-models/{id}', { params: { path: { id } }, body: { is_active: !is_active } }),
-  );
   return (
     <Section
       title={t.publicModels}
@@ -52,29 +49,19 @@ export function PublicModels(): ReactNode {
           },
           { title: t.model, wide: true, cell: ({ json }) => <Code>{envText(json, 'model_id')}</Code> },
           { title: t.audience, cell: (model) => <Audience {...model} /> },
-          {
-            title: t.price,
-            wide: true,
-            cell: ({
-              json: {
-                spec: { price },
-              },
-            }) => (price ? t.priceOf(dollars(price.input), dollars(price.output ?? 0)) : t.free),
-          },
-          {
-            title: t.active,
-            cell: (model) => (
-              <Switch aria-label={t.isActive(model.name)} checked={model.is_active} onChange={() => toggle(model)} />
-            ),
-          },
+          { title: t.price, wide: true, cell: ({ json }) => <PriceText price={json.spec.price} isPublic /> },
+          { title: t.active, cell: (model) => <ActiveSwitch {...model} /> },
           {
             title: t.actions,
             right: true,
-            cell: ({ id, name }) => (
+            cell: ({ id, name, json }) => (
               <RowActions>
                 <DeleteButton
                   name={name}
-                  consequence={t.deleteModelHint}
+                  consequence={
+                    isEmbedded({ base_url: envText(json, 'base_url') }) ? t.deleteEmbeddedHint(name) : t.deleteModelHint
+                  }
+                  stops={() => stopsOf(id)}
                   send={() => api.DELETE('/api/admin/public-models/{id}', { params: { path: { id } } })}
                 />
               </RowActions>
@@ -83,6 +70,28 @@ export function PublicModels(): ReactNode {
         ]}
       />
     </Section>
+  );
+}
+
+async function stopsOf(id: number): Promise<Stops> {
+  const { usedBy } = await dataOf(api.GET('/api/admin/public-models/{id}/used-by', { params: { path: { id } } }));
+  return { items: usedBy };
+}
+
+function ActiveSwitch({ id, name, is_active }: PublicModel): ReactNode {
+  const t: Words = useWords();
+  const send = (): Promise<unknown> =>
+    api.PUT('/api/admin/public-models/{id}', { params: { path: { id } }, body: { is_active: !is_active } });
+  const { mutate: switchOn } = useAction(send);
+  const switchOff = (): void =>
+    confirmAction(t.confirmSwitchOff(name), {
+      consequence: t.switchOffHint,
+      stops: () => stopsOf(id),
+      label: t.switchOff,
+      send,
+    });
+  return (
+    <Switch aria-label={t.isActive(name)} checked={is_active} onChange={() => (is_active ? switchOff() : switchOn())} />
   );
 }
 

@@ -1,21 +1,23 @@
-import { Badge, Button, PasswordInput, Select, Switch, TextInput } from '@mantine/core';
+import { Badge, Button, PasswordInput, Select, TextInput } from '@mantine/core';
 import { useForm, type UseFormReturnType } from '@mantine/form';
-import { Pencil, Plus } from 'lucide-react';
+import { Pencil, Plus, UserCheck, UserX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { api, type Schemas } from '../../api/client';
-import { closeDialog, openDialog } from '../../ui/dialogs';
+import { api, dataOf, type Schemas } from '../../api/client';
+import { useAction } from '../../ui/action';
+import { closeDialog, confirmAction, openDialog } from '../../ui/dialogs';
 import { Empty } from '../../ui/empty';
 import { Form } from '../../ui/form';
 import { IconButton } from '../../ui/icon-button';
 import { Named } from '../../ui/named';
 import { SearchBox } from '../../ui/search-box';
 import { Section } from '../../ui/section';
+import { stopsOfDeparture } from '../../ui/stops';
 import { PagedTable, RowActions } from '../../ui/table';
 import { Time } from '../../ui/time';
 import { useWords, type Words } from './words';
 
 type User = Schemas['UserDto'];
-type UserValues = Required<Schemas['CreateUserDto'] & Schemas['UpdateUserDto']>;
+type UserValues = Required<Schemas['CreateUserDto']>;
 
 export function Users(): ReactNode {
   const t: Words = useWords();
@@ -62,12 +64,37 @@ export function Users(): ReactNode {
                   label={t.editNamed(user.user_name)}
                   onClick={() => openDialog(user.user_name, <UserForm user={user} />)}
                 />
+                <ActivityButton {...user} />
               </RowActions>
             ),
           },
         ]}
       />
     </Section>
+  );
+}
+
+function ActivityButton({ id, user_name, is_active }: User): ReactNode {
+  const t: Words = useWords();
+  const change = (dryRun: boolean): Promise<Schemas['UpdatedUserDto']> =>
+    dataOf(
+      api.PUT('/api/admin/users/{id}', {
+        params: { path: { id }, query: { dryRun } },
+        body: { is_active: !is_active },
+      }),
+    );
+  const { mutate: activate, isPending } = useAction(() => change(false));
+  const deactivate = (): void =>
+    confirmAction(t.deactivateNamed(user_name), {
+      consequence: t.deactivateHint,
+      stops: async () => stopsOfDeparture((await change(true)).stops),
+      label: t.deactivate,
+      send: () => change(false),
+    });
+  return is_active ? (
+    <IconButton icon={UserX} label={t.deactivateNamed(user_name)} onClick={deactivate} />
+  ) : (
+    <IconButton icon={UserCheck} label={t.activateNamed(user_name)} loading={isPending} onClick={() => activate()} />
   );
 }
 
@@ -79,16 +106,16 @@ function UserForm({ user }: { user?: User }): ReactNode {
       password: '',
       email: user?.email ?? '',
       role: user?.role ?? 'user',
-      is_active: user?.is_active ?? true,
     },
   });
 
-  function send({ user_name, password, email: typed, role, is_active }: UserValues): Promise<unknown> {
+  function send({ user_name, password, email: typed, role }: UserValues): Promise<unknown> {
     const email: string | undefined = typed === (user?.email ?? '') ? undefined : typed;
     if (user === undefined) return api.POST('/api/admin/users', { body: { user_name, password, email, role } });
     return api.PUT('/api/admin/users/{id}', {
       params: { path: { id: user.id } },
-      body: { password: password || undefined, email, role, is_active },
+      // Only what was changed here, so that another admin's change stays.
+      body: { password: password || undefined, email, role: role === user.role ? undefined : role },
     });
   }
 
@@ -117,13 +144,6 @@ function UserForm({ user }: { user?: User }): ReactNode {
         data={Object.entries(t.siteRoles).map(([value, label]) => ({ value, label }))}
         {...form.getInputProps('role')}
       />
-      {user && (
-        <Switch
-          label={t.active}
-          description={t.activeHint}
-          {...form.getInputProps('is_active', { type: 'checkbox' })}
-        />
-      )}
     </Form>
   );
 }

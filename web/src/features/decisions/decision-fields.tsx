@@ -1,12 +1,12 @@
-import { Fieldset, MultiSelect, Select, SimpleGrid, Stack, Textarea, TextInput } from '@mantine/core';
+import { Fieldset, MultiSelect, SimpleGrid, Stack, Textarea, TextInput } from '@mantine/core';
 import type { UseFormReturnType } from '@mantine/form';
 import type { ReactNode } from 'react';
-import { useDecisionModels, useModelOptions } from '../../catalog/model-options';
+import { ModelSelect } from '../../catalog/model-select';
 import { QuestionEditor } from '../../question/question-editor';
 import { useMembers } from '../../session/members';
 import { useSession } from '../../session/session';
 import { Section } from '../../ui/section';
-import { type Decision, modelLabel } from './decision';
+import { type Decision, useModelName } from './decision';
 import type { DecisionValues } from './decision-values';
 import { useWords, type Words } from './words';
 
@@ -19,20 +19,20 @@ interface DecisionFieldsProps {
 export function DecisionFields({ form, saved }: DecisionFieldsProps): ReactNode {
   const t: Words = useWords();
   const { isTeam, can } = useSession();
+  const modelNameOf: (decision: Decision) => string = useModelName();
   return (
     <Fieldset variant="unstyled" disabled={!can('update')}>
       <Stack>
         <Section title={t.question} description={t.questionHint}>
           <Stack>
-            <Select
-              label={t.model}
-              placeholder={saved ? modelLabel(saved, []) : t.chooseModel}
+            <ModelSelect
+              placeholder={saved ? modelNameOf(saved) : t.chooseModel}
               required={!saved}
-              data={useModelOptions(useDecisionModels())}
               {...form.getInputProps('model')}
             />
             <QuestionEditor
               path="question"
+              isReadOnly={!can('update')}
               errors={form.errors}
               draft={form.values.question}
               onChange={(question) => {
@@ -66,14 +66,19 @@ export function DecisionFields({ form, saved }: DecisionFieldsProps): ReactNode 
 
 function Audience({ form }: DecisionFieldsProps): ReactNode {
   const t: Words = useWords();
-  const members: string[] = useMembers(useSession().namespace).data?.map(({ user_name }) => user_name) ?? [];
+  const { user, namespace, role } = useSession();
+  // Only an Owner would still see a decision whose list leaves them out.
+  const withAuthor = (chosen: string[]): string[] =>
+    role === 'Owner' || chosen.length === 0 ? chosen : [...new Set([...chosen, user.user_name])];
+  const members: string[] = useMembers(namespace).data?.map(({ user_name }) => user_name) ?? [];
   return (
     <MultiSelect
       label={t.visibleTo}
-      description={t.visibleToHint}
+      description={role === 'Owner' ? t.visibleToHint : `${t.visibleToHint} ${t.authorStays}`}
       searchable
       data={[...new Set([...members, ...form.values.members])]}
       {...form.getInputProps('members')}
+      onChange={(chosen) => form.setFieldValue('members', withAuthor(chosen))}
     />
   );
 }

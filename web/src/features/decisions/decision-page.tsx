@@ -2,12 +2,12 @@ import { Alert, Badge } from '@mantine/core';
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type NavigateFunction, Outlet, useNavigate, useParams } from 'react-router';
-import { api } from '../../api/client';
-import { addressOf } from '../../resources/links';
+import { DeleteResource } from '../../resources/delete-resource';
+import { addressOf, LinkTo } from '../../resources/links';
 import { useSession } from '../../session/session';
-import { DeleteButton } from '../../ui/dialogs';
 import { Loaded } from '../../ui/loaded';
 import { Page } from '../../ui/page';
+import { type Binding, useBindingsOf } from './bindings';
 import { type OpenDecision, useOpenDecision } from './decision';
 import { StatusBadge } from './status-badge';
 import { useWords, type Words } from './words';
@@ -22,7 +22,7 @@ export function DecisionPage(): ReactNode {
 function DecisionFrame({ decision }: { decision: OpenDecision }): ReactNode {
   const t: Words = useWords();
   const navigate: NavigateFunction = useNavigate();
-  const { namespace, can } = useSession();
+  const { can } = useSession();
   const {
     metadata: { name, displayName },
     spec,
@@ -30,7 +30,10 @@ function DecisionFrame({ decision }: { decision: OpenDecision }): ReactNode {
   } = decision;
   const address: string = addressOf.decision(name);
   const trouble: string | undefined =
-    status.provider && status.provider !== 'ready' ? t.repairs[status.provider] : status.message;
+    status.state === 'ready'
+      ? t.repairs[status.provider ?? 'ready']
+      : t.revoked(status.modelReference.name, status.tied ? status.savedBy : undefined);
+  const toReview: Binding[] = useBindingsOf(decision).filter((binding) => binding.status.state === 'needs_review');
   return (
     <Page
       title={displayName || name}
@@ -40,16 +43,15 @@ function DecisionFrame({ decision }: { decision: OpenDecision }): ReactNode {
         <>
           <Badge color="gray">v{status.version}</Badge>
           <StatusBadge status={status} />
+          {toReview.length > 0 && <Badge color="red">{t.bindingsStopped(toReview.length)}</Badge>}
         </>
       }
       actions={
         can('delete') && (
-          <DeleteButton
+          <DeleteResource
+            kind="decisions"
             name={name}
             consequence={t.deleteHint}
-            send={() =>
-              api.DELETE('/api/v1/namespaces/{namespace}/decisions/{name}', { params: { path: { namespace, name } } })
-            }
             onDone={() => navigate('/decisions')}
           />
         )
@@ -63,6 +65,13 @@ function DecisionFrame({ decision }: { decision: OpenDecision }): ReactNode {
       {trouble && (
         <Alert color="yellow" p="sm" icon={<TriangleAlert />}>
           {trouble}
+        </Alert>
+      )}
+      {toReview.length > 0 && (
+        <Alert color="red" p="sm" icon={<TriangleAlert />} title={t.bindingsNeedReview}>
+          {toReview.map(({ metadata }) => (
+            <LinkTo key={metadata.name} kind="binding" name={metadata.name} />
+          ))}
         </Alert>
       )}
       <Outlet context={decision} />

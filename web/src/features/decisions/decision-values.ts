@@ -38,7 +38,7 @@ export function valuesOf({ metadata, spec, status, question }: OpenDecision): De
   };
 }
 
-/** `before` lends its labels, its resource version, and its own way of naming a model that has not changed. */
+/** `before` lends its labels, its resource version, and its model unless another has been chosen. */
 export function bodyOf(
   { name, displayName, description, model, question, members, sample }: DecisionValues,
   before?: Decision,
@@ -47,10 +47,15 @@ export function bodyOf(
     metadata: { ...before?.metadata, name, displayName: displayName || undefined },
     spec: {
       description: description || undefined,
-      model: before && model === (before.status.model ?? null) ? before.spec.model : (model ?? ''),
+      model: before && (model === null || model === before.status.model) ? keptModelOf(before) : (model ?? ''),
       question: asWritten(questionOf(question, ['question'])),
       visibility: members.length > 0 ? { members } : 'everyone',
       sample: sample.text === '' && !sample.history?.length ? undefined : sample,
     },
   };
+}
+
+/** As its author named it, unless by a catalog id, which changes when somebody else registers the model again. */
+function keptModelOf({ spec, status }: Decision): Schemas['DecisionSpecDto']['model'] {
+  return typeof spec.model === 'string' && /^[0-9a-f]{64}$/.test(spec.model) ? status.modelReference : spec.model;
 }

@@ -2,7 +2,6 @@ import { Box, Button, Paper, Text, Title } from '@mantine/core';
 import { Plus, Scale } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
-import { type CatalogModel, useCatalog } from '../../catalog/catalog';
 import { addressOf } from '../../resources/links';
 import { useResources } from '../../resources/resources';
 import { useSession } from '../../session/session';
@@ -13,7 +12,7 @@ import { Page } from '../../ui/page';
 import { SearchBox } from '../../ui/search-box';
 import { DataTable } from '../../ui/table';
 import { Time } from '../../ui/time';
-import { type Decision, modelLabel } from './decision';
+import { type Decision, useModelName } from './decision';
 import { Drafts } from './drafts';
 import { Starters } from './starters';
 import { StatusBadge } from './status-badge';
@@ -62,7 +61,7 @@ export function DecisionsPage(): ReactNode {
 
 function DecisionTable({ decisions }: { decisions: readonly Decision[] }): ReactNode {
   const t: Words = useWords();
-  const catalog: CatalogModel[] = useCatalog().data?.models ?? [];
+  const modelNameOf: (decision: Decision) => string = useModelName();
   const [search = '', setSearch] = useState<string>();
   const isFound = ({ metadata, spec }: Decision): boolean =>
     [metadata.name, metadata.displayName, spec.description].some((text) =>
@@ -84,12 +83,12 @@ function DecisionTable({ decisions }: { decisions: readonly Decision[] }): React
               <Named
                 name={metadata.displayName || metadata.name}
                 to={addressOf.decision(metadata.name)}
-                detail={spec.description}
+                detail={[metadata.displayName && metadata.name, spec.description].filter(Boolean).join(' · ')}
               />
             ),
           },
           { title: t.type, wide: true, cell: ({ spec }) => t.questionTypes[spec.question.type] },
-          { title: t.model, wide: true, cell: (decision) => modelLabel(decision, catalog) },
+          { title: t.model, wide: true, wraps: true, cell: modelNameOf },
           { title: t.status, cell: ({ status }) => <StatusBadge status={status} /> },
           { title: t.version, wide: true, right: true, cell: ({ status }) => status.version },
           { title: t.usedBy, wide: true, right: true, cell: ({ status }) => status.usedBy.length },

@@ -1,11 +1,12 @@
-import { Button, Select, Text, TextInput } from '@mantine/core';
+import { Button, Text, TextInput } from '@mantine/core';
 import { useForm, type UseFormReturnType } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { api, type Schemas } from '../../api/client';
 import { shown } from '../../api/json';
 import { useApi } from '../../api/queries';
 import type { CatalogModel } from '../../catalog/catalog';
-import { useDecisionModels, useModelOptions } from '../../catalog/model-options';
+import { useDecisionModels } from '../../catalog/model-options';
+import { ModelSelect } from '../../catalog/model-select';
 import { useSession } from '../../session/session';
 import { CodeBlock } from '../../ui/copy';
 import { closeDialog, DeleteButton, openDialog } from '../../ui/dialogs';
@@ -73,7 +74,6 @@ function DraftReview({ draft: { id, name, description, question } }: { draft: Dr
   const t: Words = useWords();
   const { namespace, can } = useSession();
   const models: CatalogModel[] = useDecisionModels();
-  const options: ReturnType<typeof useModelOptions> = useModelOptions(models);
   const form: UseFormReturnType<{ name: string; model: string | undefined }> = useForm({
     initialValues: { name, model: models[0]?.id },
   });
@@ -93,7 +93,7 @@ function DraftReview({ draft: { id, name, description, question } }: { draft: Dr
       {can('create') && (
         <>
           <TextInput label={t.name} required {...form.getInputProps('name')} />
-          <Select label={t.model} placeholder={t.chooseModel} data={options} {...form.getInputProps('model')} />
+          <ModelSelect placeholder={t.chooseModel} {...form.getInputProps('model')} />
         </>
       )}
     </Form>

@@ -1,11 +1,13 @@
 import { SimpleGrid } from '@mantine/core';
-import { useForm, type UseFormReturnType } from '@mantine/form';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { api, dataOf } from '../../api/client';
 import { useSession } from '../../session/session';
 import { notify } from '../../ui/action';
+import { type Edit, useEdit } from '../../ui/edit';
 import { Form } from '../../ui/form';
 import { LeaveGuard } from '../../ui/leave-guard';
+import { type Stop, StopList } from '../../ui/stops';
+import { useBindingsStoppedBy } from './bindings';
 import { type Decision, type OpenDecision, useDecision } from './decision';
 import { DecisionFields } from './decision-fields';
 import { bodyOf, type DecisionValues, valuesOf } from './decision-values';
@@ -15,33 +17,30 @@ import { useWords, type Words } from './words';
 export function EditorTab(): ReactNode {
   const t: Words = useWords();
   const { namespace, can } = useSession();
-  const decision: OpenDecision = useDecision();
-  // The edit keeps the resource version that it began with, so that it cannot overwrite a teammate's save.
-  const [base, setBase] = useState<Decision>(decision);
-  const [initialValues] = useState(() => valuesOf(decision));
-  const form: UseFormReturnType<DecisionValues> = useForm({ initialValues });
+  const form: Edit<DecisionValues, OpenDecision> = useEdit(useDecision(), valuesOf);
+  const { base } = form;
+  const stopped: Stop[] = useBindingsStoppedBy(base, form.values.question);
+  const saveLabel: string = stopped.length > 0 ? t.saveAndStop(stopped.length) : t.save;
   return (
     <SimpleGrid cols={{ base: 1, lg: 2 }} style={{ alignItems: 'start' }}>
       <Form
         form={form}
-        submitLabel={can('update') ? t.save : null}
-        send={async (values) =>
-          (await dataOf(
+        submitLabel={can('update') ? saveLabel : null}
+        send={async (values) => {
+          const saved: Decision = (await dataOf(
             api.PUT('/api/v1/namespaces/{namespace}/decisions/{name}', {
               params: { path: { namespace, name: values.name } },
               body: bodyOf(values, base),
             }),
-          )) as Decision
-        }
-        onDone={(saved) => {
+          )) as Decision;
           notify(saved.status.version === base.status.version ? t.saved : t.savedAsVersion(saved.status.version));
-          setBase(saved);
-          form.resetDirty();
+          return saved;
         }}
       >
         <DecisionFields form={form} saved={base} />
+        {stopped.length > 0 && <StopList items={stopped} />}
       </Form>
-      <TryPanel form={form} saved={base} />
+      <TryPanel form={form} />
       {can('update') && <LeaveGuard form={form} />}
     </SimpleGrid>
   );

@@ -1,8 +1,11 @@
 import { Badge, Button, Group, Paper, SimpleGrid, Stack, Text, Title } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Link, type NavigateFunction, useNavigate } from 'react-router';
 import { api, type Schemas } from '../../api/client';
 import { useApi } from '../../api/queries';
+import { type CatalogModel, isCharged } from '../../catalog/catalog';
+import { useDecisionModels } from '../../catalog/model-options';
+import { ModelSelect } from '../../catalog/model-select';
 import { addressOf } from '../../resources/links';
 import { useResources } from '../../resources/resources';
 import { useSession } from '../../session/session';
@@ -23,20 +26,27 @@ export function StartersPage(): ReactNode {
 }
 
 export function Starters(): ReactNode {
+  const models: CatalogModel[] = useDecisionModels();
+  const [chosen, choose] = useState<string | null>(null);
+  // Nobody is put on a model that costs money without choosing it, while there is one that does not.
+  const model: string | undefined = chosen ?? (models.find((each) => !isCharged(each)) ?? models[0])?.id;
   return (
     <Loaded query={useApi(['starters'], () => api.GET('/api/v1/starters'))}>
       {({ items }) => (
-        <SimpleGrid cols={{ base: 1, xs: 2, lg: 3 }}>
-          {items.map((starter) => (
-            <StarterCard key={starter.metadata!.name} {...starter} />
-          ))}
-        </SimpleGrid>
+        <>
+          <ModelSelect maw={420} value={model ?? null} onChange={choose} />
+          <SimpleGrid cols={{ base: 1, xs: 2, lg: 3 }}>
+            {items.map((starter) => (
+              <StarterCard key={starter.metadata!.name} {...starter} model={model} />
+            ))}
+          </SimpleGrid>
+        </>
       )}
     </Loaded>
   );
 }
 
-function StarterCard({ metadata, spec }: Schemas['DecisionDto']): ReactNode {
+function StarterCard({ metadata, spec, model }: Schemas['DecisionDto'] & { model?: string }): ReactNode {
   const t: Words = useWords();
   const navigate: NavigateFunction = useNavigate();
   const { namespace } = useSession();
@@ -47,7 +57,7 @@ function StarterCard({ metadata, spec }: Schemas['DecisionDto']): ReactNode {
     () =>
       api.POST('/api/v1/namespaces/{namespace}/starters/{starter}', {
         params: { path: { namespace, starter } },
-        body: {},
+        body: { model },
       }),
     () => void navigate(addressOf.decision(starter)),
   );

@@ -1,6 +1,4 @@
 import { Accordion, Alert, Anchor, Button, Divider, Group, Stack, Text } from '@mantine/core';
-import type { UseFormReturnType } from '@mantine/form';
-import { useMutation } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
@@ -10,33 +8,41 @@ import { useFormats } from '../../language/formats';
 import { useSession } from '../../session/session';
 import { AnswerView } from '../../ui/answer';
 import { CodeBlock } from '../../ui/copy';
+import { isSame } from '../../ui/differences';
+import type { Edit } from '../../ui/edit';
 import { Failure } from '../../ui/failure';
 import { showAtInputs } from '../../ui/form';
 import { SampleEditor } from '../../ui/sample-editor';
 import { Section } from '../../ui/section';
-import type { Decision } from './decision';
-import { bodyOf, type DecisionValues } from './decision-values';
+import { Outdated } from '../../ui/outdated';
+import { useTrial } from '../../ui/trial';
+import type { OpenDecision } from './decision';
+import { bodyOf, type DecisionValues, valuesOf } from './decision-values';
 import { useWords, type Words } from './words';
 
-export function TryPanel({ form, saved }: { form: UseFormReturnType<DecisionValues>; saved: Decision }): ReactNode {
+export function TryPanel({ form }: { form: Edit<DecisionValues, OpenDecision> }): ReactNode {
   const t: Words = useWords();
   const { namespace, can } = useSession();
-  const { mutate, isPending, data, error } = useMutation({
-    mutationFn: async () => {
-      const values: DecisionValues = form.getValues();
+  const { base: saved, values } = form;
+  const { run, cancel, isRunning, result, error, isOutdated } = useTrial(
+    [values.question, values.model, values.sample],
+    (_input, signal) => {
       const { question, model } = bodyOf(values, saved).spec;
-      // With no edit, the saved version runs, and the evaluation records its number.
-      const isEdited: boolean = form.isDirty('question') || form.isDirty('model');
-      const body: Schemas['TryDecisionDto'] = { sample: values.sample, ...(isEdited && { question, model }) };
+      const stored: DecisionValues = valuesOf(saved);
+      // With no edit the saved version runs, so that the evaluation records its number, unless it is no longer this one.
+      const isEdited: boolean = !isSame([values.question, values.model], [stored.question, stored.model]);
+      const variant: Schemas['TryDecisionDto'] =
+        isEdited || form.conflict ? { question, model } : { resourceVersion: saved.metadata.resourceVersion };
       return dataOf(
         api.POST('/api/v1/namespaces/{namespace}/decisions/{name}/try', {
           params: { path: { namespace, name: values.name } },
-          body,
+          body: { sample: values.sample, ...variant },
+          signal,
         }),
       );
     },
-    onError: (failure) => showAtInputs(failure, form, document.querySelector('main')),
-  });
+    (failure) => showAtInputs(failure, form, document.querySelector('main')),
+  );
   const mayTry: boolean = can('update') || saved.status.payment === 'none';
   return (
     <Section
@@ -44,16 +50,24 @@ export function TryPanel({ form, saved }: { form: UseFormReturnType<DecisionValu
       description={t.conversationHint}
       actions={
         mayTry && (
-          <Button variant="light" leftSection={<Play />} loading={isPending} onClick={() => mutate()}>
-            {t.try}
-          </Button>
+          <>
+            {isRunning && (
+              <Button variant="default" onClick={cancel}>
+                {t.cancel}
+              </Button>
+            )}
+            <Button variant="light" leftSection={<Play />} loading={isRunning} onClick={run}>
+              {t.try}
+            </Button>
+          </>
         )
       }
     >
       <SampleEditor value={form.values.sample} onChange={(sample) => form.setFieldValue('sample', sample)} />
-      <Stack gap="sm" aria-live="polite" mt={data || error ? 'md' : 0}>
+      <Stack gap="sm" aria-live="polite" mt={result || error ? 'md' : 0}>
         <Failure error={error} />
-        {data && <Tried {...data} />}
+        {result && isOutdated && <Outdated />}
+        {result && <Tried {...result} />}
       </Stack>
     </Section>
   );
@@ -89,7 +103,7 @@ function Tried({
       )}
       <Group justify="space-between" gap="xs">
         <Text size="xs" c="dimmed">
-          {[model, `${number(latencyMs)} ms`, cost && dollars(cost)].filter(Boolean).join(' · ')}
+          {[model, `${number(latencyMs)} ms`, cost !== null && dollars(cost)].filter(Boolean).join(' · ')}
         </Text>
         <Anchor size="xs" component={Link} to={`/evaluations/${evaluationId}`}>
           {t.openEvaluation}

@@ -2,7 +2,7 @@ import { Anchor, Button } from '@mantine/core';
 import { Route } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { api, type Schemas } from '../../api/client';
+import { api, dataOf, type Schemas } from '../../api/client';
 import { useSession } from '../../session/session';
 import { AnswerSummary } from '../../ui/answer';
 import { Empty } from '../../ui/empty';
@@ -19,13 +19,24 @@ export function UseTab(): ReactNode {
   const { namespace, can } = useSession();
   const {
     metadata: { name: decision },
+    spec: { question },
     status,
   } = useDecision();
   const filter: string = new URLSearchParams({ decision }).toString();
   const answerIn = ({ steps }: Schemas['EvaluationDto']): ReactNode => {
-    const answer: Schemas['AnswerDto'] | undefined = steps.find((step) => step.decision === decision)?.answer;
-    return answer && <AnswerSummary answer={answer} />;
+    const { answer, version } = steps.find((step) => step.decision === decision) ?? {};
+    return answer && <AnswerSummary answer={answer} question={version === status.version ? question : undefined} />;
   };
+  // History is found by name, and what is older than this decision was a deleted namesake's.
+  async function loadOwn(query: { cursor?: number; limit: number }): Promise<{ data: Schemas['EvaluationPageDto'] }> {
+    const { items, nextCursor } = await dataOf(
+      api.GET('/api/v1/namespaces/{namespace}/evaluations', {
+        params: { path: { namespace }, query: { ...query, decision } },
+      }),
+    );
+    const own: Schemas['EvaluationDto'][] = items.filter(({ createdAt }) => createdAt >= status.createdAt);
+    return { data: { items: own, nextCursor: own.length < items.length ? null : nextCursor } };
+  }
   return (
     <>
       <Section
@@ -61,12 +72,8 @@ export function UseTab(): ReactNode {
       >
         <CursorTable<Schemas['EvaluationDto']>
           label={t.recent}
-          queryKey={['recent-evaluations', namespace, decision]}
-          load={(query) =>
-            api.GET('/api/v1/namespaces/{namespace}/evaluations', {
-              params: { path: { namespace }, query: { ...query, decision } },
-            })
-          }
+          queryKey={['recent-evaluations', namespace, decision, status.createdAt]}
+          load={loadOwn}
           rowKey={({ id }) => id}
           empty={<Empty title={t.noEvaluations} />}
           columns={[

@@ -2,22 +2,26 @@ import { Badge, Button, Group, Paper, SimpleGrid } from '@mantine/core';
 import { History } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api, type Schemas } from '../../api/client';
+import { useFormats } from '../../language/formats';
 import { useSession } from '../../session/session';
 import { confirmAction } from '../../ui/dialogs';
 import { IconButton } from '../../ui/icon-button';
+import { Named } from '../../ui/named';
 import { PagedTable, RowActions } from '../../ui/table';
-import { Time } from '../../ui/time';
-import { useDecision } from './decision';
+import { useDecision, useOpenDecision } from './decision';
 import { VersionDiff } from './version-diff';
 import { useWords, type Words } from './words';
 
 export function VersionsTab(): ReactNode {
   const t: Words = useWords();
+  const { time } = useFormats();
   const { namespace, can } = useSession();
   const {
-    metadata: { name },
+    metadata: { name, resourceVersion },
     status: { version: current },
   } = useDecision();
+  // The list below is read afresh as this tab opens, so what it calls current must be too.
+  useOpenDecision(name);
   const [chosen, choose] = useState<number>();
   const shown: number = chosen ?? current;
 
@@ -28,6 +32,7 @@ export function VersionsTab(): ReactNode {
       send: () =>
         api.POST('/api/v1/namespaces/{namespace}/decisions/{name}/versions/{version}/restore', {
           params: { path: { namespace, name, version } },
+          body: { resourceVersion },
         }),
       onDone: () => choose(undefined),
     });
@@ -37,7 +42,7 @@ export function VersionsTab(): ReactNode {
       <Paper>
         <PagedTable<Schemas['VersionDto']>
           label={t.versions}
-          queryKey={['versions', namespace, name]}
+          queryKey={['versions', namespace, name, current]}
           load={(query) =>
             api.GET('/api/v1/namespaces/{namespace}/decisions/{name}/versions', {
               params: { path: { namespace, name }, query },
@@ -48,14 +53,17 @@ export function VersionsTab(): ReactNode {
             {
               title: t.version,
               cell: ({ version }) => (
-                <Group gap="xs" wrap="nowrap">
+                <Group gap="xs">
                   {version}
                   {version === current && <Badge>{t.current}</Badge>}
                 </Group>
               ),
             },
-            { title: t.savedBy, cell: ({ savedBy }) => savedBy },
-            { title: t.time, wide: true, cell: ({ createdAt }) => <Time at={createdAt} /> },
+            {
+              title: t.savedBy,
+              wraps: true,
+              cell: ({ savedBy, createdAt }) => <Named name={savedBy} detail={time(createdAt)} />,
+            },
             {
               title: t.actions,
               right: true,

@@ -20,6 +20,7 @@ const en = {
     insufficient_credits: 'Balance too low',
   },
   repairs: {
+    ready: undefined,
     missing_credentials:
       'The provider key does not suit this model. An Owner can correct it under Settings, Provider keys.',
     insufficient_credits:
@@ -71,6 +72,14 @@ const en = {
   agent: 'Agent',
   review: 'Review',
   approve: 'Approve',
+  revoked: (model: string, saver?: string): string =>
+    saver === undefined
+      ? `Its model, ${model}, is gone or out of the catalog. Bring the model back, or choose another and save.`
+      : `It runs on the access of ${saver}, who can no longer use the model ${model}. Save it as someone who can, or choose another model.`,
+  authorStays: 'You stay on the list, so that you are not locked out.',
+  saveAndStop: (count: number): string => `Save, and stop ${count === 1 ? 'a binding' : `${count} bindings`}`,
+  bindingsStopped: (count: number): string => (count === 1 ? 'A binding is stopped' : `${count} bindings are stopped`),
+  bindingsNeedReview: 'These bindings hold their messages until someone reviews their rules',
 };
 
 const zh: typeof en = {
@@ -93,6 +102,7 @@ const zh: typeof en = {
     insufficient_credits: '余额不足',
   },
   repairs: {
+    ready: undefined,
     missing_credentials: '提供方密钥不适用于此模型。所有者可在“设置 › 提供方密钥”中修正。',
     insufficient_credits: '余额不足以支付一次调用。请联系管理员充值，或在“设置”中添加提供方密钥。',
   },
@@ -142,6 +152,14 @@ const zh: typeof en = {
   agent: '智能体',
   review: '审阅',
   approve: '批准',
+  revoked: (model, saver) =>
+    saver === undefined
+      ? `它的模型 ${model} 已删除或不在目录中。请恢复该模型，或另选模型后保存。`
+      : `它依赖 ${saver} 的权限运行，而该用户已无法使用模型 ${model}。请由有权限的人重新保存，或另选模型。`,
+  authorStays: '你会保留在名单中，以免失去访问权限。',
+  saveAndStop: (count) => `保存，并停止 ${count} 个绑定`,
+  bindingsStopped: (count) => `${count} 个绑定已停止`,
+  bindingsNeedReview: '这些绑定会暂存消息，直到有人复核其规则',
 };
 
 export type Words = WordsWith<typeof en>;

@@ -1,16 +1,19 @@
 import { Box, Fieldset, NumberInput, SimpleGrid, Stack, Switch, TextInput } from '@mantine/core';
-import { useForm, type UseFormReturnType } from '@mantine/form';
+import type { UseFormReturnType } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { type NavigateFunction, useNavigate } from 'react-router';
 import { objectOrEmpty } from '../../../../src/platform/json/json-text';
 import { notify } from '../../ui/action';
+import { isSame } from '../../ui/differences';
+import { type Edit, useEdit } from '../../ui/edit';
 import { Form, showAtInputs } from '../../ui/form';
 import { JsonArea, JsonSwitch } from '../../ui/json-area';
 import { LeaveGuard } from '../../ui/leave-guard';
+import { MoneyInput } from '../../ui/money-input';
 import { Section } from '../../ui/section';
 import { AccessFields } from './access-fields';
 import { ConnectionFields } from './connection-fields';
-import { BLANK_MODEL, documentOf, envText, type ModelDocument, type ModelValues, valuesOf } from './model-values';
+import { BLANK_MODEL, documentOf, type ModelDocument, type ModelValues, valuesOf, withVersion } from './model-values';
 import { PRESETS } from './presets';
 import { useWords, type Words } from './words';
 
@@ -20,7 +23,7 @@ interface ModelFormProps {
   readonly isPublic?: boolean;
   readonly isReadOnly?: boolean;
   readonly submitLabel?: string;
-  readonly send: (name: string, document: ModelDocument) => Promise<unknown>;
+  readonly send: (name: string, document: ModelDocument) => Promise<ModelDocument>;
   /** The page to go to afterwards. */
   readonly list: string;
 }
@@ -35,14 +38,10 @@ export function ModelForm({
 }: ModelFormProps): ReactNode {
   const t: Words = useWords();
   const navigate: NavigateFunction = useNavigate();
-  const form: UseFormReturnType<ModelValues> = useForm({
-    initialValues: saved
-      ? valuesOf(saved.name, saved.document)
-      : { ...valuesOf('', BLANK_MODEL), ...PRESETS.get('TypeSafe') },
-  });
+  const form: Edit<ModelValues, ModelDocument | undefined> = useEdit(saved?.document, (document) =>
+    document ? valuesOf(saved!.name, document) : { ...valuesOf('', BLANK_MODEL), ...PRESETS.get('TypeSafe') },
+  );
   const isJson: boolean = form.values.json !== undefined;
-  // Only the embedded model can be saved without a key, and it connects to nothing.
-  const isEmbedded: boolean = saved !== undefined && envText(saved.document, 'api_key') === '';
 
   function switchView(): void {
     try {
@@ -61,12 +60,14 @@ export function ModelForm({
         form={form}
         submitLabel={isReadOnly ? null : submitLabel}
         conflictAt="name"
-        send={(values) => send(values.name, documentOf(values, isPublic))}
+        send={(values) =>
+          send(values.name, withVersion(documentOf(values, isPublic), form.base?.metadata?.resourceVersion))
+        }
         onCancel={() => void navigate(list)}
         onDone={() => {
           notify(t.saved);
-          form.resetDirty();
-          void navigate(list);
+          // Whatever was typed during the save is still to be saved.
+          if (isSame(form.getValues(), form.getInitialValues())) void navigate(list);
         }}
       >
         <Fieldset variant="unstyled" disabled={isReadOnly}>
@@ -84,7 +85,7 @@ export function ModelForm({
               </SimpleGrid>
               {isJson && <JsonArea mt="sm" label={t.modelJson} {...form.getInputProps('json')} />}
             </Section>
-            {!isJson && !isEmbedded && (
+            {!isJson && (
               <Section title={t.connection}>
                 <ConnectionFields form={form} isPublic={isPublic} />
               </Section>
@@ -117,22 +118,8 @@ function OptionFields({ form }: { form: UseFormReturnType<ModelValues> }): React
         {...form.getInputProps('isWeworkAvailable', { type: 'checkbox' })}
       />
       <SimpleGrid cols={{ base: 1, xs: 3 }}>
-        <NumberInput
-          label={t.inputPrice}
-          description={t.perMillion}
-          leftSection="$"
-          hideControls
-          allowNegative={false}
-          {...form.getInputProps('price.input')}
-        />
-        <NumberInput
-          label={t.outputPrice}
-          description={t.perMillion}
-          leftSection="$"
-          hideControls
-          allowNegative={false}
-          {...form.getInputProps('price.output')}
-        />
+        <MoneyInput label={t.inputPrice} description={t.perMillion} {...form.getInputProps('price.input')} />
+        <MoneyInput label={t.outputPrice} description={t.perMillion} {...form.getInputProps('price.output')} />
         <NumberInput
           label={t.contextBytes}
           description={t.contextBytesHint}

@@ -1,7 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
-import { api } from '../../api/client';
+import { api, dataOf } from '../../api/client';
 import { useApi } from '../../api/queries';
 import { useSession } from '../../session/session';
 import { NoAccess } from '../../shell/dead-ends';
@@ -22,7 +22,7 @@ export function NewModelPage(): ReactNode {
       <ModelForm
         list={LIST}
         send={(_name, body) =>
-          api.POST('/api/v1/namespaces/{namespace}/models', { params: { path: { namespace } }, body })
+          dataOf(api.POST('/api/v1/namespaces/{namespace}/models', { params: { path: { namespace } }, body }))
         }
       />
     </Page>
@@ -33,10 +33,8 @@ export function ModelPage(): ReactNode {
   const t: Words = useWords();
   const { namespace, can } = useSession();
   const name: string = useParams().name!;
-  const model: UseQueryResult<ModelDocument> = useApi(
-    ['model', namespace, name],
-    () => api.GET('/api/v1/namespaces/{namespace}/models/{name}', { params: { path: { namespace, name } } }),
-    { gcTime: 0 },
+  const model: UseQueryResult<ModelDocument> = useApi(['model', namespace, name], () =>
+    api.GET('/api/v1/namespaces/{namespace}/models/{name}', { params: { path: { namespace, name } } }),
   );
   return (
     <Page title={model.data?.metadata?.displayName || name} back={{ to: LIST, label: t.title }}>
@@ -48,7 +46,12 @@ export function ModelPage(): ReactNode {
             isReadOnly={!can('update')}
             list={LIST}
             send={(_name, body) =>
-              api.PUT('/api/v1/namespaces/{namespace}/models/{name}', { params: { path: { namespace, name } }, body })
+              dataOf(
+                api.PUT('/api/v1/namespaces/{namespace}/models/{name}', {
+                  params: { path: { namespace, name } },
+                  body,
+                }),
+              )
             }
           />
         )}

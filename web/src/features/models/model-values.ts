@@ -2,6 +2,7 @@ import { type JsonObject, JsonText, objectOrEmpty } from '../../../../src/platfo
 import type { Schemas } from '../../api/client';
 import { checkedAt } from '../../api/json';
 import { type HeaderRow, headerRows, headersOf, STORED_SECRET } from '../../ui/credential-inputs';
+import { amountText, typedAmount } from '../../ui/money-input';
 
 export type ModelDocument = Schemas['ModelDto'];
 
@@ -16,20 +17,26 @@ export interface ModelValues {
   api_key: string;
   custom_headers: HeaderRow[];
   isWeworkAvailable: boolean;
-  price: { input: number | string; output: number | string };
+  price: { input: string; output: string };
   contextBytes: number | string;
   isVisible: boolean;
   allowedUsersEnabled: boolean;
   allowedUsers: string[];
   json?: string;
-  /** All that the form has no input for is taken from here. */
-  base: ModelDocument;
+  /** What the form has no input for, and whether a key is stored. */
+  rest: ModelDocument;
 }
 
 export const BLANK_MODEL: ModelDocument = {
   kind: 'Model',
   spec: { modelType: 'decision', protocol: 'systemone', isWeworkAvailable: true },
 };
+
+export const EMBEDDED_URL: string = 'verdict://embedded';
+
+const SPEC_INPUTS: readonly string[] =
+  'protocol isWeworkAvailable price contextBytes isVisible allowedUsersEnabled allowedUsers'.split(' ');
+const ENV_INPUTS: readonly string[] = ['model', 'model_id', 'base_url', 'custom_headers'];
 
 export function envOf({ spec }: ModelDocument): JsonObject {
   return objectOrEmpty(spec.modelConfig?.env);
@@ -40,7 +47,8 @@ export function envText(document: ModelDocument, name: string): string {
   return typeof value === 'string' ? value : '';
 }
 
-export function valuesOf(name: string, document: ModelDocument): ModelValues {
+export function valuesOf(name: string, { status: _status, ...stored }: ModelDocument): ModelValues {
+  const document: ModelDocument = withVersion(stored, undefined);
   const { metadata, spec } = document;
   const key: string = envText(document, 'api_key');
   return {
@@ -52,18 +60,38 @@ export function valuesOf(name: string, document: ModelDocument): ModelValues {
     api_key: key === STORED_SECRET ? '' : key,
     custom_headers: headerRows(envOf(document).custom_headers),
     isWeworkAvailable: spec.isWeworkAvailable === true,
-    price: { input: spec.price?.input ?? '', output: spec.price?.output ?? '' },
+    price: { input: amountText(spec.price?.input), output: amountText(spec.price?.output) },
     contextBytes: spec.contextBytes ?? '',
     isVisible: spec.isVisible !== false,
     allowedUsersEnabled: spec.allowedUsersEnabled === true,
     allowedUsers: Array.isArray(spec.allowedUsers) ? spec.allowedUsers.map(String) : [],
     json: spec.modelType === 'decision' ? undefined : JSON.stringify(document, null, 2),
-    base: document,
+    rest: {
+      ...document,
+      metadata: without(metadata, ['displayName']),
+      spec: {
+        ...without(spec, SPEC_INPUTS),
+        modelConfig: { ...spec.modelConfig, env: without(envOf(document), ENV_INPUTS) },
+      },
+    },
   };
 }
 
-export function hasStoredKey({ base }: ModelValues): boolean {
-  return envText(base, 'api_key') === STORED_SECRET;
+function without<Fields extends object>(fields: Fields | undefined, names: readonly string[]): Fields {
+  return Object.fromEntries(Object.entries(fields ?? {}).filter(([name]) => !names.includes(name))) as Fields;
+}
+
+/** With the version that a save builds on, so that it cannot undo a newer one. */
+export function withVersion(document: ModelDocument, resourceVersion: string | undefined): ModelDocument {
+  return { ...document, metadata: { ...document.metadata, resourceVersion } };
+}
+
+export function isEmbedded({ base_url }: Pick<ModelValues, 'base_url'>): boolean {
+  return base_url === EMBEDDED_URL;
+}
+
+export function hasStoredKey({ rest }: ModelValues): boolean {
+  return envText(rest, 'api_key') === STORED_SECRET;
 }
 
 export function keyOf(values: ModelValues): string | undefined {
@@ -71,32 +99,35 @@ export function keyOf(values: ModelValues): string | undefined {
 }
 
 export function documentOf(values: ModelValues, isPublic: boolean): ModelDocument {
-  const { json, base, name, displayName, protocol, price, isVisible, allowedUsersEnabled, allowedUsers } = values;
+  const { json, rest, name, displayName, protocol, price, isVisible, allowedUsersEnabled, allowedUsers } = values;
   if (json !== undefined) {
     const typed: JsonObject = objectOrEmpty(checkedAt(['json'], () => JsonText.parse(json)).value);
     return { ...typed, metadata: { ...objectOrEmpty(typed.metadata), name } } as ModelDocument;
   }
   const env: JsonObject = {
-    ...envOf(base),
+    ...envOf(rest),
     model: protocol,
     model_id: values.model_id.trim(),
     base_url: values.base_url.trim(),
     api_key: keyOf(values),
-    custom_headers: headersOf(values.custom_headers),
+    custom_headers: headersOf(values.custom_headers, 'custom_headers'),
   };
   return {
-    ...base,
-    metadata: { ...base.metadata, name, displayName: displayName || undefined },
+    ...rest,
+    metadata: { ...rest.metadata, name, displayName: displayName || undefined },
     spec: {
-      ...base.spec,
+      ...rest.spec,
       protocol,
       isWeworkAvailable: values.isWeworkAvailable,
       contextBytes: numberOf(values.contextBytes),
       price:
         price.input === '' && price.output === ''
           ? undefined
-          : { input: Number(price.input), output: numberOf(price.output) },
-      modelConfig: { ...base.spec.modelConfig, env },
+          : {
+              input: typedAmount(price.input, ['price', 'input']) ?? 0,
+              output: typedAmount(price.output, ['price', 'output']),
+            },
+      modelConfig: { ...rest.spec.modelConfig, env },
       ...(isPublic && { isVisible, allowedUsersEnabled, allowedUsers }),
     },
   };

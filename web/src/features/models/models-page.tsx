@@ -2,9 +2,10 @@ import { Badge, Button, Code, Group } from '@mantine/core';
 import { Boxes, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { api } from '../../api/client';
+import { api, dataOf, type Schemas } from '../../api/client';
 import { useApi } from '../../api/queries';
-import { type CatalogModel, useCatalog } from '../../catalog/catalog';
+import { type CatalogModel, useCatalog, useSdkModels } from '../../catalog/catalog';
+import { PriceText } from '../../catalog/price';
 import { useSession } from '../../session/session';
 import { CopyButton } from '../../ui/copy';
 import { DeleteButton } from '../../ui/dialogs';
@@ -35,6 +36,7 @@ export function ModelsPage(): ReactNode {
     >
       {can('read') && <OwnModels />}
       <OtherModels />
+      <ChatModels />
     </Page>
   );
 }
@@ -68,7 +70,8 @@ function OwnModels(): ReactNode {
                 ),
               },
               { title: t.modelId, wide: true, cell: (model) => <Code>{envText(model, 'model_id')}</Code> },
-              { title: t.baseUrl, wide: true, cell: (model) => envText(model, 'base_url') },
+              { title: t.price, wide: true, cell: ({ spec }) => <PriceText price={spec.price} /> },
+              { title: t.baseUrl, wide: true, wraps: true, cell: (model) => envText(model, 'base_url') },
               {
                 title: t.status,
                 cell: ({ spec }) =>
@@ -86,6 +89,14 @@ function OwnModels(): ReactNode {
                     <DeleteButton
                       name={name}
                       consequence={t.deleteHint}
+                      stops={async () => {
+                        const { usedBy } = await dataOf(
+                          api.GET('/api/v1/namespaces/{namespace}/models/{name}/used-by', {
+                            params: { path: { namespace, name } },
+                          }),
+                        );
+                        return { items: usedBy };
+                      }}
                       send={() =>
                         api.DELETE('/api/v1/namespaces/{namespace}/models/{name}', {
                           params: { path: { namespace, name } },
@@ -121,13 +132,11 @@ function OtherModels(): ReactNode {
               { title: t.name, cell: ({ displayName }) => <Named name={displayName} /> },
               {
                 title: t.owner,
-                cell: (model) => (
-                  <Badge color={model.type === 'public' ? 'indigo' : 'gray'}>
-                    {{ user: t.personal, group: model.namespace, public: t.public }[model.type]}
-                  </Badge>
-                ),
+                wraps: true,
+                cell: (model) => ({ user: t.personal, group: model.namespace, public: t.public })[model.type],
               },
               { title: t.modelId, wide: true, cell: ({ modelId }) => <Code>{modelId}</Code> },
+              { title: t.price, cell: ({ price, type }) => <PriceText price={price} isPublic={type === 'public'} /> },
               { title: t.protocol, wide: true, cell: ({ protocol }) => PROTOCOLS[protocol] },
               {
                 title: t.catalogId,
@@ -145,5 +154,30 @@ function OtherModels(): ReactNode {
         )}
       </Loaded>
     </Section>
+  );
+}
+
+/** Shows nothing while there is none. */
+function ChatModels(): ReactNode {
+  const t: Words = useWords();
+  const chat: Schemas['OpenAiModelDto'][] =
+    useSdkModels().data?.data.filter(({ model_type }) => model_type === 'llm') ?? [];
+  return (
+    chat.length > 0 && (
+      <Section title={t.chatModels} description={t.chatModelsHint} flush>
+        <DataTable
+          label={t.chatModels}
+          rows={chat}
+          rowKey={({ catalog_id }) => catalog_id}
+          columns={[
+            { title: t.name, cell: ({ id }) => <Named name={id} /> },
+            {
+              title: t.price,
+              cell: ({ price, owned_by }) => <PriceText price={price} isPublic={owned_by === 'public'} />,
+            },
+          ]}
+        />
+      </Section>
+    )
   );
 }

@@ -1,4 +1,4 @@
-import type { ModelValues } from './model-values';
+import { EMBEDDED_URL, type ModelValues } from './model-values';
 
 export type Preset = Pick<ModelValues, 'protocol' | 'base_url' | 'model_id'>;
 
@@ -12,3 +12,6 @@ export const PRESETS: ReadonlyMap<string, Preset> = new Map([
   ['OpenAI', { protocol: 'openai', base_url: 'https://api.openai.com', model_id: 'gpt-6-luna' }],
   ['OpenRouter', { protocol: 'systemone', base_url: 'https://openrouter.ai/api/v1', model_id: '~typesafe/jev-latest' }],
 ]);
+
+/** Only an admin can publish it. */
+export const EMBEDDED: Preset = { protocol: 'systemone', base_url: EMBEDDED_URL, model_id: 'embedded' };

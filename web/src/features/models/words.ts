@@ -15,7 +15,8 @@ const en = {
   available: 'In the catalog',
   unavailable: 'Not in the catalog',
   catalogId: 'Catalog id',
-  deleteHint: 'Decisions that use it stop working, and its key is erased.',
+  deleteHint:
+    'Its key is erased, and programs that call it fail. Its decisions run again once a model of the same name is added here.',
   connection: 'Connection',
   provider: 'Provider',
   otherProvider: 'Another provider',
@@ -44,6 +45,11 @@ const en = {
   whitelist: 'Only for a whitelist',
   whitelistHint: 'An empty list allows nobody. Admins get no exemption.',
   allowedUsers: 'Allowed users',
+  embedded: 'The embedded model',
+  typeKeyToTest: 'type the key itself to test the connection. A stored one is never read back.',
+  typeHeadersToTest: 'type the stored values again to test the connection.',
+  chatModels: 'Chat models',
+  chatModelsHint: 'Programs call these at /v1/chat/completions.',
 };
 
 const zh: typeof en = {
@@ -61,7 +67,7 @@ const zh: typeof en = {
   available: '已列入目录',
   unavailable: '未列入目录',
   catalogId: '目录 ID',
-  deleteHint: '使用它的决策将无法运行，其密钥也会被清除。',
+  deleteHint: '它的密钥会被清除，调用它的程序将失败。在这里添加同名模型后，它的决策即可恢复运行。',
   connection: '连接',
   provider: '提供方',
   otherProvider: '其他提供方',
@@ -90,6 +96,11 @@ const zh: typeof en = {
   whitelist: '仅限白名单',
   whitelistHint: '名单为空则无人可用，管理员也不例外。',
   allowedUsers: '允许的用户',
+  embedded: '内置模型',
+  typeKeyToTest: '测试连接需要填写密钥本身，已保存的密钥不会被读回。',
+  typeHeadersToTest: '测试连接需要重新填写已保存的值。',
+  chatModels: '对话模型',
+  chatModelsHint: '程序通过 /v1/chat/completions 调用它们。',
 };
 
 export type Words = WordsWith<typeof en>;

@@ -1,9 +1,33 @@
 import { Tabs, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { useSdkModels } from '../../catalog/catalog';
 import { CodeBlock } from '../../ui/copy';
-import { useWords } from './words';
+import { Loaded } from '../../ui/loaded';
+import type { PlaygroundRequest } from './request';
+import { snippetsOf } from './snippets';
+import { useWords, type Words } from './words';
 
-export function CodeView({ snippets }: { snippets: Readonly<Record<string, string>> }): ReactNode {
+/** `models` are catalog ids. */
+export function CodeView({ models, request }: { models: readonly string[]; request: PlaygroundRequest }): ReactNode {
+  const t: Words = useWords();
+  return (
+    <Loaded query={useSdkModels()}>
+      {({ data }) => {
+        const names: string[] = models.map((id) => data.find(({ catalog_id }) => catalog_id === id)?.id ?? id);
+        return (
+          <>
+            <Snippets snippets={snippetsOf(location.origin, names, request)} />
+            <Text size="xs" c="dimmed" mt="sm">
+              {t.codeHint} {names.some((name) => models.includes(name)) && t.ambiguousHint}
+            </Text>
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function Snippets({ snippets }: { snippets: Readonly<Record<string, string>> }): ReactNode {
   return (
     <Tabs defaultValue="0">
       <Tabs.List mb="sm">
@@ -18,9 +42,6 @@ export function CodeView({ snippets }: { snippets: Readonly<Record<string, strin
           <CodeBlock>{code}</CodeBlock>
         </Tabs.Panel>
       ))}
-      <Text size="xs" c="dimmed" mt="sm">
-        {useWords().codeHint}
-      </Text>
     </Tabs>
   );
 }

@@ -1,15 +1,19 @@
-import { Button, Group, MultiSelect, SimpleGrid, Stack, Textarea } from '@mantine/core';
+import { Alert, Button, Group, MultiSelect, SimpleGrid, Stack, Textarea } from '@mantine/core';
 import { useForm, type UseFormReturnType } from '@mantine/form';
-import { useHotkeys, useSessionStorage } from '@mantine/hooks';
+import { useSessionStorage } from '@mantine/hooks';
 import { Code, Play } from 'lucide-react';
-import { type ReactNode, type RefObject, useEffect, useRef } from 'react';
+import { type ReactNode, type RefObject, useEffect, useRef, useState } from 'react';
 import type { Schemas } from '../../api/client';
 import type { CatalogModel } from '../../catalog/catalog';
-import { useModelOptions } from '../../catalog/model-options';
+import { useModelLabel, useModelOptions } from '../../catalog/model-options';
+import { PriceNote } from '../../catalog/price';
 import { useSession } from '../../session/session';
+import { isSame } from '../../ui/differences';
 import { openDialog } from '../../ui/dialogs';
 import { Form, showAtInputs } from '../../ui/form';
+import { useShortcuts } from '../../ui/gestures';
 import { JsonArea, JsonSwitch } from '../../ui/json-area';
+import { Outdated } from '../../ui/outdated';
 import { Section } from '../../ui/section';
 import { Answers } from './answers';
 import { CodeView } from './code-view';
@@ -17,7 +21,6 @@ import { EXAMPLE } from './example';
 import { QuestionList } from './question-list';
 import { type PlaygroundValues, requestOf } from './request';
 import { useRun } from './run';
-import { snippetsOf } from './snippets';
 import { useWords, type Words } from './words';
 
 const MAX_MODELS: number = 4;
@@ -25,7 +28,9 @@ const MAX_MODELS: number = 4;
 export function Playground({ catalog }: { catalog: Schemas['CatalogDto'] }): ReactNode {
   const t: Words = useWords();
   const runButton: RefObject<HTMLButtonElement | null> = useRef(null);
-  const [run, start] = useRun();
+  const { run, start, cancel } = useRun();
+  const labelOf: (model: CatalogModel) => string = useModelLabel();
+  const [isWithdrawn, setIsWithdrawn] = useState(false);
   const [kept, keep] = useSessionStorage<PlaygroundValues>({
     key: `verdict.playground.${useSession().user.id}`,
     defaultValue: { ...EXAMPLE, models: [] },
@@ -38,15 +43,20 @@ export function Playground({ catalog }: { catalog: Schemas['CatalogDto'] }): Rea
     initialValues: { ...kept, models: stillOffered.length > 0 ? stillOffered : [catalog.defaultModel] },
   });
   useEffect(() => keep(form.values), [keep, form.values]);
-  useHotkeys([['mod+Enter', (): void => runButton.current?.click()]], []);
+  useShortcuts([['mod+Enter', (): void => runButton.current?.click()]]);
+  const chosen: CatalogModel[] = modelsOf(form.values.models);
+  useEffect(() => {
+    if (chosen.length === form.values.models.length) return;
+    form.setFieldValue(
+      'models',
+      chosen.map(({ id }) => id),
+    );
+    setIsWithdrawn(true);
+  }, [chosen, form]);
 
   function showCode(): void {
     try {
-      openDialog(
-        t.codeTitle,
-        <CodeView snippets={snippetsOf(location.origin, form.values.models[0]!, requestOf(form.values, t))} />,
-        'xl',
-      );
+      openDialog(t.codeTitle, <CodeView models={form.values.models} request={requestOf(form.values, t)} />, 'xl');
     } catch (error: unknown) {
       showAtInputs(error as Error, form, runButton.current!.form);
     }
@@ -55,7 +65,12 @@ export function Playground({ catalog }: { catalog: Schemas['CatalogDto'] }): Rea
   const isRunning: boolean = run?.models.some(({ execution, error }) => !execution && !error) ?? false;
   const StateArea: typeof JsonArea = form.values.isStateJson ? JsonArea : Textarea;
   return (
-    <Form form={form} submitLabel={null} send={(values) => start(modelsOf(values.models), requestOf(values, t))}>
+    <Form
+      form={form}
+      spends
+      submitLabel={null}
+      send={(values) => start(modelsOf(values.models), requestOf(values, t), inputOf(values))}
+    >
       <SimpleGrid cols={{ base: 1, lg: 2 }} style={{ alignItems: 'start' }}>
         <Stack>
           <Section
@@ -78,28 +93,53 @@ export function Playground({ catalog }: { catalog: Schemas['CatalogDto'] }): Rea
             title={t.answers}
             actions={
               <Group gap="xs">
-                <Button variant="default" leftSection={<Code />} onClick={showCode}>
-                  {t.code}
-                </Button>
+                {isRunning ? (
+                  <Button variant="default" onClick={cancel}>
+                    {t.cancel}
+                  </Button>
+                ) : (
+                  <Button variant="default" leftSection={<Code />} onClick={showCode}>
+                    {t.code}
+                  </Button>
+                )}
                 <Button type="submit" ref={runButton} leftSection={<Play />} loading={isRunning}>
                   {t.run}
                 </Button>
               </Group>
             }
           >
-            <MultiSelect
-              mb="md"
-              aria-label={t.models}
-              placeholder={t.modelsHint}
-              searchable
-              maxValues={MAX_MODELS}
-              data={useModelOptions(catalog.models)}
-              {...form.getInputProps('models')}
-            />
-            <Answers run={run} />
+            <Stack gap="xs">
+              <MultiSelect
+                aria-label={t.models}
+                placeholder={t.modelsHint}
+                searchable
+                maxValues={MAX_MODELS}
+                data={useModelOptions(catalog.models)}
+                {...form.getInputProps('models')}
+              />
+              {isWithdrawn && (
+                <Alert
+                  color="yellow"
+                  p="xs"
+                  withCloseButton
+                  closeButtonLabel={t.close}
+                  onClose={() => setIsWithdrawn(false)}
+                >
+                  {t.withdrawn}
+                </Alert>
+              )}
+              {chosen.map((model) => model.price && <PriceNote key={model.id} model={model} name={labelOf(model)} />)}
+              {run && !isSame(run.input, inputOf(form.values)) && <Outdated />}
+              <Answers run={run} />
+            </Stack>
           </Section>
         </Stack>
       </SimpleGrid>
     </Form>
   );
+}
+
+/** What answers depend on. Each names its model, so the choice of models is left out. */
+function inputOf({ models: _models, ...input }: PlaygroundValues): object {
+  return input;
 }

@@ -1,13 +1,14 @@
 import { Box, Button, Divider, Group, Stack, TextInput } from '@mantine/core';
 import type { UseFormReturnType } from '@mantine/form';
 import { BookmarkPlus, Trash2 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { type NavigateFunction, useNavigate } from 'react-router';
 import { MAX_QUESTIONS } from '../../../../src/gateway/decisions/request-validator';
 import { BLANK_QUESTION } from '../../question/question-draft';
 import { QuestionEditor } from '../../question/question-editor';
 import { useSession } from '../../session/session';
 import { AddButton } from '../../ui/add-button';
+import { isSame } from '../../ui/differences';
 import { IconButton } from '../../ui/icon-button';
 import { Section } from '../../ui/section';
 import type { DecisionSeed } from '../decisions/decision-values';
@@ -19,7 +20,15 @@ export function QuestionList({ form }: { form: UseFormReturnType<PlaygroundValue
   const t: Words = useWords();
   const navigate: NavigateFunction = useNavigate();
   const { can } = useSession();
-  const { questions, models, state } = form.values;
+  const { models, ...input } = form.values;
+  const { questions, state } = input;
+  const [beforeReset, setBeforeReset] = useState<typeof input>();
+  const isExample: boolean = isSame(input, EXAMPLE);
+
+  function reset(): void {
+    setBeforeReset(input);
+    form.setValues(EXAMPLE);
+  }
 
   function set(changed: NamedQuestion[]): void {
     form.setFieldValue('questions', changed);
@@ -36,9 +45,17 @@ export function QuestionList({ form }: { form: UseFormReturnType<PlaygroundValue
       title={t.questions}
       description={t.questionCount(questions.length, MAX_QUESTIONS)}
       actions={
-        <Button size="xs" variant="subtle" color="gray" onClick={() => form.setValues(EXAMPLE)}>
-          {t.reset}
-        </Button>
+        isExample ? (
+          beforeReset && (
+            <Button size="xs" variant="light" onClick={() => form.setValues(beforeReset)}>
+              {t.undoReset}
+            </Button>
+          )
+        ) : (
+          <Button size="xs" variant="subtle" color="gray" onClick={reset}>
+            {t.reset}
+          </Button>
+        )
       }
     >
       <Stack>

@@ -30,6 +30,11 @@ const en = {
   nextStepHint:
     'The embedded model needs no key, but it only compares English text with your examples. A hosted model reads your instructions.',
   addProvider: 'Add a provider',
+  undoReset: 'Undo the reset',
+  withdrawn: 'A model that you had chosen is no longer open to you, so it was taken off the list.',
+  cancelled: 'Cancelled. The provider may still charge for it.',
+  noAnswer: 'No answer',
+  ambiguousHint: 'A model whose name also fits another is called by its catalog id.',
 };
 
 const zh: typeof en = {
@@ -61,6 +66,11 @@ const zh: typeof en = {
   nextStep: '下一步：添加提供方',
   nextStepHint: '内置模型无需密钥，但它只会把英文文本与你的示例做比较。托管模型才会阅读你的指令。',
   addProvider: '添加提供方',
+  undoReset: '撤销重置',
+  withdrawn: '你选择的某个模型已不再向你开放，已从列表中移除。',
+  cancelled: '已取消。提供方可能仍会计费。',
+  noAnswer: '没有答案',
+  ambiguousHint: '名称有歧义的模型使用其目录 ID 调用。',
 };
 
 export type Words = WordsWith<typeof en>;

@@ -11,6 +11,7 @@ export const settings: Feature = {
       page('provider-keys', () => import('./provider-keys'), 'ProviderKeys'),
       page('usage', () => import('./usage'), 'Usage'),
       page('retention', () => import('./retention'), 'Retention'),
+      page('audit', () => import('../audit/audit-log'), 'NamespaceAuditLog'),
       page('api-keys', () => import('./api-keys'), 'ApiKeys'),
       page('password', () => import('./password'), 'Password'),
     ]),

@@ -23,7 +23,7 @@ export function Ledger(): ReactNode {
         empty={<Empty icon={Wallet} title={t.noLedger} />}
         columns={[
           { title: t.entry, cell: ({ kind }) => t.entryKinds[kind] },
-          { title: t.description, cell: ({ modelName, note }) => modelName ?? note },
+          { title: t.description, wraps: true, cell: ({ modelName, note }) => modelName ?? note },
           { title: t.time, wide: true, cell: ({ createdAt }) => <Time at={createdAt} /> },
           { title: t.amount, right: true, cell: ({ amount }) => dollars(amount) },
         ]}

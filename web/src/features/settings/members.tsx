@@ -1,6 +1,6 @@
-import { Autocomplete, Button, type ComboboxItem, NativeSelect, Select } from '@mantine/core';
+import { Autocomplete, Badge, Button, type ComboboxItem, Group, Select } from '@mantine/core';
 import { useForm, type UseFormReturnType } from '@mantine/form';
-import { DoorOpen, Pencil, Plus, UserMinus } from 'lucide-react';
+import { DoorOpen, Pencil, Plus, UserCog, UserMinus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { TEAM_ROLES, type TeamRole } from '../../../../src/identity/teams/roles';
 import { api, dataOf, type Schemas } from '../../api/client';
@@ -8,13 +8,13 @@ import { ApiFailure } from '../../api/failure';
 import { useMembers } from '../../session/members';
 import { PERSONAL, teamLabel, useSession } from '../../session/session';
 import { useUserSuggestions } from '../../session/user-search';
-import { useAction } from '../../ui/action';
 import { closeDialog, confirmAction, DeleteButton, openDialog } from '../../ui/dialogs';
 import { Form } from '../../ui/form';
 import { IconButton } from '../../ui/icon-button';
 import { Loaded } from '../../ui/loaded';
 import { Named } from '../../ui/named';
 import { Section } from '../../ui/section';
+import { type Stops, stopsOfDeparture } from '../../ui/stops';
 import { DataTable, RowActions } from '../../ui/table';
 import { Time } from '../../ui/time';
 import { TeamForm } from './team-form';
@@ -30,20 +30,24 @@ export function Members({ team }: { team: Schemas['GroupDto'] }): ReactNode {
   const { name } = team;
   const isOwner: boolean = can('administer');
   const goHome = (): void => switchTo(PERSONAL, '/settings');
-  const { mutate: setRole } = useAction(({ user_id: userId, role }: Member) =>
-    api.PUT('/api/groups/{name}/members/{userId}', { params: { path: { name, userId } }, body: { role } }),
-  );
 
   function removal({ user_id: userId, user_name }: Member): ReactNode {
-    const send = (): Promise<unknown> =>
-      api.DELETE('/api/groups/{name}/members/{userId}', { params: { path: { name, userId } } });
+    const remove = (dryRun: boolean): Promise<Schemas['DepartureDto'] | undefined> =>
+      dataOf(
+        api.DELETE('/api/groups/{name}/members/{userId}', { params: { path: { name, userId }, query: { dryRun } } }),
+      );
+    const send = (): Promise<unknown> => remove(false);
+    const stops = async (): Promise<Stops> => {
+      const { stops: visible, hidden_stops } = (await remove(true))!;
+      return stopsOfDeparture(visible, hidden_stops);
+    };
     if (userId === user.id)
       return (
         <IconButton
           icon={DoorOpen}
           label={t.leaveTeam}
           onClick={() =>
-            confirmAction(t.leaveTeam, { consequence: t.leaveHint, label: t.leaveTeam, send, onDone: goHome })
+            confirmAction(t.leaveTeam, { consequence: t.leaveHint, stops, label: t.leaveTeam, send, onDone: goHome })
           }
         />
       );
@@ -53,7 +57,7 @@ export function Members({ team }: { team: Schemas['GroupDto'] }): ReactNode {
         <IconButton
           icon={UserMinus}
           label={label}
-          onClick={() => confirmAction(label, { consequence: t.removeHint, label: t.remove, send })}
+          onClick={() => confirmAction(label, { consequence: t.removeHint, stops, label: t.remove, send })}
         />
       )
     );
@@ -96,30 +100,58 @@ export function Members({ team }: { team: Schemas['GroupDto'] }): ReactNode {
             rows={members}
             rowKey={({ id }) => id}
             columns={[
-              { title: t.name, cell: ({ user_name }) => <Named name={user_name} /> },
               {
-                title: t.role,
-                cell: (member) =>
-                  isOwner ? (
-                    <NativeSelect
-                      size="xs"
-                      w={150}
-                      aria-label={t.roleOf(member.user_name)}
-                      data={roleOptions(t)}
-                      value={member.role}
-                      onChange={({ target }) => setRole({ ...member, role: target.value as TeamRole })}
-                    />
-                  ) : (
-                    t.roles[member.role]
-                  ),
+                title: t.name,
+                cell: ({ user_name, is_active }) => (
+                  <Group gap="xs">
+                    <Named name={user_name} />
+                    {!is_active && <Badge color="gray">{t.deactivated}</Badge>}
+                  </Group>
+                ),
               },
+              { title: t.role, cell: ({ role }) => t.roles[role] },
               { title: t.joined, wide: true, cell: ({ created_at }) => <Time at={created_at} /> },
-              { title: t.actions, right: true, cell: (member) => <RowActions>{removal(member)}</RowActions> },
+              {
+                title: t.actions,
+                right: true,
+                cell: (member) => (
+                  <RowActions>
+                    {isOwner && (
+                      <IconButton
+                        icon={UserCog}
+                        label={t.changeRoleOf(member.user_name)}
+                        onClick={() => openDialog(t.changeRoleOf(member.user_name), <RoleForm member={member} />)}
+                      />
+                    )}
+                    {removal(member)}
+                  </RowActions>
+                ),
+              },
             ]}
           />
         )}
       </Loaded>
     </Section>
+  );
+}
+
+function RoleForm({ member: { group_name: name, user_id: userId, role } }: { member: Member }): ReactNode {
+  const t: Words = useWords();
+  const form: UseFormReturnType<{ role: TeamRole }> = useForm({ initialValues: { role } });
+  return (
+    <Form
+      form={form}
+      send={(body) => api.PUT('/api/groups/{name}/members/{userId}', { params: { path: { name, userId } }, body })}
+      onDone={closeDialog}
+      onCancel={closeDialog}
+    >
+      <Select
+        label={t.role}
+        description={t.roleHints[form.values.role]}
+        data={roleOptions(t)}
+        {...form.getInputProps('role')}
+      />
+    </Form>
   );
 }
 
@@ -135,10 +167,10 @@ function MemberForm({ name }: { name: string }): ReactNode {
   });
 
   async function add(query: MemberValues): Promise<void> {
-    const { success, message } = await dataOf(
+    const { success } = await dataOf(
       api.POST('/api/groups/{name}/members/by-username', { params: { path: { name }, query } }),
     );
-    if (!success) throw ApiFailure.at(['username'], message);
+    if (!success) throw ApiFailure.at(['username'], t.cannotBeAdded);
   }
 
   return (

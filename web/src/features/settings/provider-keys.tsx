@@ -1,8 +1,7 @@
 import { Autocomplete, Button, TextInput } from '@mantine/core';
-import { useForm, type UseFormReturnType } from '@mantine/form';
 import { KeyRound, Pencil, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { api, type Schemas } from '../../api/client';
+import { type Resource, useResources, useWrites } from '../../resources/resources';
 import { useSession } from '../../session/session';
 import {
   type HeaderRow,
@@ -13,16 +12,18 @@ import {
   STORED_SECRET,
 } from '../../ui/credential-inputs';
 import { closeDialog, DeleteButton, openDialog } from '../../ui/dialogs';
+import { type Edit, useEdit } from '../../ui/edit';
 import { Empty } from '../../ui/empty';
 import { Form } from '../../ui/form';
 import { IconButton } from '../../ui/icon-button';
+import { Loaded } from '../../ui/loaded';
 import { Named } from '../../ui/named';
 import { Section } from '../../ui/section';
-import { PagedTable, RowActions } from '../../ui/table';
+import { DataTable, RowActions } from '../../ui/table';
 import { Time } from '../../ui/time';
 import { useWords, type Words } from './words';
 
-type ProviderKey = Schemas['ProviderKeyDto'];
+type ProviderKey = Resource<'provider-keys'>;
 
 interface KeyValues {
   name: string;
@@ -34,24 +35,19 @@ interface KeyValues {
 
 export function ProviderKeys(): ReactNode {
   const t: Words = useWords();
-  const { namespace, can } = useSession();
+  const { can } = useSession();
+  const { remove } = useWrites('provider-keys');
 
   function actionsOn(key: ProviderKey): ReactNode {
-    const name: string = key.metadata!.name!;
+    const name: string = key.metadata.name;
     return (
       <RowActions>
         <IconButton
           icon={Pencil}
           label={t.editNamed(name)}
-          onClick={() => openDialog(name, <ProviderKeyForm saved={key} />, 'lg')}
+          onClick={() => openDialog(name, <ProviderKeyForm name={name} />, 'lg')}
         />
-        <DeleteButton
-          name={name}
-          consequence={t.deleteProviderKeyHint}
-          send={() =>
-            api.DELETE('/api/v1/namespaces/{namespace}/provider-keys/{name}', { params: { path: { namespace, name } } })
-          }
-        />
+        <DeleteButton name={name} consequence={t.deleteProviderKeyHint} send={() => remove(name)} />
       </RowActions>
     );
   }
@@ -73,50 +69,56 @@ export function ProviderKeys(): ReactNode {
         )
       }
     >
-      <PagedTable<ProviderKey>
-        label={t.providerKeys}
-        queryKey={['provider-keys', namespace]}
-        load={(query) =>
-          api.GET('/api/v1/namespaces/{namespace}/provider-keys', { params: { path: { namespace }, query } })
-        }
-        rowKey={({ metadata }) => metadata!.name!}
-        empty={<Empty icon={KeyRound} title={t.noProviderKeys} />}
-        columns={[
-          { title: t.name, cell: ({ metadata, status }) => <Named name={metadata!.name!} detail={status!.origin} /> },
-          { title: t.endpoint, wide: true, cell: ({ spec }) => spec.endpoint ?? '—' },
-          { title: t.updated, wide: true, cell: ({ status }) => <Time at={status!.updatedAt} /> },
-          can('administer') && { title: t.actions, right: true, cell: actionsOn },
-        ]}
-      />
+      <Loaded query={useResources('provider-keys')}>
+        {(keys) => (
+          <DataTable
+            label={t.providerKeys}
+            rows={keys}
+            rowKey={({ metadata }) => metadata.name}
+            empty={<Empty icon={KeyRound} title={t.noProviderKeys} />}
+            columns={[
+              { title: t.name, cell: ({ metadata, status }) => <Named name={metadata.name} detail={status.origin} /> },
+              { title: t.endpoint, wide: true, wraps: true, cell: ({ spec }) => spec.endpoint ?? '—' },
+              { title: t.updated, wide: true, cell: ({ status }) => <Time at={status.updatedAt} /> },
+              can('administer') && { title: t.actions, right: true, cell: actionsOn },
+            ]}
+          />
+        )}
+      </Loaded>
     </Section>
   );
 }
 
-function ProviderKeyForm({ saved }: { saved?: ProviderKey }): ReactNode {
-  const t: Words = useWords();
-  const { namespace } = useSession();
-  const form: UseFormReturnType<KeyValues> = useForm({
-    initialValues: {
-      name: saved?.metadata?.name ?? '',
-      provider: saved?.spec.provider ?? '',
-      apiKey: '',
-      endpoint: saved?.spec.endpoint ?? '',
-      headers: headerRows(saved?.spec.headers),
-    },
-  });
+function valuesOf(saved?: ProviderKey): KeyValues {
+  return {
+    name: saved?.metadata.name ?? '',
+    provider: saved?.spec.provider ?? '',
+    apiKey: '',
+    endpoint: saved?.spec.endpoint ?? '',
+    headers: headerRows(saved?.spec.headers),
+  };
+}
 
-  function send({ name, provider, apiKey, endpoint, headers }: KeyValues): Promise<unknown> {
-    const body: ProviderKey = {
-      metadata: { ...saved?.metadata, name },
-      spec: { provider, apiKey: apiKey || STORED_SECRET, endpoint: endpoint || undefined, headers: headersOf(headers) },
+function ProviderKeyForm({ name: opened }: { name?: string }): ReactNode {
+  const t: Words = useWords();
+  const { save } = useWrites('provider-keys');
+  const saved: ProviderKey | undefined = useResources('provider-keys').data?.find(
+    ({ metadata }) => metadata.name === opened,
+  );
+  const form: Edit<KeyValues, ProviderKey | undefined> = useEdit(saved, valuesOf);
+
+  function send({ name, provider, apiKey, endpoint, headers }: KeyValues): Promise<ProviderKey> {
+    const spec: ProviderKey['spec'] = {
+      provider,
+      apiKey: apiKey || STORED_SECRET,
+      endpoint: endpoint || undefined,
+      headers: headersOf(headers, 'headers'),
     };
-    return saved
-      ? api.PUT('/api/v1/namespaces/{namespace}/provider-keys/{name}', { params: { path: { namespace, name } }, body })
-      : api.POST('/api/v1/namespaces/{namespace}/provider-keys', { params: { path: { namespace } }, body });
+    return save(name, spec, form.base);
   }
 
   return (
-    <Form form={form} send={send} onDone={closeDialog} onCancel={closeDialog}>
+    <Form form={form} send={send} conflictAt="name" onDone={closeDialog} onCancel={closeDialog}>
       {!saved && <TextInput label={t.name} required data-autofocus {...form.getInputProps('name')} />}
       <Autocomplete
         label={t.provider}

@@ -1,10 +1,10 @@
 import { Box, NumberInput, Switch } from '@mantine/core';
-import { useForm, type UseFormReturnType } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { api, type Schemas } from '../../api/client';
 import { useApi } from '../../api/queries';
 import { useSession } from '../../session/session';
 import { notify } from '../../ui/action';
+import { type Edit, useEdit } from '../../ui/edit';
 import { Form } from '../../ui/form';
 import { Loaded } from '../../ui/loaded';
 import { Section } from '../../ui/section';
@@ -22,10 +22,8 @@ export function Retention(): ReactNode {
     <Box maw={520}>
       <Section title={t.retention} description={t.retentionHint}>
         <Loaded
-          query={useApi(
-            ['history-settings', namespace],
-            () => api.GET('/api/v1/namespaces/{namespace}/history-settings', { params: { path: { namespace } } }),
-            { gcTime: 0 },
+          query={useApi(['history-settings', namespace], () =>
+            api.GET('/api/v1/namespaces/{namespace}/history-settings', { params: { path: { namespace } } }),
           )}
         >
           {(saved) => <RetentionForm saved={saved} />}
@@ -39,9 +37,10 @@ function RetentionForm({ saved }: { saved: Schemas['HistoryStatusDto'] }): React
   const t: Words = useWords();
   const { namespace, can } = useSession();
   const isReadOnly: boolean = !can('administer');
-  const form: UseFormReturnType<RetentionValues> = useForm<RetentionValues>({
-    initialValues: { retentionDays: saved.retentionDays ?? '', keepText: saved.keepText !== false },
-  });
+  const form: Edit<RetentionValues, typeof saved> = useEdit(saved, ({ retentionDays, keepText }): RetentionValues => ({
+    retentionDays: retentionDays ?? '',
+    keepText: keepText !== false,
+  }));
   return (
     <Form
       form={form}

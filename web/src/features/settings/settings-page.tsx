@@ -15,6 +15,7 @@ export function SettingsPage(): ReactNode {
   const tabs: PageLink[] = [
     { to: '/settings', label: t.teams },
     ...(can('read') ? ofNamespace : []),
+    ...(can('administer') ? [{ to: '/settings/audit', label: t.auditLog }] : []),
     { to: '/settings/api-keys', label: t.apiKeys },
     { to: '/settings/password', label: t.password },
   ];

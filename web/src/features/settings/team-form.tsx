@@ -17,6 +17,9 @@ export function TeamForm({ team }: { team?: Schemas['GroupDto'] }): ReactNode {
       description: team?.description ?? '',
     },
   });
+  // So that a field which somebody else has changed meanwhile stays as they left it.
+  const changed = (details: object): Schemas['UpdateGroupDto'] =>
+    Object.fromEntries(Object.entries(details).filter(([field]) => form.isDirty(field)));
   return (
     <Form
       form={form}
@@ -25,7 +28,7 @@ export function TeamForm({ team }: { team?: Schemas['GroupDto'] }): ReactNode {
       send={({ name, ...details }) =>
         dataOf(
           team
-            ? api.PUT('/api/groups/{name}', { params: { path: { name } }, body: details })
+            ? api.PUT('/api/groups/{name}', { params: { path: { name } }, body: changed(details) })
             : api.POST('/api/groups', { body: { name, ...details } }),
         )
       }

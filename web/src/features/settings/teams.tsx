@@ -44,7 +44,7 @@ export function Teams(): ReactNode {
               title: t.name,
               cell: (team) => (
                 <Named
-                  name={teamLabel(team)}
+                  name={teamLabel(team, teams)}
                   detail={team.description || team.name}
                   to={`/settings?namespace=${encodeURIComponent(team.name)}`}
                 />

@@ -114,7 +114,7 @@ function Figure({ label, value }: { label: string; value: string }): ReactNode {
       <Text size="xs" c="dimmed">
         {label}
       </Text>
-      <Text size="xl" fw={600}>
+      <Text size="xl" fw={600} style={{ overflowWrap: 'anywhere' }}>
         {value}
       </Text>
     </Paper>

@@ -16,7 +16,6 @@ const en = {
   addMember: 'Add a member',
   userName: 'User name',
   role: 'Role',
-  roleOf: (user: string): string => `Role of ${user}`,
   roleHints: {
     Owner: 'Also manages members, provider keys, daemons and retention.',
     Maintainer: 'Also creates and deletes.',
@@ -26,9 +25,7 @@ const en = {
   },
   joined: 'Joined',
   removeNamed: (user: string): string => `Remove ${user}`,
-  removeHint: 'They lose access at once. Decisions that they last saved stop until someone saves them again.',
   leaveTeam: 'Leave the team',
-  leaveHint: 'You lose access at once. Decisions that you last saved stop until someone saves them again.',
   deleteTeamHint: 'A team can be deleted once it holds nothing. This cannot be undone.',
   providerKeys: 'Provider keys',
   providerKeysHint:
@@ -77,6 +74,12 @@ const en = {
   passwordsDiffer: 'The two passwords differ',
   changePassword: 'Change the password',
   passwordChanged: 'Your password was changed',
+  changeRoleOf: (user: string): string => `Change the role of ${user}`,
+  removeHint: 'They lose access at once.',
+  leaveHint: 'You lose access at once, and only an Owner can add you again.',
+  deactivated: 'Deactivated',
+  cannotBeAdded: 'is not an active user, or is a member already, or the team is full',
+  auditLog: 'Audit log',
 };
 
 const zh: typeof en = {
@@ -95,7 +98,6 @@ const zh: typeof en = {
   addMember: '添加成员',
   userName: '用户名',
   role: '角色',
-  roleOf: (user) => `${user} 的角色`,
   roleHints: {
     Owner: '还可管理成员、提供方密钥、守护进程和保留期限。',
     Maintainer: '还可创建和删除。',
@@ -105,9 +107,7 @@ const zh: typeof en = {
   },
   joined: '加入时间',
   removeNamed: (user) => `移除 ${user}`,
-  removeHint: '对方会立即失去访问权限。由其最后保存的决策将停止运行，直到有人重新保存。',
   leaveTeam: '退出团队',
-  leaveHint: '你会立即失去访问权限。由你最后保存的决策将停止运行，直到有人重新保存。',
   deleteTeamHint: '团队清空后才能删除。此操作无法撤销。',
   providerKeys: '提供方密钥',
   providerKeysHint: '此命名空间的决策调用该提供方的公共模型时使用自己的密钥，不从余额扣费。',
@@ -154,6 +154,12 @@ const zh: typeof en = {
   passwordsDiffer: '两次输入的密码不一致',
   changePassword: '修改密码',
   passwordChanged: '密码已修改',
+  changeRoleOf: (user) => `更改 ${user} 的角色`,
+  removeHint: '对方会立即失去访问权限。',
+  leaveHint: '你会立即失去访问权限，只有所有者才能重新添加你。',
+  deactivated: '已停用',
+  cannotBeAdded: '不是启用中的用户，或已是成员，或团队已满员',
+  auditLog: '审计日志',
 };
 
 export type Words = WordsWith<typeof en>;

@@ -1,0 +1,21 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { problemInChinese, PROBLEMS } from '../../web/src/language/problem-words.js';
+
+it('translates only sentences that the server still says', () => {
+  const source = readdirSync('src', { recursive: true })
+    .filter((file) => file.endsWith('.ts'))
+    .map((file) => readFileSync(join('src', file), 'utf8'))
+    .join('\n');
+  const gone = Object.keys(PROBLEMS).filter((english) => english.split('{}').some((text) => !source.includes(text)));
+  expect(gone).toEqual([]);
+});
+
+it.each([
+  ['must be 8 to 200 characters long', '长度必须为 8 到 200 个字符'],
+  ['must be one of a, $& b', '必须是以下之一：a, $& b'],
+  ["must be one of this team's models or a public one", '必须是本团队的模型或公共模型'],
+  ['has no entry', 'has no entry'],
+])('says %j as %j', (english, chinese) => {
+  expect(problemInChinese(english)).toBe(chinese);
+});
