@@ -47,7 +47,7 @@ export function PublicModels(): ReactNode {
               <Named name={display_name ?? name} detail={name} to={`/admin/models/${id}`} />
             ),
           },
-          { title: t.model, wide: true, cell: ({ json }) => <Code>{envText(json, 'model_id')}</Code> },
+          { title: t.model, wide: true, wraps: true, cell: ({ json }) => <Code>{envText(json, 'model_id')}</Code> },
           { title: t.audience, cell: (model) => <Audience {...model} /> },
           { title: t.price, wide: true, cell: ({ json }) => <PriceText price={json.spec.price} isPublic /> },
           { title: t.active, cell: (model) => <ActiveSwitch {...model} /> },

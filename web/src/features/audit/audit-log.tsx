@@ -111,7 +111,7 @@ function Change({ action, details }: Entry): ReactNode {
   }
 
   const facts: string[] = Object.entries(details)
-    .filter(([, value]) => value !== null && !(Array.isArray(value) && value.length === 0))
+    .filter(([name, value]) => name !== 'id' && value !== null && !(Array.isArray(value) && value.length === 0))
     .map(([name, value]) => `${t.details[name] ?? name}: ${textOf(name, value)}`);
   return (
     <>

@@ -69,7 +69,7 @@ function OwnModels(): ReactNode {
                   />
                 ),
               },
-              { title: t.modelId, wide: true, cell: (model) => <Code>{envText(model, 'model_id')}</Code> },
+              { title: t.modelId, wide: true, wraps: true, cell: (model) => <Code>{envText(model, 'model_id')}</Code> },
               { title: t.price, wide: true, cell: ({ spec }) => <PriceText price={spec.price} /> },
               { title: t.baseUrl, wide: true, wraps: true, cell: (model) => envText(model, 'base_url') },
               {
@@ -135,7 +135,7 @@ function OtherModels(): ReactNode {
                 wraps: true,
                 cell: (model) => ({ user: t.personal, group: model.namespace, public: t.public })[model.type],
               },
-              { title: t.modelId, wide: true, cell: ({ modelId }) => <Code>{modelId}</Code> },
+              { title: t.modelId, wide: true, wraps: true, cell: ({ modelId }) => <Code>{modelId}</Code> },
               { title: t.price, cell: ({ price, type }) => <PriceText price={price} isPublic={type === 'public'} /> },
               { title: t.protocol, wide: true, cell: ({ protocol }) => PROTOCOLS[protocol] },
               {
