@@ -79,7 +79,7 @@ it('clears what a killed backup left, and leaves a running one and other folders
   const [cwd, backups] = [scratchFolder(), scratchFolder()];
   mkdirSync(join(cwd, '.verdict'));
   new Sqlite(join(cwd, '.verdict/verdict.sqlite')).exec('CREATE TABLE notes (text)').close();
-  const module = pathToFileURL(join(ROOT, 'dist/clients/cli/operator/partial-folder.js'));
+  const module = pathToFileURL(join(ROOT, 'dist/clients/cli/operator/partial-folder.js')).href;
   const stuck = `(await import('${module}')).createAtomically(process.argv[1], (draft) => {
     fs.writeFileSync(draft + '/verdict.sqlite', 'half');
     fs.writeSync(1, 'filling');
@@ -91,14 +91,15 @@ it('clears what a killed backup left, and leaves a running one and other folders
   await Promise.all([killed, running].map((each) => each.printed(/filling/)));
   await killed.stop('SIGKILL');
   mkdirSync(join(backups, 'notes.partial-drafts/mine'), { recursive: true });
+  mkdirSync(join(backups, 'starting.partial-abc123'));
   const folders = () =>
     readdirSync(backups)
       .map((name) => name.replace(/-\w{6}$/, ''))
       .toSorted();
-  expect(folders()).toEqual(['monday.partial', 'notes.partial', 'tuesday.partial']);
+  expect(folders()).toEqual(['monday.partial', 'notes.partial', 'starting.partial', 'tuesday.partial']);
 
   expect(await runCli(['backup', join(backups, 'wednesday')], { cwd })).toMatchObject({ code: 0 });
-  expect(folders()).toEqual(['notes.partial', 'tuesday.partial', 'wednesday']);
+  expect(folders()).toEqual(['notes.partial', 'starting.partial', 'tuesday.partial', 'wednesday']);
 });
 
 it('refuses to restore under a running server, restores after a crash, and can undo that', async () => {

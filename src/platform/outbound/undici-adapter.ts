@@ -4,6 +4,8 @@ import type { Dispatcher } from 'undici';
 import { decodePayload, tooLarge } from '../http/payload.js';
 import type { Connections } from './connections.js';
 
+type TextRequestConfig = InternalAxiosRequestConfig<string | undefined>;
+
 interface Received<Body> {
   readonly status: number;
   readonly headers: IncomingHttpHeaders;
@@ -16,7 +18,7 @@ interface Received<Body> {
  * and resolves on every status.
  */
 export function undiciAdapter(connections: Connections): AxiosAdapter {
-  return async (config: InternalAxiosRequestConfig<string | undefined>): Promise<AxiosResponse> => {
+  return async (config: TextRequestConfig): Promise<AxiosResponse> => {
     const { url, dispatcher } = await connections.to(config.url!);
     const request: Dispatcher.DispatchOptions = {
       origin: url.origin,
@@ -34,7 +36,7 @@ export function undiciAdapter(connections: Connections): AxiosAdapter {
 async function asStream(
   dispatcher: Dispatcher,
   request: Dispatcher.DispatchOptions,
-  config: InternalAxiosRequestConfig,
+  config: TextRequestConfig,
 ): Promise<Received<Dispatcher.ResponseData['body']>> {
   const reporting: Dispatcher = config.onUploadProgress ? dispatcher.compose(reportingUpload(config)) : dispatcher;
   const { statusCode: status, headers, body } = await reporting.request({ ...request, signal: signalOf(config) });
@@ -43,7 +45,7 @@ async function asStream(
   return { status, headers, body };
 }
 
-function reportingUpload(config: InternalAxiosRequestConfig): Dispatcher.DispatcherComposeInterceptor {
+function reportingUpload(config: TextRequestConfig): Dispatcher.DispatcherComposeInterceptor {
   return (dispatch) => (request, handler) =>
     dispatch(request, {
       onRequestStart(...start): void {
@@ -61,7 +63,7 @@ function reportingUpload(config: InternalAxiosRequestConfig): Dispatcher.Dispatc
 async function asBytes(
   dispatcher: Dispatcher,
   request: Dispatcher.DispatchOptions,
-  config: InternalAxiosRequestConfig,
+  config: TextRequestConfig,
 ): Promise<Received<Buffer>> {
   const limit: number = config.maxContentLength!;
   const { status, headers, body } = await collect(dispatcher, request, config);
@@ -79,7 +81,7 @@ async function asBytes(
 function collect(
   dispatcher: Dispatcher,
   request: Dispatcher.DispatchOptions,
-  config: InternalAxiosRequestConfig,
+  config: TextRequestConfig,
 ): Promise<Received<Buffer | undefined>> {
   const signal: AbortSignal = signalOf(config);
   const limit: number = config.maxContentLength!;
@@ -126,11 +128,11 @@ function collect(
 }
 
 /** Once, when there is a connection and the request is written to it. */
-function reportUpload({ data = '', onUploadProgress }: InternalAxiosRequestConfig<string>): void {
+function reportUpload({ data = '', onUploadProgress }: TextRequestConfig): void {
   const bytes: number = Buffer.byteLength(data);
   onUploadProgress?.({ loaded: bytes, total: bytes, bytes, lengthComputable: true, upload: true });
 }
 
-function signalOf({ signal }: InternalAxiosRequestConfig): AbortSignal {
+function signalOf({ signal }: TextRequestConfig): AbortSignal {
   return signal as AbortSignal;
 }

@@ -26,21 +26,21 @@ export class StoryMessageDto {
   missing?: 'deleted' | 'not_kept';
 }
 
-export class StoryRepositoryDto {
+class StoryRepositoryDto {
   @ApiProperty() name!: string;
   @ApiProperty({ enum: ['issues', 'pull_requests'] }) events!: RepositoryEvents;
   @ApiProperty({ description: 'Of the issue or pull request' }) number!: number;
   @ApiProperty({ required: false }) title?: string;
 }
 
-export class AttemptRunDto {
+class AttemptRunDto {
   @ApiProperty({ description: 'How many attempts in a row ended this way' }) count!: number;
   @ApiProperty() firstAt!: Date;
   @ApiProperty() lastAt!: Date;
   @ApiProperty({ required: false, description: 'Left out if the agent accepted them' }) error?: string;
 }
 
-export class StoryReplyDto {
+class StoryReplyDto {
   @ApiProperty() id!: number;
   @ApiProperty() createdAt!: Date;
   @ApiProperty({ enum: EVENT_STATUSES }) status!: EventStatus;

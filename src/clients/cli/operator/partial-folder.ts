@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { isInUse } from './sqlite-file.js';
@@ -6,6 +6,7 @@ import { isInUse } from './sqlite-file.js';
 const PARTIAL_NAME: RegExp = /\.partial-[a-z\d]{6}$/i;
 const LOCK_FILE: string = 'lock.sqlite';
 const CONTENT_FOLDER: string = 'backup';
+const TIME_TO_LOCK_MS: number = 60_000;
 /** All that a backup puts in its partial folder, in this release or an earlier one. */
 const OWN_ENTRY: RegExp = /^(backup|(lock|verdict)\.sqlite(-journal)?|secret\.key)$/;
 
@@ -35,10 +36,18 @@ function clearAbandoned(parent: string): void {
     if (!entry.isDirectory() || !PARTIAL_NAME.test(entry.name)) continue;
     const partial: string = join(parent, entry.name);
     try {
-      const isOurs: boolean = readdirSync(partial).every((name) => OWN_ENTRY.test(name));
-      if (isOurs && !isInUse(join(partial, LOCK_FILE))) rmSync(partial, { recursive: true, force: true });
+      if (isAbandoned(partial)) rmSync(partial, { recursive: true, force: true });
     } catch {
       // Another user's folder, or one whose backup has just ended, is no reason to make no backup.
     }
   }
+}
+
+function isAbandoned(partial: string): boolean {
+  const entries: string[] = readdirSync(partial);
+  if (!entries.every((name) => OWN_ENTRY.test(name))) return false;
+  // A new folder with no content may belong to a backup that is just about to take its lock.
+  const isEmpty: boolean = entries.every((name) => name.startsWith(LOCK_FILE));
+  if (isEmpty && Date.now() - statSync(partial).mtimeMs < TIME_TO_LOCK_MS) return false;
+  return !isInUse(join(partial, LOCK_FILE));
 }

@@ -17,7 +17,7 @@ export function namespacedRoutes(api: ApiClient, namespace: string, plural: stri
   return {
     list: async () => (await api.send('GET', all)).member('items')!.items(),
     find: (name) => api.find(one(name)),
-    checkDelete: async (name) => {
+    checkDelete: async (name): Promise<UseDto[]> => {
       const reply: JsonText = await (plural === 'models'
         ? api.send('GET', `${one(name)}/used-by`)
         : api.send('DELETE', `${one(name)}?dryRun=true`));

@@ -38,7 +38,7 @@ const SPEC_INPUTS: readonly string[] =
   'protocol isWeworkAvailable price contextBytes isVisible allowedUsersEnabled allowedUsers'.split(' ');
 const ENV_INPUTS: readonly string[] = ['model', 'model_id', 'base_url', 'custom_headers'];
 
-export function envOf({ spec }: ModelDocument): JsonObject {
+function envOf({ spec }: ModelDocument): JsonObject {
   return objectOrEmpty(spec.modelConfig?.env);
 }
 

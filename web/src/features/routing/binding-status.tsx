@@ -10,7 +10,7 @@ import { useWords, type Words } from './words';
 type Binding = Resource<'bindings'>;
 type ProviderState = NonNullable<Binding['status']['providerState']>;
 
-export const PROVIDER_PAGES: Readonly<Record<ProviderState, string>> = {
+const PROVIDER_PAGES: Readonly<Record<ProviderState, string>> = {
   insufficient_credits: '/settings/usage',
   missing_credentials: '/settings/provider-keys',
 };
