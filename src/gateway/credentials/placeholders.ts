@@ -1,7 +1,7 @@
 const PLACEHOLDER: RegExp = /\$\{([^${}]*)\}/g;
 
 /** What a placeholder can say of a user. */
-interface User {
+interface NamedCaller {
   readonly id: number;
   readonly userName: string;
 }
@@ -26,7 +26,7 @@ export function namesCaller(template: string): boolean {
   return [...template.matchAll(PLACEHOLDER)].some(([, name]) => isCallerName(name!.trim()));
 }
 
-export function callerValue(name: string, { id, userName }: User): string | undefined {
+export function callerValue(name: string, { id, userName }: NamedCaller): string | undefined {
   if (!isCallerName(name)) return undefined;
   return name.endsWith('.id') ? String(id) : userName;
 }

@@ -94,7 +94,7 @@ export function hasStoredKey({ rest }: ModelValues): boolean {
   return envText(rest, 'api_key') === STORED_SECRET;
 }
 
-export function keyOf(values: ModelValues): string | undefined {
+function keyOf(values: ModelValues): string | undefined {
   return values.api_key || (hasStoredKey(values) ? STORED_SECRET : undefined);
 }
 
