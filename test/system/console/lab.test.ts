@@ -119,7 +119,7 @@ it('keeps a first line that is no header, maps labels, follows paths, and report
   await page.keyboard.press('Tab');
   await page.getByText('No label · 1').waitFor();
   await button('Add').click();
-  await page.getByText(/1 are still to be labelled. 1 repeat an earlier row.* 1 of those have another label/).waitFor();
+  await page.getByText(/Still to be labelled: 1. Repeats.*: 1. Repeats with another label: 1/).waitFor();
   expect((await team.get(`${team.path}/rows`)).items.map(({ label }) => label)).toEqual([
     'true',
     'false',
@@ -130,6 +130,9 @@ it('keeps a first line that is no header, maps labels, follows paths, and report
 
   await page.getByRole('searchbox').fill('SONG');
   await expect.poll(() => page.getByRole('row').count()).toBe(3);
+  await button('Yes').click();
+  await page.getByRole('menuitem', { name: 'No' }).click();
+  await expect.poll(() => button('No').count()).toBe(2);
 });
 
 it('labels from the random queue once for each gesture, and takes a label back', async () => {
@@ -152,7 +155,7 @@ it('labels from the random queue once for each gesture, and takes a label back',
   expect(await rows()).toEqual([]);
 
   for (const key of 'npy') await page.keyboard.press(key);
-  await page.getByText('Only the 1 that you passed are left').waitFor();
+  await page.getByText('Only what you passed is left: 1').waitFor();
   await expect
     .poll(async () => new Set(await rows()))
     .toEqual(
@@ -254,4 +257,21 @@ it('starts a shadow, shows what it tests and where it differs, and adopts it, wh
 
   await team.editDecision({ question: { ...YES_NO, instructions: 'Is it safe?' } });
   await page.getByText('Question changed').waitFor();
+});
+
+it('lets a Reporter replay, and page through every difference of an edit', async () => {
+  const reporter = await verdict.user();
+  const team = await gate({ members: [[reporter, 'Reporter']] });
+  await team.sayAll(times(12, (index) => `0.6 message ${index}.`));
+  const replayAs = async (user, edit?) => {
+    const page = await open(user, addressIn(team, '/routing/bindings/gate'));
+    await edit?.(page);
+    await buttonOn(page)('Replay').click();
+    return page.getByRole('region', { name: 'Replay' });
+  };
+  await (await replayAs(reporter)).getByText('Unchanged12').waitFor();
+
+  const replay = await replayAs(team.owner, (page) => page.getByRole('slider').press('End'));
+  await replay.getByRole('button', { name: 'Page 2' }).click();
+  await replay.getByRole('link', { name: '0.6 message 0.' }).waitFor();
 });

@@ -60,6 +60,7 @@ function QueueView({ queue }: { queue: QueueName }): ReactNode {
     <Columns
       aside={
         <>
+          {last && <Previous handled={last} onUndo={undo} />}
           {current?.answer && (
             <Section title={t.modelSaid}>
               <Stack gap="sm">
@@ -70,7 +71,6 @@ function QueueView({ queue }: { queue: QueueName }): ReactNode {
               </Stack>
             </Section>
           )}
-          {last && <Previous handled={last} onUndo={undo} />}
         </>
       }
     >

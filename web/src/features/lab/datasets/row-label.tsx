@@ -1,4 +1,5 @@
-import { Select } from '@mantine/core';
+import { Button, Menu, Text } from '@mantine/core';
+import { ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../../api/client';
 import { answersOf } from '../../../resources/answers';
@@ -22,20 +23,42 @@ export function RowLabel({ dataset: name, labels, row: { id, text, label } }: Ro
     (corrected: string) => relabel({ namespace, name }, id, corrected),
     () => notify(t.saved),
   );
-  if (!can('update')) return labelName(label, labels, t);
+  const shown: ReactNode = (
+    <Text span inherit ta="left" style={{ overflowWrap: 'anywhere', whiteSpace: 'normal' }}>
+      {labelName(label, labels, t)}
+    </Text>
+  );
+  if (!can('update')) return shown;
+  // A select would cut a long name off, and options often differ only at their ends.
   return (
-    <Select
-      size="xs"
-      miw={100}
-      maw={labels.type === 'noul' ? 110 : 180}
-      aria-label={t.labelOf(text.slice(0, 80))}
-      data={[...new Set([...answersOf(labels), label])].map((value) => ({
-        value,
-        label: labelName(value, labels, t),
-      }))}
-      comboboxProps={{ keepMounted: false, width: labels.type === 'noul' ? 'target' : 280, position: 'bottom-end' }}
-      value={label}
-      onChange={(value) => value !== label && mutate(value!)}
-    />
+    <Menu position="bottom-end">
+      <Menu.Target>
+        <Button
+          variant="default"
+          size="xs"
+          h="auto"
+          mih={30}
+          py={4}
+          px="xs"
+          fw={400}
+          lh={1.3}
+          rightSection={<ChevronDown />}
+          title={t.labelOf(text.slice(0, 80))}
+        >
+          {shown}
+        </Button>
+      </Menu.Target>
+      <Menu.Dropdown mah={360} maw="90vw" style={{ overflowY: 'auto' }}>
+        {answersOf(labels).map((answer) => (
+          <Menu.Item
+            key={answer}
+            fw={answer === label ? 600 : undefined}
+            onClick={() => answer !== label && mutate(answer)}
+          >
+            {labelName(answer, labels, t)}
+          </Menu.Item>
+        ))}
+      </Menu.Dropdown>
+    </Menu>
   );
 }

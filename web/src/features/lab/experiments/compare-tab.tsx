@@ -93,8 +93,20 @@ function Compared({ other }: { other: number }): ReactNode {
                 rowKey={({ id }) => id}
                 empty={<Empty title={t.noDisagreements} />}
                 columns={[
-                  { title: t.text, cell: ({ text }) => <Text lineClamp={3}>{text}</Text> },
-                  { title: t.label, cell: ({ label }) => labelName(label, labels, t) },
+                  {
+                    title: t.text,
+                    cell: ({ text }) => (
+                      <Text lineClamp={3} miw={96}>
+                        {text}
+                      </Text>
+                    ),
+                  },
+                  {
+                    title: t.label,
+                    cell: ({ label }) => (
+                      <Text style={{ overflowWrap: 'anywhere' }}>{labelName(label, labels, t)}</Text>
+                    ),
+                  },
                   {
                     title: t.experiment(path.id),
                     cell: ({ first }) => <AnswerSummary question={question} answer={first} />,

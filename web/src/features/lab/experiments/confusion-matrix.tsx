@@ -14,8 +14,8 @@ const PINNED: BoxProps = {
   pos: 'sticky',
   left: 0,
   bg: 'var(--mantine-color-body)',
-  miw: { base: 96, sm: 150 },
-  ta: 'right',
+  miw: { base: 120, sm: 150 },
+  ta: 'left',
 };
 
 export function ConfusionMatrix({
@@ -41,12 +41,12 @@ export function ConfusionMatrix({
   const nameOf = (answer: string): string => answerName(answer, question, t);
   const numberOf = (answer: string): string => (question.type === 'score' ? answer : `${answers.indexOf(answer) + 1}`);
   const heading = (text: string): ReactNode => (
-    <Text inherit lineClamp={2} title={text} style={{ overflowWrap: 'anywhere', whiteSpace: 'normal' }}>
+    <Text inherit style={{ overflowWrap: 'anywhere', whiteSpace: 'normal' }}>
       {text}
     </Text>
   );
   const rowName = (answer: string): string =>
-    isNumbered && question.type === 'choice' ? `${numberOf(answer)} · ${nameOf(answer)}` : nameOf(answer);
+    isNumbered && question.type === 'choice' ? `${numberOf(answer)}\u00A0·\u00A0${nameOf(answer)}` : nameOf(answer);
   return (
     <Box role="group" aria-label={t.confusion} tabIndex={0} style={{ overflowX: 'auto' }}>
       <Table

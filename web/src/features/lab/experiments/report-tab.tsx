@@ -128,16 +128,23 @@ function Mistakes({ report: { mistakes, experiment } }: { report: Report }): Rea
         rowKey={({ id }) => id}
         empty={<Empty icon={CheckCheck} title={t.noMistakes} />}
         columns={[
-          { title: t.text, cell: ({ text }) => <Text lineClamp={3}>{text}</Text> },
+          {
+            title: t.text,
+            cell: ({ text }) => (
+              <Text lineClamp={3} miw={96}>
+                {text}
+              </Text>
+            ),
+          },
           {
             title: t.answer,
             cell: ({ given, certainty }) => (
-              <>
+              <Text style={{ overflowWrap: 'anywhere' }}>
                 {answerName(given, question, t)}{' '}
-                <Text span c="dimmed">
+                <Text span c="dimmed" style={{ whiteSpace: 'nowrap' }}>
                   {certainty !== null && percent(certainty)}
                 </Text>
-              </>
+              </Text>
             ),
           },
           { title: t.label, cell: (row) => <RowLabel dataset={experiment.dataset} labels={question} row={row} /> },

@@ -33,8 +33,18 @@ export function ResultsTab(): ReactNode {
           refetchInterval={refetchInterval}
           rowKey={({ id }) => id}
           columns={[
-            { title: t.text, cell: ({ text }) => <Text lineClamp={3}>{text}</Text> },
-            { title: t.label, cell: ({ label }) => labelName(label, labels, t) },
+            {
+              title: t.text,
+              cell: ({ text }) => (
+                <Text lineClamp={3} miw={96}>
+                  {text}
+                </Text>
+              ),
+            },
+            {
+              title: t.label,
+              cell: ({ label }) => <Text style={{ overflowWrap: 'anywhere' }}>{labelName(label, labels, t)}</Text>,
+            },
             {
               title: t.answer,
               cell: (row) =>

@@ -60,7 +60,7 @@ export function BindingEditor({ binding, decisions, agents: savedAgents }: Bindi
         <>
           {mayTry && (
             <TrySection
- key={spec.use}
+              key={spec.use}
               name={form.values.name}
               spec={spec}
               agents={agents}
@@ -69,9 +69,7 @@ export function BindingEditor({ binding, decisions, agents: savedAgents }: Bindi
               onRefused={(error) => showAtInputs(error, form, inputs.current)}
             />
           )}
-          {binding?.spec.decision && spec.decision && (
-            <ReplaySection name={binding.metadata.name} spec={spec} />
-          )}
+          {binding?.spec.decision && spec.decision && <ReplaySection name={binding.metadata.name} spec={spec} />}
         </>
       }
     >

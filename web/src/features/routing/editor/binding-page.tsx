@@ -16,7 +16,7 @@ import { useWords, type Words } from './words';
 
 export function BindingPage(): ReactNode {
   const t: Words = useWords();
-    const wordsOf: ReturnType<typeof useWordsOfUse> = useWordsOfUse();
+  const wordsOf: ReturnType<typeof useWordsOfUse> = useWordsOfUse();
   const { can } = useSession();
   const navigate: NavigateFunction = useNavigate();
   const name: string = useParams().name!;
@@ -40,7 +40,12 @@ export function BindingPage(): ReactNode {
               </Button>
             )}
             {can('delete') && (
-              <DeleteResource kind="bindings" name={name} consequence={t.deleteBinding(status!.heldEvents)} onDone={() => navigate('/routing')} />
+              <DeleteResource
+                kind="bindings"
+                name={name}
+                consequence={t.deleteBinding(status!.heldEvents)}
+                onDone={() => navigate('/routing')}
+              />
             )}
           </>
         )

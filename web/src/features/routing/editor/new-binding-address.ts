@@ -21,7 +21,11 @@ export function wantedIn(parameters: URLSearchParams): Wanted {
   if (connector === undefined) return { decision };
   const place: Place =
     repository === undefined
-      ? { connector, channels: channel === undefined ? [] : [channel], directMessages: directMessages ? true : undefined }
+      ? {
+          connector,
+          channels: channel === undefined ? [] : [channel],
+          directMessages: directMessages ? true : undefined,
+        }
       : { connector, repository, events: events === 'pull_requests' ? events : 'issues' };
   return { decision, place, event };
 }

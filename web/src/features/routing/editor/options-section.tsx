@@ -8,14 +8,15 @@ import { useWords, type Words } from './words';
 export function OptionsSection({ form }: { form: DraftForm }): ReactNode {
   const t: Words = useWords();
   const { mode, history } = form.values;
-  const flag = (key: 'paused' | 'directMessages' | 'judgeBots'): ReactNode => hasField(form.values, key) && (
-    <Switch
-      label={t[key][0]}
-      description={t[key][1]}
-      checked={form.values[key] ?? false}
-      onChange={({ target }) => form.setValues({ [key]: target.checked || undefined })}
-    />
-  );
+  const flag = (key: 'paused' | 'directMessages' | 'judgeBots'): ReactNode =>
+    hasField(form.values, key) && (
+      <Switch
+        label={t[key][0]}
+        description={t[key][1]}
+        checked={form.values[key] ?? false}
+        onChange={({ target }) => form.setValues({ [key]: target.checked || undefined })}
+      />
+    );
   return (
     <Section title={t.options}>
       <SimpleGrid cols={{ base: 1, xs: 2 }}>

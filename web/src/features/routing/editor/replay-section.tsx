@@ -1,18 +1,16 @@
-import { Alert, Button, Divider, Group, Stack, Text } from '@mantine/core';
-import { useMutation } from '@tanstack/react-query';
+import { Alert, Button, Group, Stack, Text } from '@mantine/core';
 import { History } from 'lucide-react';
-import { Fragment, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { api, dataOf, type Schemas } from '../../../api/client';
-import { ChangeTotals, Difference } from '../../../records/changes';
+import { ReplayResult } from '../../../records/changes';
 import { useSession } from '../../../session/session';
 import { notify } from '../../../ui/action';
 import { confirmAction } from '../../../ui/dialogs';
 import { Failure } from '../../../ui/failure';
 import { Section } from '../../../ui/section';
+import { useTrial } from '../../../ui/trial';
 import type { Spec } from '../uses/console-use';
 import { useWords, type Words } from './words';
-
-const DIFFERENCES_SHOWN: number = 10;
 
 export function ReplaySection({
   name,
@@ -25,10 +23,9 @@ export function ReplaySection({
   const { namespace, can } = useSession();
   const edit: Schemas['RuleEditDto'] = { decision, rules, steps };
   const path: { namespace: string; name: string } = { namespace, name };
-  const { mutate, data, error, isPending, variables } = useMutation({
-    mutationFn: (body: Schemas['RuleEditDto']) =>
-      dataOf(api.POST('/api/v1/namespaces/{namespace}/bindings/{name}/replay', { params: { path }, body })),
-  });
+  const { run, cancel, isRunning, result, error, isOutdated } = useTrial(edit, (body, signal) =>
+    dataOf(api.POST('/api/v1/namespaces/{namespace}/bindings/{name}/replay', { params: { path }, body, signal })),
+  );
   const shadow = (): void =>
     confirmAction(t.shadowTitle, {
       consequence: t.shadowConsequence,
@@ -40,9 +37,14 @@ export function ReplaySection({
     <Section title={t.replay} description={t.replayHint}>
       <Stack gap="sm">
         <Group gap="xs">
-          <Button variant="default" leftSection={<History />} loading={isPending} onClick={() => mutate(edit)}>
+          <Button variant="default" leftSection={<History />} loading={isRunning} onClick={run}>
             {t.replay}
           </Button>
+          {isRunning && (
+            <Button variant="subtle" onClick={cancel}>
+              {t.cancel}
+            </Button>
+          )}
           {can('update') && (
             <Button variant="subtle" onClick={shadow}>
               {t.shadow}
@@ -50,35 +52,21 @@ export function ReplaySection({
           )}
         </Group>
         <Failure error={error} />
-        {data && (
+        {result && (
           <Stack gap="sm" role="status">
-            {JSON.stringify(variables) !== JSON.stringify(edit) && (
+            {isOutdated && (
               <Alert color="yellow" p="xs">
                 {t.outdated}
               </Alert>
             )}
-            <Replayed {...data} />
+            {result.same + result.different + result.unanswered === 0 ? (
+              <Text c="dimmed">{t.nothingToReplay}</Text>
+            ) : (
+              <ReplayResult {...result} />
+            )}
           </Stack>
         )}
       </Stack>
     </Section>
-  );
-}
-
-function Replayed(replay: Schemas['ReplayDto']): ReactNode {
-  const t: Words = useWords();
-  const { same, different, unanswered, items } = replay;
-  if (same + different + unanswered === 0) return <Text c="dimmed">{t.nothingToReplay}</Text>;
-  return (
-    <>
-      <ChangeTotals {...replay} />
-      {items.slice(0, DIFFERENCES_SHOWN).map((difference) => (
-        <Fragment key={difference.evaluationId}>
-          <Divider color="var(--line-colour)" />
-          <Difference {...difference} />
-        </Fragment>
-      ))}
-      {different > DIFFERENCES_SHOWN && <Text c="dimmed">{t.more(different - DIFFERENCES_SHOWN)}</Text>}
-    </>
   );
 }

@@ -43,7 +43,9 @@ export function RulesSection({ form, decisions, agents: existing, matched }: Rul
       {chain === undefined ? (
         <FirstDecision form={form} decisions={decisions} />
       ) : (
-        <ChainContext value={{ chain, strategy, change, decisions, agents, matched, field, isReadOnly: !can('update') }}>
+        <ChainContext
+          value={{ chain, strategy, change, decisions, agents, matched, field, isReadOnly: !can('update') }}
+        >
           <Timeline mt="xs" active={Infinity} bulletSize={22} lineWidth={2}>
             {[...stepsOf(chain)].map(([id, step], index) => (
               <Timeline.Item key={id} bullet={<StepNumber number={index + 1} />}>

@@ -51,7 +51,10 @@ export function StepEditor({ id, step, number, isRemovable }: StepEditorProps): 
     // It starts on this step's own decision, so that the chain is whole at every moment.
     onNewStep: (linkedTo) => {
       const added: string = unusedStepId(chain);
-      const rules: Step['rules'] = strategy.startingRules(freshCondition(question ? shapeOf(question) : { type: 'noul' }), false);
+      const rules: Step['rules'] = strategy.startingRules(
+        freshCondition(question ? shapeOf(question) : { type: 'noul' }),
+        false,
+      );
       change(withStep(withStep(chain, id, { ...step, rules: linkedTo(added) }), added, { ...step, rules }));
     },
   };

@@ -38,13 +38,12 @@ export function TargetEditor({
   const isPlain: boolean = (nameIn(target, 'agent') ?? nameIn(target, 'step')) === undefined;
   const value: string = isPlain ? END : JSON.stringify(target);
   const named: string[] = target !== 'skip' && 'agent' in target ? [target.agent] : [];
-  const toAgents: ComboboxItem[] =
-    strategy.rulesNameAgents
-      ? [...new Set([...agents, ...named])].map((agent) => ({
-          value: JSON.stringify({ agent }),
-          label: t.deliverTo(agent),
-        }))
-      : [];
+  const toAgents: ComboboxItem[] = strategy.rulesNameAgents
+    ? [...new Set([...agents, ...named])].map((agent) => ({
+        value: JSON.stringify({ agent }),
+        label: t.deliverTo(agent),
+      }))
+    : [];
   const toSteps: ComboboxItem[] = [...stepsOf(chain)].flatMap(([step, { decision }], index) =>
     step === ROOT || step === from ? [] : { value: JSON.stringify({ step }), label: t.goTo(index + 1, decision) },
   );
