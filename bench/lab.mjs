@@ -87,9 +87,7 @@ async function measure({ api, costs, swept: removed }, count) {
   await step('Import CSV', () => importRows(api, 'csv', csv));
   await step('Import XLSX', () => importRows(api, 'xlsx', xlsx));
   await step('Import JSONL', () => importRows(api, 'jsonl', jsonl));
-  await step('List datasets and rows', () =>
-    Promise.all([api('datasets'), api(`datasets/csv/rows?page=${count / 20}`)]),
-  );
+  await step('List datasets and rows', () => api('datasets').then(() => api(`datasets/csv/rows?page=${count / 20}`)));
   await step('Search rows', () => api('datasets/csv/rows?search=crash'));
   await step('Estimate', () => api('experiments/estimate', { dataset: 'csv' }));
   await importRows(api, 'answered', answered);

@@ -4,6 +4,7 @@ import { ResourcesModule } from '../resources/resources.module.js';
 import { BindingsModule } from '../workbench/bindings/bindings.module.js';
 import { EvaluationsModule } from '../workbench/evaluations/evaluations.module.js';
 import { LibraryModule } from '../workbench/library/library.module.js';
+import { BatchPauses } from './bulk/batch-pauses.js';
 import { BulkChanges } from './bulk/bulk-changes.js';
 import { Sweeper } from './bulk/sweeper.js';
 import { DatasetAccess } from './datasets/dataset-access.js';
@@ -50,6 +51,7 @@ import { ThresholdsService } from './thresholds/thresholds.service.js';
   ],
   providers: [
     LabThreads,
+    BatchPauses,
     Sweeper,
     BulkChanges,
     DatasetKind,

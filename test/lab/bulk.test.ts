@@ -2,8 +2,10 @@ import { Sweeper } from '../../src/lab/bulk/sweeper.js';
 import { RowStore } from '../../src/lab/datasets/row-store.js';
 import { ResultStore } from '../../src/lab/experiments/result-store.js';
 import { DatasetAccess } from '../../src/lab/datasets/dataset-access.js';
+import { LabThreads } from '../../src/lab/threads/lab-threads.js';
 import { Database } from '../../src/platform/database/database.js';
 import { succeeded } from '../support/client.js';
+import { onMysql } from '../support/database.js';
 import { eventually } from '../support/traffic.js';
 import { useVerdict } from '../support/verdict.js';
 import { answerByText, csv, FIVE_ROWS, lab, labelled, times } from './fixtures.js';
@@ -19,7 +21,7 @@ const swept = () => eventually(async () => expect(await query('SELECT id FROM hi
 
 /** Holds the next write between two of its transactions, after its first batch of rows. */
 function holdAfterFirstBatch() {
-  const access = verdict.app.get(DatasetAccess);
+  const access: DatasetAccess = verdict.app.get(DatasetAccess);
   const change = access.change.bind(access);
   let [arrive, release] = [];
   const [arrived, released] = [
@@ -129,4 +131,15 @@ it('deletes an experiment, and keeps the rows', async () => {
   await swept();
   expect(await query('SELECT id FROM experiments WHERE id = ?', [experiment.id])).toEqual([]);
   expect((await get(path)).status.rows).toBe(5);
+});
+
+it.skipIf(onMysql)("empties SQLite's log from another thread during a large import", async () => {
+  const { owner, path } = await lab(verdict);
+  const runs = vi.spyOn(verdict.app.get(LabThreads), 'run');
+  const file = labelled(times(3000, (index) => [`large ${index}`, 'yes']));
+  expect((await succeeded(owner.post(`${path}/rows`, file))).rows).toBe(3000);
+  expect(runs.mock.calls.map(([task], index) => [task, runs.mock.settledResults[index].type])).toEqual([
+    ['rowsToImport', 'fulfilled'],
+    ['copyLog', 'fulfilled'],
+  ]);
 });

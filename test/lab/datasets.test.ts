@@ -184,7 +184,7 @@ it('takes rows with no label, offers them shuffled, and runs on those that have 
 
   const { items } = await get(`${path}/rows?unlabelled=true`);
   expect(items.map(({ text }) => text)).not.toEqual(texts);
-  expect(items.map(({ text }) => text).toSorted()).toEqual(texts.toSorted());
+  expect(new Set(items.map(({ text }) => text))).toEqual(new Set(texts));
   await succeeded(owner.put(`${path}/rows/${items[0].id}`, { label: 'yes' }));
   expect((await get(`${path}/rows?unlabelled=true`)).total).toBe(19);
   expect((await get(path)).status).toMatchObject({ rows: 20, unlabelled: 19 });
@@ -252,7 +252,7 @@ it('is hidden with its decision, like one that does not exist', async () => {
     ['DELETE', ''],
     ['GET', '/rows'],
     ['GET', '/random-queue'],
-  ]) {
+  ] as const) {
     const { status, body: hidden } = await outsider.request(method, path + part, body);
     expect([status, hidden]).toEqual([
       404,

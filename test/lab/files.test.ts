@@ -11,10 +11,13 @@ import { numberIn } from '../../src/lab/files/numbers.js';
 import { readTable } from '../../src/lab/files/read-table.js';
 import { FileError } from '../../src/lab/files/table.js';
 import { JsonText } from '../../src/platform/json/json-text.js';
+import { succeeded } from '../support/client.js';
+import { useVerdict } from '../support/verdict.js';
+import { lab } from './fixtures.js';
 
 const expected = ['text', 'label'];
 
-async function read(file, { textColumn = 'text', labelColumn = undefined, labels = Labels.yesNo(), ...options } = {}) {
+async function read(file, { textColumn = 'text', labelColumn, labels = Labels.yesNo(), ...options } = {}) {
   const table = readTable(Buffer.from(await file), { expected: [textColumn, labelColumn ?? 'label'], ...options });
   return datasetRowsIn(table, { textColumn, labelColumn }, new LabelReader(labels, options));
 }
@@ -401,4 +404,39 @@ it('answers any bytes with rows or a plain refusal', async () => {
     expect(Array.isArray(result) || result instanceof FileError).toBe(true);
   });
   await fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+describe('through the server', () => {
+  const verdict = useVerdict();
+  const lastRow = (xml) => xml.replace('</sheetData>', '<row r="1048576"/></sheetData>');
+  const labelStudio = 'textColumn=data.text&labelColumn=annotations.0.result.0.value.choices';
+
+  it.each([
+    ['a chart sheet', withChartSheet(), '', ['a true']],
+    ['cells with no address', editedWorkbook((xml) => xml.replaceAll(/ r="\w+"/g, '')), '', ['a true']],
+    ['an empty last row', editedWorkbook(lastRow), '', ['a true']],
+    ['CDATA', textCell('<t><![CDATA[1 < 2]]></t>'), '', ['1 < 2 true']],
+    ['stray quotes in TSV', 'text\tlabel\n"a\tyes\nb\tno\n27"\tno', '', ['"a true', 'b false', '27" false']],
+    ['a row of totals', 'text,label,p\na,yes,1\nTotal,,1', '', ['a true', 'Total ']],
+    ['class numbers', 'text,label\na,2\nb,7', 'labelMap={"2":"yes","7":"no"}', ['a true', 'b false']],
+    [
+      'nested JSONL',
+      '{"input":{"question":"a"},"output":{"answer":0}}',
+      'textColumn=input.question&labelColumn=output.answer',
+      ['a false'],
+    ],
+    ["Label Studio's export", JSON.stringify([task('a', 'Yes'), task('b')]), labelStudio, ['a true', 'b ']],
+  ])('imports a file with %s', async (_name, file, query, rows) => {
+    const { owner, path, get } = await lab(verdict);
+    await succeeded(owner.post(`${path}/rows?${query}`, Buffer.from(await file)));
+    expect((await get(`${path}/rows`)).items.map(({ text, label }) => `${text} ${label}`)).toEqual(rows);
+  });
+
+  it('says that a text spills into an unnamed column', async () => {
+    const { owner, path } = await lab(verdict);
+    expect(await owner.post(`${path}/rows`, Buffer.from('label,text,,\nyes,b, c,'))).toMatchObject({
+      status: 422,
+      body: { row: 2, detail: expect.stringContaining('column 3, which has no name') },
+    });
+  });
 });

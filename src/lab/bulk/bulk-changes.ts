@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { In } from 'typeorm';
 import { Database, type Transaction } from '../../platform/database/database.js';
 import { DatasetAccess, type OpenDataset } from '../datasets/dataset-access.js';
+import { BatchPauses } from './batch-pauses.js';
 import { DISCARDED, HiddenDataEntity } from './hidden-data.entity.js';
 import { StagedWrite } from './staged-write.js';
 import { Sweeper } from './sweeper.js';
@@ -13,11 +14,12 @@ export class BulkChanges {
     private readonly database: Database,
     private readonly access: DatasetAccess,
     private readonly sweeper: Sweeper,
+    private readonly pauses: BatchPauses,
   ) {}
 
   /** `work` must end by finishing the write. What it has written is removed if it throws, or if the server dies. */
   async write<Result>(opened: OpenDataset, work: (write: StagedWrite) => Promise<Result>): Promise<Result> {
-    const write: StagedWrite = new StagedWrite((each) => this.access.change(opened, each));
+    const write: StagedWrite = new StagedWrite((each) => this.access.change(opened, each), this.pauses.forOneChange());
     try {
       return await work(write);
     } catch (error: unknown) {

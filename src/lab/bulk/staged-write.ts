@@ -2,7 +2,7 @@ import { In, Not } from 'typeorm';
 import type { Transaction } from '../../platform/database/database.js';
 import { insertRow } from '../../platform/database/rows.js';
 import { conflict } from '../../platform/errors/api-error.js';
-import { letOthersRun } from '../pages.js';
+import type { BatchPause } from './batch-pauses.js';
 import { DISCARDED, HiddenDataEntity } from './hidden-data.entity.js';
 
 /** How long after its last batch a write is taken to have died with its server. */
@@ -14,7 +14,10 @@ type BatchWork<Result> = (transaction: Transaction) => Promise<Result>;
 export class StagedWrite {
   readonly hiddenIds: number[] = [];
 
-  constructor(private readonly change: <Result>(work: BatchWork<Result>) => Promise<Result>) {}
+  constructor(
+    private readonly change: <Result>(work: BatchWork<Result>) => Promise<Result>,
+    private readonly pause: BatchPause,
+  ) {}
 
   /** Starts something that stays hidden until `finish`. `subject` gives its id. */
   async begin(kind: HiddenDataEntity['kind'], subject: BatchWork<number>): Promise<HiddenDataEntity> {
@@ -30,7 +33,7 @@ export class StagedWrite {
   }
 
   async batch<Result>(work: BatchWork<Result>): Promise<Result> {
-    await letOthersRun();
+    await this.pause();
     return this.change(async (transaction) => {
       const { affected } = await transaction.update(
         HiddenDataEntity,

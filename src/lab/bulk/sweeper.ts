@@ -6,7 +6,8 @@ import { describeFault } from '../../platform/errors/describe-fault.js';
 import { ResourceEntity } from '../../resources/resource.entity.js';
 import { DatasetRowEntity } from '../datasets/dataset.js';
 import { ExperimentEntity, ExperimentResultEntity } from '../experiments/experiment.entity.js';
-import { letOthersRun, PAGE_ROWS, pagesOf } from '../pages.js';
+import { PAGE_ROWS, pagesOf } from '../pages.js';
+import { type BatchPause, BatchPauses } from './batch-pauses.js';
 import { DISCARDED, HiddenDataEntity } from './hidden-data.entity.js';
 
 const EVERY_MS: number = 60_000;
@@ -21,7 +22,10 @@ export class Sweeper implements OnApplicationBootstrap, BeforeApplicationShutdow
   private timer: NodeJS.Timeout | undefined;
   private isStopped: boolean = false;
 
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly pauses: BatchPauses,
+  ) {}
 
   onApplicationBootstrap(): void {
     this.timer = setInterval(() => this.wake(), EVERY_MS).unref();
@@ -50,10 +54,11 @@ export class Sweeper implements OnApplicationBootstrap, BeforeApplicationShutdow
         transaction.update(HiddenDataEntity, { ...abandoned, id: hidden.id }, { heldUntil: DISCARDED }),
       );
       if (affected === 0) continue;
+      const pause: BatchPause = this.pauses.forOneChange();
       for await (const removal of this.removalsOf(hidden)) {
         if (this.isStopped) return;
         await this.database.write(removal);
-        await letOthersRun();
+        await pause();
       }
     }
   }
@@ -62,13 +67,13 @@ export class Sweeper implements OnApplicationBootstrap, BeforeApplicationShutdow
     if (kind === 'import') yield* this.ofRows(subjectId, id);
     else if (kind === 'experiment') yield* this.ofExperiment(subjectId);
     else yield* this.ofDataset(subjectId);
-    yield (transaction) => transaction.delete(HiddenDataEntity, id);
+    yield (transaction): Promise<unknown> => transaction.delete(HiddenDataEntity, id);
   }
 
   private async *ofDataset(datasetId: number): AsyncGenerator<Removal> {
     for (const { id } of await this.database.read.findBy(ExperimentEntity, { datasetId })) yield* this.ofExperiment(id);
     yield* this.ofRows(datasetId);
-    yield (transaction) => transaction.delete(ResourceEntity, datasetId);
+    yield (transaction): Promise<unknown> => transaction.delete(ResourceEntity, datasetId);
   }
 
   private async *ofExperiment(experimentId: number): AsyncGenerator<Removal> {
@@ -82,10 +87,10 @@ export class Sweeper implements OnApplicationBootstrap, BeforeApplicationShutdow
       return found.map(({ rowId }) => ({ id: rowId }));
     };
     for await (const page of pagesOf(read)) {
-      yield (transaction) =>
+      yield (transaction): Promise<unknown> =>
         transaction.delete(ExperimentResultEntity, { experimentId, rowId: Between(page[0]!.id, page.at(-1)!.id) });
     }
-    yield (transaction) => transaction.delete(ExperimentEntity, experimentId);
+    yield (transaction): Promise<unknown> => transaction.delete(ExperimentEntity, experimentId);
   }
 
   /** Those of one import, or all. */
@@ -99,7 +104,8 @@ export class Sweeper implements OnApplicationBootstrap, BeforeApplicationShutdow
       });
     for await (const page of pagesOf(read)) {
       const ids: number[] = page.filter((row) => row.importId === (importId ?? row.importId)).map(({ id }) => id);
-      if (ids.length > 0) yield (transaction) => transaction.delete(DatasetRowEntity, { id: In(ids) });
+      if (ids.length > 0)
+        yield (transaction): Promise<unknown> => transaction.delete(DatasetRowEntity, { id: In(ids) });
     }
   }
 }

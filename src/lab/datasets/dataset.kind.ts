@@ -8,6 +8,7 @@ import { ResourceStore } from '../../resources/resource-store.js';
 import { ResourceEntity, ResourceReferenceEntity } from '../../resources/resource.entity.js';
 import { DECISIONS } from '../../workbench/library/decision.js';
 import { BulkChanges } from '../bulk/bulk-changes.js';
+import { letOthersRun } from '../pages.js';
 import { DatasetAccess } from './dataset-access.js';
 import { DatasetSpecDto } from './dataset.dto.js';
 import { type Dataset, DATASETS } from './dataset.js';
@@ -39,6 +40,16 @@ export class DatasetKind implements ResourceKind<Dataset> {
 
   async present(dataset: Dataset): Promise<Presented> {
     return { status: await this.rows.counts(dataset.id) };
+  }
+
+  /** One after another, since counting a large dataset takes tens of milliseconds. */
+  async presentAll(datasets: readonly Dataset[]): Promise<Presented[]> {
+    const presented: Presented[] = [];
+    for (const dataset of datasets) {
+      await letOthersRun();
+      presented.push(await this.present(dataset));
+    }
+    return presented;
   }
 
   visibleAmong(datasets: readonly Dataset[], member: Member): Promise<Dataset[]> {

@@ -149,9 +149,10 @@ export class RowStore {
       .orderBy('r.id');
   }
 
-  private async matching(datasetId: number, filter: RowFilter): Promise<RowQuery> {
+  private async matching(datasetId: number, { evaluationId, isLabelled }: RowFilter): Promise<RowQuery> {
     const rows: RowQuery = await this.visible(datasetId);
-    for (const [name, value] of Object.entries(filter)) if (value !== undefined) rows.andWhere({ [name]: value });
+    if (evaluationId !== undefined) rows.andWhere({ evaluationId });
+    if (isLabelled !== undefined) rows.andWhere({ isLabelled });
     return rows;
   }
 

@@ -1,5 +1,6 @@
 import { move, transferableSymbol, valueSymbol } from 'piscina';
 import { ApiError } from '../../platform/errors/api-error.js';
+import { copyLog } from '../bulk/copy-log.js';
 import { previewOf } from '../datasets/file-preview.js';
 import { rowsToImport } from '../datasets/rows-to-import.js';
 import { recordedResults } from '../experiments/recorded-results.js';
@@ -9,7 +10,7 @@ import { buffersIn } from './packed.js';
 
 // What the lab's threads load. Nothing that it imports may load Nest or TypeORM, which take a second.
 
-const TASKS = { previewOf, rowsToImport, recordedResults, figuresOf, comparisonOf, curveFor, fitOf } as const;
+const TASKS = { previewOf, rowsToImport, recordedResults, figuresOf, comparisonOf, curveFor, fitOf, copyLog } as const;
 
 export type LabTasks = typeof TASKS;
 
