@@ -4,6 +4,7 @@ import { withServers } from './rig/processes.mjs';
 import { embedded } from './scale/embedded.mjs';
 import { soak, waiting } from './scale/memory.mjs';
 import { busy } from './scale/neighbours.mjs';
+import { overview } from './scale/overview.mjs';
 import { idle, workers } from './scale/replicas.mjs';
 import { evaluations, models, publicModels } from './scale/stored.mjs';
 import { hung, storage } from './scale/traffic.mjs';
@@ -13,6 +14,7 @@ const MEASURES = {
   models,
   publicModels,
   evaluations,
+  overview,
   size,
   chain,
   events,

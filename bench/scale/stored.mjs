@@ -7,9 +7,9 @@ import { addGate } from '../rig/traffic.mjs';
 import { startProvider, startVerdict } from '../rig/verdict.mjs';
 
 /** Clear of the ids that the server has given out. */
-const FIRST_ID = 1000;
+export const FIRST_ID = 1000;
 
-function fill(verdict, work) {
+export function fill(verdict, work) {
   const database = new Sqlite(join(verdict.folder, '.verdict/verdict.sqlite'));
   /** Copies a table's last row `count` times. `changes` holds SQL, in which `n` counts up from FIRST_ID. */
   const copy = (table, count, changes) => {
@@ -19,7 +19,7 @@ function fill(verdict, work) {
       INSERT INTO ${table} SELECT ${columns.map((column) => changes[column] ?? column).join(', ')}
       FROM series, (SELECT * FROM ${table} ORDER BY rowid DESC LIMIT 1)`);
   };
-  database.transaction(work)(copy);
+  database.transaction(work)(copy, database);
   database.pragma('wal_checkpoint(TRUNCATE)');
   database.close();
 }

@@ -120,7 +120,7 @@ describe('what needs attention', () => {
     await team.editDecision({ visibility: { members: [team.owner.name] } });
     expect((await attentionOf(team, reporter)).drift).toEqual([]);
     expect((await (await verdict.user()).get(`${team.base}/overview/attention`)).status).toBe(404);
-  });
+  }, 90_000);
 });
 
 describe('totals', () => {

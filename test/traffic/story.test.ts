@@ -4,6 +4,7 @@ import { succeeded } from '../support/client.js';
 import { runCli } from '../support/processes.js';
 import { trafficTeam, useReceiver } from '../support/traffic.js';
 import { CHOICE, useVerdict } from '../support/verdict.js';
+import { hostEvent, issue, SECRET, sendGithub } from '../workbench/connectors/fixtures.js';
 import { CATEGORY, edit, gatedTeam, gateSpec, readTheMessage, rule } from './fixtures.js';
 
 const verdict = useVerdict();
@@ -204,6 +205,27 @@ describe('searching', () => {
 });
 
 describe('the list of evaluations', () => {
+  it('tells the comments under one issue apart', async () => {
+    const team = await gatedTeam(verdict, receiver);
+    const host = await team.create('Connector', 'github', { platform: 'github', secret: SECRET });
+    const watched = { connector: 'github', repository: 'acme/shop', events: 'issues', agents: ['desk'] };
+    await team.create('Binding', 'issues', { use: 'repository', ...watched });
+    const subject = issue(7, { title: 'The lift' });
+    await team.outcomesOf(sendGithub(host, 'issues', hostEvent('opened', { issue: subject })));
+    const comment = { id: 1, body: 'Still stuck', user: subject.user };
+    const [{ eventId }] = await team.outcomesOf(
+      sendGithub(host, 'issue_comment', hostEvent('created', { issue: subject, comment })),
+    );
+
+    expect((await team.list('evaluations')).map(({ title }) => title)).toEqual(['Still stuck', 'The lift']);
+    expect((await storyOf(team, eventId)).repository).toEqual({
+      name: 'acme/shop',
+      events: 'issues',
+      number: 7,
+      title: 'The lift',
+    });
+  });
+
   it("finds a binding's outage among the unavailable", async () => {
     const team = await gatedTeam(verdict, receiver);
     for (const text of ['Help', 'An outage']) await team.say(text);

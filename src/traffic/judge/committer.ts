@@ -133,12 +133,11 @@ export class Committer {
     { stored, content }: StoredEvent,
     { record }: PlannedEvaluation,
   ): Promise<Evaluation> {
-    const title: string = content.repository?.subject.title ?? content.message.text;
     const evaluation: Evaluation = await this.recorder.record(transaction, {
       ...record,
       source: 'binding',
       eventId: stored.id,
-      title,
+      title: content.message.text,
     });
     for (const listener of this.extensions.of(EVALUATION_LISTENERS))
       await listener.onEvaluation(transaction, evaluation);

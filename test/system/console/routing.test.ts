@@ -42,6 +42,9 @@ it('goes from a starter to a binding to a delivered message, then releases and l
   expect(await descriptionOf(page.locator('[aria-invalid=true]:focus'))).toContain('at least one channel');
   await page.keyboard.type('help');
   await page.keyboard.press('Enter');
+  // On a busy machine the embedded model can take longer to start than a try waits for it.
+  const ask = () => succeeded(verdict.admin.post(`${base}/decisions/needs-reply/try`, { sample: { text: 'Hello?' } }));
+  await expect.poll(async () => (await ask()).status, { timeout: 60_000 }).toBe('answered');
   await textbox(page, 'Message').fill('How do I reset my password?');
   await button(page, 'Try').click();
   await page.getByText('Matched in the try').waitFor();
@@ -91,7 +94,7 @@ it('shows why an edit needs review, and repairs it with a further step that it r
 
   const page = await open(team.owner, `/decisions/who?namespace=${team.namespace}`);
   await textbox(page, 'Option 1').fill('machines');
-  await button(page, 'Save').click();
+  await button(page, 'Save, and stop a binding').click();
   await page.getByText('Saved').first().waitFor();
   await page.getByRole('navigation').getByRole('link', { name: 'Routing' }).click();
   await page

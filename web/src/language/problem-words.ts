@@ -1,5 +1,5 @@
 /**
- * What the server and its validators say of one field, in Chinese. As in gettext, the English is the key. Each `{}`
+ * What the server and its validators say of one field or one failed attempt, in Chinese. As in gettext, the English is the key. Each `{}`
  * stands for a value, and the first entry that fits is taken.
  */
 export const PROBLEMS: Readonly<Record<string, string>> = {
@@ -66,6 +66,18 @@ export const PROBLEMS: Readonly<Record<string, string>> = {
   'must name an existing Daemon of this namespace': '必须是此命名空间中已有的守护进程',
   'must name at least one channel, unless directMessages is on': '至少需要一个频道，除非已开启私信',
   "Binding '{}' already covers {}": '绑定“{}”已经覆盖了这里',
+  'The webhook answered {}': 'Webhook 返回了 {}',
+  'No answer within {} seconds': '{} 秒内没有响应',
+  'The agent has been deleted': '智能体已被删除',
+  'The agent has neither a webhook nor a daemon': '智能体既没有 Webhook，也没有守护进程',
+  "A stranger's event may not start a command": '陌生人的事件不能启动命令',
+  'The command exited with {}': '命令的退出码为 {}',
+  "The command could not be started. See the daemon's log": '命令无法启动，请查看守护进程的日志',
+  'The daemon has no command for this agent': '守护进程没有该智能体的命令',
+  'The command ran past its timeout': '命令运行超时',
+  'The command was killed': '命令被终止',
+  'The connector has been deleted': '连接器已被删除',
+  'The model refused to answer': '模型拒绝回答',
   'must name an agent, or be left out': '请至少选择一个智能体',
   'must say who gets it, since the binding would send it to nobody by default':
     '该绑定默认不会交给任何人，请选择智能体',

@@ -75,7 +75,7 @@ function StepAnswer({ step, evaluation }: { step: Step; evaluation: Evaluation }
       )}
       {!step.answer && step.reached && (
         <Alert color="yellow" p="xs" title={t.noAnswer[step.reason as UnavailableReason]}>
-          <span lang="en">{step.message}</span>
+          {step.message && t.failures.problem(step.message)}
         </Alert>
       )}
     </Stack>

@@ -78,8 +78,8 @@ export function DeliveryStatus({ delivery, showsError }: { delivery: Delivery; s
         </Text>
       </Group>
       {showsError && status !== 'delivered' && lastError && (
-        <Text size="xs" mt={2} lang="en" style={{ overflowWrap: 'anywhere' }}>
-          {lastError}
+        <Text size="xs" mt={2} style={{ overflowWrap: 'anywhere' }}>
+          {t.failures.problem(lastError)}
         </Text>
       )}
       {status === 'pending' && nextAttemptAt && (

@@ -30,7 +30,8 @@ export function LabelButtons({ question, chosen, onLabel }: LabelButtonsProps): 
           key={answer}
           variant={answer === chosen ? 'filled' : 'default'}
           maw="100%"
-          title={answerName(answer, question, t)}
+          h="auto"
+          mih={36}
           px="sm"
           aria-pressed={answer === chosen}
           aria-keyshortcuts={keys[index]}
@@ -43,7 +44,7 @@ export function LabelButtons({ question, chosen, onLabel }: LabelButtonsProps): 
           }
           onClick={() => onLabel(answer)}
         >
-          <Text span inherit truncate lh={1.5}>
+          <Text span inherit py={4} lh={1.3} ta="start" style={{ whiteSpace: 'normal', overflowWrap: 'anywhere' }}>
             {answerName(answer, question, t)}
           </Text>
         </Button>

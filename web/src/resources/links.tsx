@@ -27,7 +27,7 @@ interface LinkToProps {
 
 export function LinkTo({ kind, name, children }: LinkToProps): ReactNode {
   return (
-    <Anchor component={Link} to={addressOf[kind](name)} fw={500} lineClamp={2} w="fit-content" maw="100%">
+    <Anchor component={Link} to={addressOf[kind](name)} fw={500} display="block" w="fit-content" maw="100%">
       {children ?? name}
     </Anchor>
   );

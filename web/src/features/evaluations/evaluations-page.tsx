@@ -103,20 +103,26 @@ function columnsIn(t: Words): Column<Evaluation>[] {
     {
       title: t.wentTo,
       wide: true,
-      cell: (evaluation) => (evaluation.binding ?? evaluation.eventId) !== null && <Recipients effect={evaluation} />,
+      cell: (evaluation) =>
+        evaluation.source === 'binding' ? (
+          <Recipients effect={evaluation} />
+        ) : (
+          evaluation.binding !== null && <Text c="dimmed">{t.onlyTried}</Text>
+        ),
     },
     { title: t.time, wide: true, right: true, cell: ({ createdAt }) => <Time at={createdAt} /> },
   ];
 }
 
 /** The first step's answer, or why the evaluation has none. */
-function FirstAnswer({ evaluation: { steps, createdAt } }: { evaluation: Evaluation }): ReactNode {
-  const { noAnswer } = useRecordWords();
+function FirstAnswer({ evaluation: { steps, reason: cause, createdAt } }: { evaluation: Evaluation }): ReactNode {
+  const { noAnswer, reason: explained } = useRecordWords();
   const { data: decisions } = useResources('decisions');
+  if (steps.length === 0) return <Text c="dimmed">{cause && explained(cause)}</Text>;
   const failed: string | undefined = steps.find(({ reached, reason }) => reached && reason)?.reason;
   if (failed !== undefined) return <Text c="dimmed">{noAnswer[failed as UnavailableReason]}</Text>;
 
-  const { answer, decision, version } = steps[0] ?? {};
+  const { answer, decision, version } = steps[0]!;
   // A list leaves questions out. The saved one names a score's levels, if it is still the one that was asked.
   const asked: Resource<'decisions'> | undefined = decisions?.find(
     ({ metadata, status }) => metadata.name === decision && status.version === version && status.createdAt <= createdAt,

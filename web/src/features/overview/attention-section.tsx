@@ -75,7 +75,7 @@ function Items({ attention }: { attention: Attention }): ReactNode {
             <Box flex="1 1 18rem" miw={0}>
               <Text fw={500}>{title}</Text>
               <Text size="xs" c="dimmed">
-                {detail && <span lang="en">{detail} · </span>}
+                {detail && `${t.failures.problem(detail)} · `}
                 {fix}
               </Text>
             </Box>

@@ -103,7 +103,7 @@ export function Charts({ spans, isByHour, utcOffset }: ChartsProps): ReactNode {
   );
 }
 
-/** The legend sits by the title, where it can wrap without squeezing the chart. */
+/** The legend sits outside, where it can wrap without squeezing the chart. */
 function Chart({
   title,
   legend = [],
@@ -115,10 +115,11 @@ function Chart({
 }): ReactNode {
   return (
     <Box miw={0}>
-      <Group gap="sm" mb="xs" style={{ rowGap: 0 }}>
-        <Title order={3} fz="sm" mr="auto">
-          {title}
-        </Title>
+      <Title order={3} fz="sm" mb="xs">
+        {title}
+      </Title>
+      {children}
+      <Group gap="sm" justify="center" style={{ rowGap: 0 }}>
         {legend.map(({ name, label, color }) => (
           <Group key={name} gap={4}>
             <Box w={8} h={8} bdrs="xl" bg={color} />
@@ -128,7 +129,6 @@ function Chart({
           </Group>
         ))}
       </Group>
-      {children}
     </Box>
   );
 }

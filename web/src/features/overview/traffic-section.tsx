@@ -14,16 +14,17 @@ import { useWords, type Words } from './words';
 
 type Period = keyof Words['periods'];
 
+/** Rounded down, so that where the offset holds a half hour, each day still starts on its own date. */
+const UTC_OFFSET: number = Math.floor(-new Date().getTimezoneOffset() / 60);
+
 export function TrafficSection(): ReactNode {
   const t: Words = useWords();
   const { namespace } = useSession();
   const [wanted = '', setPeriod] = useFilter('period');
   const period: Period = Object.hasOwn(t.periods, wanted) ? (wanted as Period) : 'week';
-  // Rounded down, so that where the offset holds a half hour, each day still starts on its own date.
-  const utcOffset: number = Math.floor(-new Date().getTimezoneOffset() / 60);
   const load = (): Promise<{ data?: Schemas['TotalsDto'] }> =>
     api.GET('/api/v1/namespaces/{namespace}/overview/totals', {
-      params: { path: { namespace }, query: { period, utcOffset } },
+      params: { path: { namespace }, query: { period, utcOffset: UTC_OFFSET } },
     });
   return (
     <Section
@@ -39,14 +40,14 @@ export function TrafficSection(): ReactNode {
         />
       }
     >
-      <Loaded query={useApi(['totals', namespace, period, utcOffset], load, { refetchInterval: 30_000 })}>
+      <Loaded query={useApi(['totals', namespace, period], load, { refetchInterval: 30_000 })}>
         {({ whole, spans }) =>
           whole.evaluations === 0 ? (
             <Empty title={t.noTraffic} description={t.noTrafficHint} />
           ) : (
             <Stack gap="lg">
               <Headlines {...whole} />
-              <Charts spans={spans} isByHour={period === 'day'} utcOffset={utcOffset} />
+              <Charts spans={spans} isByHour={period === 'day'} utcOffset={UTC_OFFSET} />
             </Stack>
           )
         }

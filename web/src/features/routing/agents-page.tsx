@@ -44,7 +44,15 @@ export function AgentsPage(): ReactNode {
               empty={<Empty icon={Bot} title={t.noAgents} />}
               columns={[
                 { title: t.name, cell: nameOf },
-                { title: t.receivesAt, wide: true, cell: (agent) => <Text lineClamp={2} style={{ overflowWrap: 'anywhere' }}>{receiverOf(agent, t)}</Text> },
+                {
+                  title: t.receivesAt,
+                  wide: true,
+                  cell: (agent) => (
+                    <Text lineClamp={2} style={{ overflowWrap: 'anywhere' }}>
+                      {receiverOf(agent, t)}
+                    </Text>
+                  ),
+                },
                 { title: t.usedBy, wide: true, cell: ({ status }) => <UsedBy uses={status.usedBy} /> },
                 can('update') && { title: t.actions, right: true, cell: (agent) => <AgentActions agent={agent} /> },
               ]}

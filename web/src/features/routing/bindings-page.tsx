@@ -72,13 +72,15 @@ function columnsIn(t: Words, wordsOf: ReturnType<typeof useWordsOfUse>): Column<
   return [
     {
       title: t.name,
-      cell: ({ metadata: { name }, spec }) => <Named name={name} to={addressOf.binding(name)} detail={wordsOf(spec).name} />,
+      cell: ({ metadata: { name }, spec }) => (
+        <Named name={name} to={addressOf.binding(name)} detail={wordsOf(spec).name} />
+      ),
     },
     {
       title: t.place,
       wide: true,
       cell: ({ spec }) => (
-        <Text lineClamp={2} style={{ overflowWrap: 'anywhere' }}>
+        <Text lineClamp={5} style={{ overflowWrap: 'anywhere' }}>
           {consoleUseOf(spec).placeInWords(spec, t)}
         </Text>
       ),

@@ -24,9 +24,21 @@ interface ConnectorFormProps {
 export function ConnectorForm({ before, platforms = PLATFORM_NAMES, onSaved }: ConnectorFormProps): ReactNode {
   const t: Words = useWords();
   const { save } = useWrites('connectors');
-  const blank: Values = { name: '', platform: platforms[0]!, secret: '', botUserId: '', baseUrl: '', token: '', replyUrl: '' };
+  const blank: Values = {
+    name: '',
+    platform: platforms[0]!,
+    secret: '',
+    botUserId: '',
+    baseUrl: '',
+    token: '',
+    replyUrl: '',
+  };
   const saved: Connector | undefined = useLiveCopy('connectors', before);
-  const form: Edit<Values, Connector | undefined> = useEdit(saved, (copy) => ({ ...blank, ...copy?.spec, name: copy?.metadata.name ?? '' }));
+  const form: Edit<Values, Connector | undefined> = useEdit(saved, (copy) => ({
+    ...blank,
+    ...copy?.spec,
+    name: copy?.metadata.name ?? '',
+  }));
   const { fields, givesSecret } = PLATFORMS[form.values.platform];
   const specOf = (values: Values): Spec => ({
     ...withoutBlanks<Partial<Spec>>(Object.fromEntries(fields.map((field) => [field, values[field].trim()]))),
@@ -39,7 +51,7 @@ export function ConnectorForm({ before, platforms = PLATFORM_NAMES, onSaved }: C
       send={(values) => save(values.name, specOf(values), form.base)}
       onDone={({ metadata, status }) => {
         if (before) closeDialog();
- else openDialog(t.addressOf(metadata.name), <Address url={status.webhookUrl!} />, 'lg');
+        else openDialog(t.addressOf(metadata.name), <Address url={status.webhookUrl!} />, 'lg');
         onSaved?.(metadata.name);
       }}
       onCancel={closeDialog}

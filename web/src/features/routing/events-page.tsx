@@ -10,7 +10,7 @@ import { Filter, optionsOf, useFilter } from '../../ui/filter';
 import { CursorTable } from '../../ui/table';
 import { Time } from '../../ui/time';
 import { EventBadge, EventMessage } from './event-message';
-import { HoldView } from './held/hold-view';
+import { HoldBadge } from './held/hold-view';
 import { RoutingPage } from './routing-page';
 import { useWords, type Words } from './words';
 
@@ -74,21 +74,15 @@ export function EventsPage(): ReactNode {
 }
 
 function EventStatus({ status, holds, error }: Event): ReactNode {
-  if (holds !== undefined) {
-    return (
-      <Stack gap="xs">
-        {holds.map((hold) => (
-          <HoldView key={hold.binding} hold={hold} />
-        ))}
-      </Stack>
-    );
-  }
+  const t: Words = useWords();
   return (
-    <>
-      <EventBadge status={status} />
-      <Text size="xs" c="dimmed" mt={2} lang="en" style={{ overflowWrap: 'anywhere' }}>
-        {error}
-      </Text>
-    </>
+    <Stack gap={2} align="flex-start">
+      {holds?.map((hold) => <HoldBadge key={hold.binding} hold={hold} />) ?? <EventBadge status={status} />}
+      {error && !holds && (
+        <Text size="xs" c="dimmed" style={{ overflowWrap: 'anywhere' }}>
+          {t.failures.problem(error)}
+        </Text>
+      )}
+    </Stack>
   );
 }

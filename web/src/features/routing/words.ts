@@ -117,7 +117,8 @@ const en = {
   renew: 'Renew',
   renewNamed: (name: string): string => `Renew the secrets of ${name}`,
   renewConsequence: 'The current secrets stop working at once.',
-  deleteAgent: 'Its pending deliveries fail. Bindings that name it stop, and hold their messages until they are repaired.',
+  deleteAgent:
+    'Its pending deliveries fail. Bindings that name it stop, and hold their messages until they are repaired.',
   deleteDaemon: 'Its token stops working.',
   newDaemon: 'New daemon',
   daemonsHint: "A daemon connects from a team's own machine, and runs a command for each delivery.",
@@ -290,7 +291,8 @@ const zh: typeof en = {
   resendAllConsequence: (agent) => `${agent ? `发给 ${agent} 的` : ''}所有失败投递将按顺序重新发送。`,
   dismissAll: '全部忽略',
   dismissAllTitle: '忽略失败的投递？',
-  dismissAllConsequence: (agent) => `${agent ? `发给 ${agent} 的` : ''}所有失败投递将被放弃，之后可能因保留期到期而清除。`,
+  dismissAllConsequence: (agent) =>
+    `${agent ? `发给 ${agent} 的` : ''}所有失败投递将被放弃，之后可能因保留期到期而清除。`,
   resentCount: (count) => `已加入重发队列：${count} 条`,
   dismissedCount: (count) => `已忽略 ${count} 条`,
   noDeliveries: '没有投递',

@@ -76,7 +76,9 @@ export function BindingEditor({ binding, decisions, agents: savedAgents }: Bindi
       <Form
         form={form}
         send={(values) =>
-          save(values.name, specOf(values), form.base).catch((error: unknown) => Promise.reject(atField(error, values)))
+          save(values.name, specOf(values), form.base).then(withoutWarnings, (error: unknown) =>
+            Promise.reject(atField(error, values)),
+          )
         }
         onDone={onSaved}
         conflictAt={binding ? undefined : 'name'}
@@ -86,6 +88,7 @@ export function BindingEditor({ binding, decisions, agents: savedAgents }: Bindi
           <Stack gap="lg">
             {!binding && <UseSection form={form} decisions={decisions} />}
             <PlaceSection form={form} agents={agents} />
+            <Warnings spec={spec} agents={savedAgents} />
             <RulesSection
               form={form}
               decisions={decisions}
@@ -95,7 +98,6 @@ export function BindingEditor({ binding, decisions, agents: savedAgents }: Bindi
             <OptionsSection form={form} />
           </Stack>
         </Fieldset>
-        <Warnings spec={spec} agents={savedAgents} />
         {can('update') && <SaveBar form={form} />}
       </Form>
       <LeaveGuard form={form} />
@@ -137,6 +139,11 @@ function isFreeToAsk(spec: Spec, decisions: BindingEditorProps['decisions']): bo
 /** The server refuses a place that another binding has without naming a field. */
 function atField(error: unknown, draft: Draft): unknown {
   return hasCode(error, 'place_taken') ? ApiFailure.at([consoleUseOf(draft).placeField], error.message) : error;
+}
+
+/** The editor shows them in the user's language as they type, so the form need not. */
+function withoutWarnings(saved: Binding): Binding {
+  return { ...saved, status: { ...saved.status, warnings: undefined } };
 }
 
 function draftOf({ metadata, spec }: Binding): Draft {

@@ -105,7 +105,8 @@ function Choice({ path, when, others = [], question, onChange }: ConditionProps<
       <Group gap="xs" align="flex-start">
         <Select
           size="xs"
-          w={150}
+          w={widthFor(option)}
+          maw="100%"
           aria-label={t.option}
           data={[option, ...freeOptions(options, [when])]}
           value={option}
@@ -131,6 +132,11 @@ function Choice({ path, when, others = [], question, onChange }: ConditionProps<
       </Group>
     </Clause>
   ));
+}
+
+/** Wide enough to tell long options apart. A character beyond Latin counts as two. */
+function widthFor(option: string): string {
+  return `max(150px, ${option.replaceAll(/[^ -\u024F]/gu, 'xx').length * 0.5 + 3}rem)`;
 }
 
 function Score({ path, when: { min, max }, question, onChange }: ConditionProps<ScoreCondition>): ReactNode {

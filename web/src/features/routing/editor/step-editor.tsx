@@ -69,11 +69,11 @@ export function StepEditor({ id, step, number, isRemovable }: StepEditorProps): 
             const chosen: Question | undefined = questionOf(name!);
             if (chosen) change(withStep(chain, id, asking(step, name!, shapeOf(chosen))));
           }}
-          flex="0 1 16rem"
+          flex={1}
           miw={0}
           {...field([...pathOf(id), 'decision'])}
         />
-        <Group gap="xs" mih={36} flex="1 0 auto" justify="space-between" wrap="nowrap">
+        <Group gap="xs" mih={36} flex="none" wrap="nowrap">
           {question && (
             <Badge color="gray" visibleFrom="sm">
               {t.questionTypes[question.type]}

@@ -56,8 +56,7 @@ export function TargetEditor({
       <Group gap={2} wrap="nowrap" align="flex-start">
         <Select
           size="xs"
-          flex="0 1 16rem"
-          mr="auto"
+          flex={1}
           aria-label={label}
           data={[
             ...toAgents,

@@ -6,7 +6,7 @@ const en = {
   why: 'Why',
   groups: { person: 'Waiting for a person', repair: 'Waiting for a repair or an answer' },
   groupHints: {
-    person: 'Nothing more happens to these by itself: the model refused them, or they are over a day old.',
+    person: 'Nothing more happens to these by itself. Either no repair would move them, or they are over a day old.',
     repair: 'These are judged in their order as soon as that can be done. You need not release them.',
   },
   noneHeld: 'Nothing is waiting',
@@ -48,7 +48,7 @@ const zh: typeof en = {
   why: '原因',
   groups: { person: '等待人工处理', repair: '等待修复或回答' },
   groupHints: {
-    person: '这些消息不会再自动处理：模型拒绝了它们，或它们已暂存超过一天。',
+    person: '这些消息不会再自动处理：修复也无济于事，或它们已暂存超过一天。',
     repair: '一旦可以判定，就会按到达顺序处理，无需手动放行。',
   },
   noneHeld: '没有等待中的消息',

@@ -59,8 +59,8 @@ function DeliveryView({ delivery }: { delivery: Delivery }): ReactNode {
           </Group>
           <MessageText message={message} />
           {error && (
-            <Text size="xs" mt={4} c="var(--mantine-color-error)" lang="en">
-              {error}
+            <Text size="xs" mt={4} c="var(--mantine-color-error)">
+              {t.failures.problem(error)}
             </Text>
           )}
         </Box>
@@ -77,7 +77,7 @@ function Attempts({ delivery: { attempts, attemptLog } }: { delivery: Delivery }
     <Stack gap={6}>
       {attemptLog.map(({ count, firstAt, lastAt, error }, index) => (
         <div key={index}>
-          <Text lang={error && 'en'}>{error ?? t.accepted}</Text>
+          <Text>{error === undefined ? t.accepted : t.failures.problem(error)}</Text>
           <Text size="xs" c="dimmed">
             {count > 1 && `${t.times(count)} · `}
             {[...new Set([time(firstAt), time(lastAt)])].join(' – ')}

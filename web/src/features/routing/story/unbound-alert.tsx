@@ -24,9 +24,9 @@ export function UnboundAlert({ story }: { story: Story }): ReactNode {
     ({ spec }) => spec.connector === connector && hasField(spec, 'channels'),
   );
   const address: string = newBindingAddress(placeOf(story), id);
-  const label: string = repository ? t.bindRepository : t.bindChannel;
+  const label: string = repository ? t.bindRepository : conversation.isDirect ? t.takeDirect : t.bindChannel;
   const ask = (): void =>
-    openDialog(label, <AddChannel channel={conversation.id} candidates={candidates!} newAddress={address} />);
+    openDialog(label, <AddPlace place={placeOf(story)} candidates={candidates!} newAddress={address} />);
   return (
     <Alert color="yellow" icon={<Unplug />} title={t.unbound(repository?.name ?? conversation.id)}>
       <Group gap="xs">
@@ -47,27 +47,28 @@ export function UnboundAlert({ story }: { story: Story }): ReactNode {
 }
 
 function placeOf({ connector, conversation, repository }: Story): Place {
-  return repository
-    ? { connector, repository: repository.name, events: repository.events }
-    : { connector, channels: [conversation.id] };
+  if (repository) return { connector, repository: repository.name, events: repository.events };
+  // Each person's direct conversation has an id of its own, so listing this one would bind no other.
+  return conversation.isDirect ? { connector, directMessages: true } : { connector, channels: [conversation.id] };
 }
 
-interface AddChannelProps {
-  readonly channel: string;
+interface AddPlaceProps {
+  readonly place: Place;
   readonly candidates: readonly Binding[];
   readonly newAddress: string;
 }
 
-function AddChannel({ channel, candidates, newAddress }: AddChannelProps): ReactNode {
+function AddPlace({ place, candidates, newAddress }: AddPlaceProps): ReactNode {
   const t: Words = useWords();
   const { can } = useSession();
   const { save } = useWrites('bindings');
   const { data: newest = candidates } = useResources('bindings');
   const names: string[] = namesOf(candidates);
   const form: UseFormReturnType<{ binding: string }> = useForm({ initialValues: { binding: names[0]! } });
-  const add = ({ binding: name }: { binding: string }): Promise<Binding> => {
+  const add = async ({ binding: name }: { binding: string }): Promise<void> => {
     const binding: Binding = [...newest, ...candidates].find(({ metadata }) => metadata.name === name)!;
-    return save(name, { ...binding.spec, channels: [...(binding.spec.channels ?? []), channel] }, binding);
+    const channels: string[] = [...(binding.spec.channels ?? []), ...(place.channels ?? [])];
+    await save(name, { ...binding.spec, ...place, channels }, binding);
   };
   return (
     <Form

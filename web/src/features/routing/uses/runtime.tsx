@@ -58,11 +58,12 @@ function TargetInputs({ path, target: given, onChange }: TargetProps): ReactNode
   const t: Words = useWords();
   const { field } = useChainEditing();
   return (
-    <SimpleGrid cols={{ base: 2, sm: 5 }} spacing={6}>
+    <SimpleGrid cols={{ base: 2, sm: 4 }} spacing={6}>
       {(['model', 'runtime', 'effort', 'approval'] as const).map((key) => (
         <TextInput
           key={key}
           size="xs"
+          style={key === 'model' ? { gridColumn: '1 / -1' } : undefined}
           label={t.settings[key]}
           placeholder={key === 'model' ? undefined : t.inherited}
           value={target[key] ?? ''}
