@@ -4,7 +4,10 @@ import { screenshots, seriousViolations, settled } from './browser.js';
 export const MARKUP = '<img src=x onerror=alert(1)></b>';
 export const SEGMENT = encodeURIComponent(MARKUP);
 
-/** Checks each page with axe and at a phone's width. Those of `addresses` must show `MARKUP` as text. With `tablesFit`, no table may need scrolling sideways. */
+/**
+ * Checks each page with axe and at a phone's width. Those of `addresses` must show `MARKUP` as text. With `tablesFit`,
+ * no table may need scrolling sideways.
+ */
 export async function sweep(open, user, namespace, addresses, unnamed = {}, { tablesFit = false } = {}) {
   const page = await open(user, `/models?namespace=${namespace}`, {
     locale: process.env.VERDICT_SCREENSHOT_LOCALE ?? 'en-US',

@@ -1,15 +1,21 @@
 import type { ComboboxItem, ComboboxItemGroup } from '@mantine/core';
 import { type CommonWords, useCommonWords } from '../language/words';
 import { useSession } from '../session/session';
-import { type CatalogModel, useCatalog } from './catalog';
+import { type CatalogModel, isCharged, useCatalog } from './catalog';
 
-/** The models that a decision of this namespace may have: in a team, only its own and public ones. The default is first. */
+/**
+ * The models that a decision of this namespace may have: in a team, only its own and public ones. A form starts on the
+ * first, so those that are paid from a balance come last.
+ */
 export function useDecisionModels(): CatalogModel[] {
   const { namespace, isTeam } = useSession();
   const { models = [], defaultModel } = useCatalog().data ?? {};
   return models
     .filter((model) => !isTeam || model.type === 'public' || model.namespace === namespace)
-    .toSorted((a, b) => Number(b.id === defaultModel) - Number(a.id === defaultModel));
+    .toSorted(
+      (a, b) =>
+        Number(isCharged(a)) - Number(isCharged(b)) || Number(b.id === defaultModel) - Number(a.id === defaultModel),
+    );
 }
 
 /** Names a model so that it differs from the others: by its owner too, and failing that by its id. */

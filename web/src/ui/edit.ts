@@ -76,6 +76,7 @@ export function useEdit<Values extends object, Saved extends object | undefined>
 
   const follow = useEffectEvent((): void => (isMine || theirs.length > 0 ? keepMine() : setBase(saved)));
   useLayoutEffect(() => {
+    // oxlint-disable-next-line react/set-state-in-effect -- the form keeps its values in refs, which a render may not write
     if (saved !== base && !isInConflict) follow();
   }, [saved, base, isInConflict]);
 

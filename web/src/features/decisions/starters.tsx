@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { Link, type NavigateFunction, useNavigate } from 'react-router';
 import { api, type Schemas } from '../../api/client';
 import { useApi } from '../../api/queries';
-import { type CatalogModel, isCharged } from '../../catalog/catalog';
+import type { CatalogModel } from '../../catalog/catalog';
 import { useDecisionModels } from '../../catalog/model-options';
 import { ModelSelect } from '../../catalog/model-select';
 import { addressOf } from '../../resources/links';
@@ -28,8 +28,7 @@ export function StartersPage(): ReactNode {
 export function Starters(): ReactNode {
   const models: CatalogModel[] = useDecisionModels();
   const [chosen, choose] = useState<string | null>(null);
-  // Nobody is put on a model that costs money without choosing it, while there is one that does not.
-  const model: string | undefined = chosen ?? (models.find((each) => !isCharged(each)) ?? models[0])?.id;
+  const model: string | undefined = chosen ?? models[0]?.id;
   return (
     <Loaded query={useApi(['starters'], () => api.GET('/api/v1/starters'))}>
       {({ items }) => (

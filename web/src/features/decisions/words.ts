@@ -159,7 +159,7 @@ const zh: typeof en = {
   authorStays: '你会保留在名单中，以免失去访问权限。',
   saveAndStop: (count) => `保存，并停止 ${count} 个绑定`,
   bindingsStopped: (count) => `${count} 个绑定已停止`,
-  bindingsNeedReview: '这些绑定会暂存消息，直到有人复核其规则',
+  bindingsNeedReview: '这些绑定会暂扣消息，直到有人复核其规则',
 };
 
 export type Words = WordsWith<typeof en>;

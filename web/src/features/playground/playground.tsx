@@ -2,7 +2,7 @@ import { Alert, Button, Group, MultiSelect, SimpleGrid, Stack, Textarea } from '
 import { useForm, type UseFormReturnType } from '@mantine/form';
 import { useSessionStorage } from '@mantine/hooks';
 import { Code, Play } from 'lucide-react';
-import { type ReactNode, type RefObject, useEffect, useRef, useState } from 'react';
+import { type ReactNode, type RefObject, useEffect, useRef } from 'react';
 import type { Schemas } from '../../api/client';
 import type { CatalogModel } from '../../catalog/catalog';
 import { useModelLabel, useModelOptions } from '../../catalog/model-options';
@@ -19,7 +19,7 @@ import { Answers } from './answers';
 import { CodeView } from './code-view';
 import { EXAMPLE } from './example';
 import { QuestionList } from './question-list';
-import { type PlaygroundValues, requestOf } from './request';
+import { type PlaygroundRequest, type PlaygroundValues, requestOf } from './request';
 import { useRun } from './run';
 import { useWords, type Words } from './words';
 
@@ -30,7 +30,6 @@ export function Playground({ catalog }: { catalog: Schemas['CatalogDto'] }): Rea
   const runButton: RefObject<HTMLButtonElement | null> = useRef(null);
   const { run, start, cancel } = useRun();
   const labelOf: (model: CatalogModel) => string = useModelLabel();
-  const [isWithdrawn, setIsWithdrawn] = useState(false);
   const [kept, keep] = useSessionStorage<PlaygroundValues>({
     key: `verdict.playground.${useSession().user.id}`,
     defaultValue: { ...EXAMPLE, models: [] },
@@ -45,18 +44,13 @@ export function Playground({ catalog }: { catalog: Schemas['CatalogDto'] }): Rea
   useEffect(() => keep(form.values), [keep, form.values]);
   useShortcuts([['mod+Enter', (): void => runButton.current?.click()]]);
   const chosen: CatalogModel[] = modelsOf(form.values.models);
-  useEffect(() => {
-    if (chosen.length === form.values.models.length) return;
-    form.setFieldValue(
-      'models',
-      chosen.map(({ id }) => id),
-    );
-    setIsWithdrawn(true);
-  }, [chosen, form]);
+  const isWithdrawn: boolean = chosen.length < form.values.models.length;
+  const chosenIds: string[] = chosen.map(({ id }) => id);
+  const request = (): PlaygroundRequest => requestOf({ ...form.getValues(), models: chosenIds }, t);
 
   function showCode(): void {
     try {
-      openDialog(t.codeTitle, <CodeView models={form.values.models} request={requestOf(form.values, t)} />, 'xl');
+      openDialog(t.codeTitle, <CodeView models={chosenIds} request={request()} />, 'xl');
     } catch (error: unknown) {
       showAtInputs(error as Error, form, runButton.current!.form);
     }
@@ -65,12 +59,7 @@ export function Playground({ catalog }: { catalog: Schemas['CatalogDto'] }): Rea
   const isRunning: boolean = run?.models.some(({ execution, error }) => !execution && !error) ?? false;
   const StateArea: typeof JsonArea = form.values.isStateJson ? JsonArea : Textarea;
   return (
-    <Form
-      form={form}
-      spends
-      submitLabel={null}
-      send={(values) => start(modelsOf(values.models), requestOf(values, t), inputOf(values))}
-    >
+    <Form form={form} spends submitLabel={null} send={(values) => start(chosen, request(), inputOf(values))}>
       <SimpleGrid cols={{ base: 1, lg: 2 }} style={{ alignItems: 'start' }}>
         <Stack>
           <Section
@@ -116,6 +105,7 @@ export function Playground({ catalog }: { catalog: Schemas['CatalogDto'] }): Rea
                 maxValues={MAX_MODELS}
                 data={useModelOptions(catalog.models)}
                 {...form.getInputProps('models')}
+                value={chosenIds}
               />
               {isWithdrawn && (
                 <Alert
@@ -123,7 +113,7 @@ export function Playground({ catalog }: { catalog: Schemas['CatalogDto'] }): Rea
                   p="xs"
                   withCloseButton
                   closeButtonLabel={t.close}
-                  onClose={() => setIsWithdrawn(false)}
+                  onClose={() => form.setFieldValue('models', chosenIds)}
                 >
                   {t.withdrawn}
                 </Alert>
