@@ -13,7 +13,9 @@ const DAY = 24 * 3_600_000;
 it('packs any list of ids so that it reads back the same, and a run in a few characters', () => {
   const ids = fc.array(fc.integer({ min: 1, max: 6 }), { minLength: 1, maxLength: 101 });
   fc.assert(
-    fc.property(ids, (each) => void expect(unpackIds(packIds(each))).toEqual(each)),
+    fc.property(ids, (each) => {
+      expect(unpackIds(packIds(each))).toEqual(each);
+    }),
     { seed: 1 },
   );
   expect(packIds([1100, 1101, 1102, 1103, 1090])).toBe('1100,1*3,-13');

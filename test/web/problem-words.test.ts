@@ -2,12 +2,16 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { problemInChinese, PROBLEMS } from '../../web/src/language/problem-words.js';
 
-it('translates only sentences that the server still says', () => {
-  const source = readdirSync('src', { recursive: true })
-    .filter((file) => file.endsWith('.ts'))
-    .map((file) => readFileSync(join('src', file), 'utf8'))
+/** Where a sentence is put together: at a value, and after an opening that many sentences share. */
+const JOINTS = /\{\}|(?<=^The file |^Row \{\}: |^must be lower: )/;
+
+it('translates only sentences that the server or a form still says', () => {
+  const source = ['src', 'web/src/features']
+    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)))
+    .filter((file) => /\.tsx?$/.test(file))
+    .map((file) => readFileSync(file, 'utf8'))
     .join('\n');
-  const gone = Object.keys(PROBLEMS).filter((english) => english.split('{}').some((text) => !source.includes(text)));
+  const gone = Object.keys(PROBLEMS).filter((english) => english.split(JOINTS).some((text) => !source.includes(text)));
   expect(gone).toEqual([]);
 });
 

@@ -147,7 +147,10 @@ export class DeliveriesService {
       (page) =>
         this.namespaces.change(scope.user, scope.namespace, 'update', async (transaction) => {
           // Read again under the namespace's lock, so that a double click acts once.
-          const stillDead: DeliveryEntity[] = await dead(transaction, In(page.map(({ id }) => id)));
+          const stillDead: DeliveryEntity[] = await dead(
+            transaction,
+            In(page.map(({ id }) => id)) as FindOperator<number>,
+          );
           for (const delivery of stillDead) await act(transaction, delivery);
           return stillDead.length;
         }),
