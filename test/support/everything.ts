@@ -36,7 +36,8 @@ async function addModels(verdict, { owner, namespace, base }) {
   await verdict.team(owner, [], `${namespace}-above`);
   await verdict.team(owner, [], `${namespace}-above/below`);
   for (const holder of [{ team: namespace }, { user: owner.name }]) {
-    await succeeded(owner.post('/api/admin/balances/top-ups', { ...holder, amount: 5, note: '预算' }));
+    const headers = { 'idempotency-key': verdict.uniqueName('invoice') };
+    await succeeded(owner.post('/api/admin/balances/top-ups', { ...holder, amount: 5, note: '预算' }, { headers }));
   }
   await succeeded(owner.put(`${base}/history-settings`, { retentionDays: 20, keepText: true }));
   await succeeded(owner.execute(priced.id, { risk: YES_NO }));

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import Sqlite from 'better-sqlite3';
+import { Tallier } from '../../src/alerts/totals/tallier.js';
 import { PACKAGE } from '../../src/platform/package-info.js';
 import { migrationDigests, RELEASES } from '../releases/releases.js';
 import { gateSpec } from '../traffic/fixtures.js';
@@ -14,8 +15,8 @@ const SETTINGS = { VERDICT_SECRET_KEY: SECRET_KEY, VERDICT_EMBEDDED_MODEL: 'on' 
 const verdict = useVerdict({ env: { ...SETTINGS, DATABASE_URL: '' } });
 const receiver = useReceiver();
 
-/** The first holds daemons only while they are connected, and only MySQL uses the second. */
-const LEFT_EMPTY = ['daemon_links', 'job_lanes'];
+/** The first two hold rows only while a daemon is connected or a bulk change runs, and only MySQL uses the third. */
+const LEFT_EMPTY = ['daemon_links', 'hidden_lab_data', 'job_lanes'];
 
 /** Leaves a message held, a delivery waiting for its next attempt, and a priced call waiting for its answer. */
 async function leaveWorkUnfinished(world) {
@@ -35,6 +36,7 @@ async function leaveWorkUnfinished(world) {
 // With KEEP_FIXTURE, it is kept for test/releases/upgrade.test.ts.
 it('can write a database with rows in every table', async () => {
   const world = await everything(verdict, receiver);
+  await verdict.app.get(Tallier).tally(new Date(Date.now() + 3_600_000));
   await leaveWorkUnfinished(world);
   const writtenAt = new Date();
   const backup = join(scratchFolder(), 'backup');

@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { problemInChinese, PROBLEMS } from '../../web/src/language/problem-words.js';
 
-/** Where a sentence is put together: at a value, and after an opening that many sentences share. */
-const JOINTS = /\{\}|(?<=^The file |^Row \{\}: |^must be lower: )/;
+/** Where a sentence may be put together: at a value, at a clause's end, and after a shared opening. */
+const JOINTS = /\{\}|[.,:] |(?<=^The file |^Row \{\}: (?:it |the (?:probability)?))/;
 
 it('translates only sentences that the server or a form still says', () => {
   const source = ['src', 'web/src/features']

@@ -133,6 +133,7 @@ export function validBodies(verdict, world) {
     DeadLetterSelectionDto: [{ ids: [world.deliveryToken], agent: 'desk' }, { all: true }],
     ReplyDto: [{ text: 'Soon', idempotencyKey: name }],
     LabelDto: [{ label: true }],
+    EvaluationLabelDto: [{ label: true }, { label: 'no', origin: 'random' }],
     CopyExamplesDto: [{ perAnswer: 1 }],
     StartExperimentsDto: [{ dataset: 'few', models: [world.model.id] }],
     TargetDto: [{ answers: [true] }],
