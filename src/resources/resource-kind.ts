@@ -49,6 +49,8 @@ export interface ResourceKind<Stored extends Resource = Resource> {
   accept(saving: Saving<Stored>): Promise<Accepted<Stored>>;
   /** Runs in the transaction that stored it. */
   afterSave?(saving: Saving<Stored>, stored: Stored): Promise<void>;
+  /** What follows from deleting it, apart from what stops. */
+  warningOnDelete?(stored: Stored): Promise<string | undefined>;
   /** Runs in the transaction that deletes it. */
   beforeDelete?(transaction: Transaction, stored: Stored, member: Member): Promise<void>;
   /** Takes the place of deleting its row, for a kind that holds more than one transaction should delete. */

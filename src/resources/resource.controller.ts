@@ -17,7 +17,6 @@ import {
   ResourceListQuery,
   type ResourceSchemas,
   toDeletedDto,
-  type UseDto,
 } from './resource.dto.js';
 import type { Resource } from './resource.entity.js';
 import { type Found, ResourcesService, type Scope } from './resources.service.js';
@@ -93,9 +92,8 @@ export function resourceController<Stored extends Resource>({
       @Param('name') name: string,
       @QueryOf() options: SaveOptions,
     ): Promise<DeletedResourceDto> {
-      const usedBy: UseDto[] = await this.resources.delete(this.kind, scope, name, options);
-      const { message } = options.dryRun ? { message: `Resource '${name}' would be deleted` } : toDeletedDto(name);
-      return { message, usedBy };
+      const { message } = toDeletedDto(name, options);
+      return { message, ...(await this.resources.delete(this.kind, scope, name, options)) };
     }
 
     private async saved(save: () => Promise<Found<Stored>>, { dryRun }: SaveOptions): Promise<EnvelopeDto> {

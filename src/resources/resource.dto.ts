@@ -12,6 +12,7 @@ import {
   Whole,
 } from '../platform/validation/fields.js';
 import { PageQuery } from '../platform/validation/paging.js';
+import type { SaveOptions } from '../platform/validation/save-options.js';
 
 export const API_VERSION: string = 'verdict/v1';
 export const MAX_NAME_LENGTH: number = 120;
@@ -100,8 +101,11 @@ export class DeletedDto {
 export class DeletedResourceDto extends DeletedDto {
   @ApiProperty({ type: [UseDto], description: 'What used it, and stops working until it is changed' })
   usedBy!: UseDto[];
+  @ApiProperty({ required: false, description: 'What else follows from deleting it' }) warning?: string;
 }
 
-export function toDeletedDto(name: string): DeletedDto {
-  return { message: `Successfully deleted resource '${name}'` };
+export type Consequences = Omit<DeletedResourceDto, 'message'>;
+
+export function toDeletedDto(name: string, { dryRun }: SaveOptions): DeletedDto {
+  return { message: dryRun ? `Resource '${name}' would be deleted` : `Successfully deleted resource '${name}'` };
 }

@@ -15,7 +15,7 @@ import { parseEnvelope } from './envelope.js';
 import type { Member, ResourceKind } from './resource-kind.js';
 import { type KindOf, ResourceStore } from './resource-store.js';
 import { ResourceWriter, type Saved } from './resource-writer.js';
-import { MAX_RESOURCES_OF_A_KIND, type UseDto } from './resource.dto.js';
+import { type Consequences, MAX_RESOURCES_OF_A_KIND, type UseDto } from './resource.dto.js';
 import { type Resource, ResourceEntity } from './resource.entity.js';
 
 /** The caller, and the namespace that the address names. */
@@ -176,8 +176,8 @@ export class ResourcesService implements TeamContent {
     scope: Scope,
     name: string,
     options?: SaveOptions,
-  ): Promise<UseDto[]> {
-    const work = async (transaction: Transaction, member: Member): Promise<UseDto[]> => {
+  ): Promise<Consequences> {
+    const work = async (transaction: Transaction, member: Member): Promise<Consequences> => {
       const resource: Stored = await this.visible(kind, member, name);
       const usedBy: UseDto[] = await this.store.usesOf(resource);
       if (kind.isKeptWhileUsed && usedBy.length > 0) {
@@ -187,10 +187,11 @@ export class ResourcesService implements TeamContent {
           details: { usedBy },
         });
       }
+      const warning: string | undefined = await kind.warningOnDelete?.(resource);
       await kind.beforeDelete?.(transaction, resource, member);
       await (kind.remove?.(transaction, resource) ?? transaction.delete(ResourceEntity, resource.id));
       await audit(transaction, member.user, 'deleted', resource);
-      return usedBy;
+      return { usedBy, warning };
     };
     return this.change(kind, scope, 'delete', work, options);
   }

@@ -63,6 +63,16 @@ it('refuses a user every admin route', async () => {
   expect(await routesThat(isOdd, plainly, await verdict.user())).toEqual([]);
 });
 
+it('refuses a dry run on exactly the changes that have none, and deletes no model in one', async () => {
+  for (const route of routes.filter(({ method }) => method !== 'GET')) {
+    const { text } = await verdict.admin.request(route.method, `${filled(route.path)}?dryRun=true`, {});
+    expect(text.includes('has no dryRun'), nameOf(route)).toBe(!route.parameters.some(({ name }) => name === 'dryRun'));
+  }
+  const models = [await verdict.addModel(verdict.admin), await verdict.publishModel()];
+  for (const { path } of models) await succeeded(verdict.admin.delete(`${path}?dryRun=true`));
+  expect(await verdict.admin.catalog()).toMatchObject(models.map(({ id }) => ({ id })));
+});
+
 it('never crashes on a body that is garbage', async () => {
   const bodies = [
     '',

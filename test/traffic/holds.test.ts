@@ -37,6 +37,21 @@ async function brokenGate(more?, options?) {
   return { ...team, repair: () => edit(team.owner, team.needsReply, { question: YES_NO }) };
 }
 
+it('judges a held message as its sender has edited it, and never one that its sender has deleted', async () => {
+  const team = await brokenGate();
+  const { eventId } = await succeeded(team.send('my password is hunter2', { id: 's1' }));
+  await succeeded(team.send('old text', { id: 's2' }));
+  await team.settled();
+  await succeeded(team.send('', { id: 's1', change: 'deleted' }));
+  await succeeded(team.send('new text', { id: 's2', change: 'edited' }));
+  await team.repair();
+  await team.drained();
+
+  expect(team.desk.received.map(({ message }) => message.text)).toEqual(['new text']);
+  expect(JSON.stringify([verdict.provider.calls, team.desk.received])).not.toMatch(/hunter2|old text/);
+  expect(await team.list(`evaluations?event=${eventId}`)).toMatchObject([{ binding: 'gate', reason: 'deleted' }]);
+});
+
 /** A shared bot with no default agent, so that a message with no answer has nobody to fall back on. */
 async function botTeam(more = {}) {
   const team = withHolds(await trafficTeam(verdict, receiver));

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { problemInChinese, PROBLEMS } from '../../web/src/language/problem-words.js';
 
 /** Where a sentence may be put together: at a value, at a clause's end, and after a shared opening. */
-const JOINTS = /\{\}|[.,:] |(?<=^The file |^Row \{\}: (?:it |the (?:probability)?))/;
+const JOINTS = /\{\}|[.,:] |(?<=^The file |^Row \{\}: (?:it|the) )/;
 
 it('translates only sentences that the server or a form still says', () => {
   const source = ['src', 'web/src/features']

@@ -100,7 +100,7 @@ function addClientCommands(program: Command): void {
     .option('-c, --choice <name[=description]>', 'one option of a choice; repeat it', collect)
     .option('-l, --level <description>', 'one level of a score, lowest first; repeat it', collect)
     .option('--questions <path>', 'a YAML or JSON file of up to 20 named questions')
-    .option('-m, --model <name>', "a model's name, provider id or catalog id (default: the catalog's first)")
+    .option('-m, --model <name>', "a model's name, provider id or catalog id (default: the catalog's defaultModel)")
     .option('-d, --decision <name>', 'ask a saved decision instead')
     .option('-n, --namespace <team>', "the decision's team", 'default')
     .addHelpText('after', ASK_EXAMPLES)

@@ -67,8 +67,9 @@ export class ModelsController {
     @CurrentUser() user: User,
     @Param('namespace') namespace: string,
     @Param('name') name: string,
+    @QueryOf() options: SaveOptions,
   ): Promise<DeletedDto> {
-    await this.models.delete(user, namespace, name);
-    return toDeletedDto(name);
+    await this.models.delete(user, namespace, name, options);
+    return toDeletedDto(name, options);
   }
 }

@@ -3,7 +3,7 @@ import { type Namespace, NamespacesService } from '../../identity/teams/namespac
 import { roleAllows } from '../../identity/teams/roles.js';
 import { TEAM_CONTENTS, type TeamContent } from '../../identity/teams/team-contents.js';
 import type { User } from '../../identity/teams/user.entity.js';
-import { Database, type Reader } from '../../platform/database/database.js';
+import { Database, type Reader, type Transaction } from '../../platform/database/database.js';
 import { conflict, notFound } from '../../platform/errors/api-error.js';
 import { InvalidInput } from '../../platform/errors/invalid-input.js';
 import { Extends } from '../../platform/extensions.js';
@@ -80,10 +80,10 @@ export class ModelsService implements TeamContent {
     );
   }
 
-  delete(user: User, namespaceName: string, name: string): Promise<void> {
-    return this.namespaces.change(user, namespaceName, 'delete', async (transaction, namespace) => {
-      await deleteModel(transaction, user, await existing(transaction, namespace, name));
-    });
+  delete(user: User, namespaceName: string, name: string, options?: SaveOptions): Promise<void> {
+    const work = async (transaction: Transaction, namespace: Namespace): Promise<void> =>
+      deleteModel(transaction, user, await existing(transaction, namespace, name));
+    return this.namespaces.change(user, namespaceName, 'delete', work, options);
   }
 }
 

@@ -3,9 +3,11 @@ import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiOperation, ApiResponse, ApiTags } from '@nestjs/swagger';
 import { DetailErrorFilter } from '../errors/detail-error.filter.js';
 import type { ErrorFilter } from '../errors/error.filter.js';
+import { declaredFields } from '../validation/fields.js';
 
 export interface VerdictRouteConfig {
   readonly verdict?: true;
+  readonly takesDryRun?: boolean;
 }
 
 /** A controller whose failures are answered in one error format. Each of its routes needs an `Operation`. */
@@ -23,8 +25,15 @@ export function Operation(
   reply?: Type<unknown> | [Type<unknown>],
   status: HttpStatus = reply === undefined ? HttpStatus.NO_CONTENT : HttpStatus.OK,
 ): MethodDecorator {
+  const mark: MethodDecorator = (target, key, descriptor) => {
+    const parameters: (Type<object> | undefined)[] = Reflect.getMetadata('design:paramtypes', target, key) as Type[];
+    const takesDryRun: boolean = parameters.some(
+      (type) => type !== undefined && declaredFields(type).some(({ name }) => name === 'dryRun'),
+    );
+    RouteConfig({ verdict: true, takesDryRun } satisfies VerdictRouteConfig)(target, key, descriptor);
+  };
   return applyDecorators(
-    RouteConfig({ verdict: true } satisfies VerdictRouteConfig),
+    mark,
     HttpCode(status),
     ApiOperation({ summary }),
     ApiResponse({ status, type: reply, description: summary }),

@@ -2,6 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { type ApiError, badRequest } from '../errors/api-error.js';
+import { detailBody } from '../errors/detail-error.filter.js';
+import { codeHeaderOf } from '../errors/error.filter.js';
 import { stringifyJson } from '../json/json-text.js';
 import { StartupError } from '../settings/startup-error.js';
 import type { VerdictRouteConfig } from './api-controller.js';
@@ -29,10 +32,20 @@ export class RoutePreparation implements OnModuleInit {
     if (httpAdapter.getType() !== 'fastify') throw new StartupError('Verdict needs a Nest app on the FastifyAdapter');
 
     httpAdapter.getInstance<FastifyInstance>().addHook('onRequest', (request, reply, done) => {
-      if ((request.routeOptions.config as VerdictRouteConfig).verdict) prepare(request, reply);
-      done();
+      const { verdict, takesDryRun } = request.routeOptions.config as VerdictRouteConfig;
+      if (verdict) prepare(request, reply);
+      if (verdict && !takesDryRun && asksForDryRun(request)) {
+        const refusal: ApiError = badRequest('This route has no dryRun, so nothing was done');
+        void reply.status(refusal.status).headers(codeHeaderOf(refusal)).send(detailBody(refusal));
+      } else done();
     });
   }
+}
+
+/** Ignoring the flag would make the very change that the caller meant only to try. */
+function asksForDryRun({ method, query }: FastifyRequest): boolean {
+  const { dryRun } = query as { readonly dryRun?: string };
+  return dryRun !== undefined && method !== 'GET' && !/^(false|0|)$/i.test(dryRun);
 }
 
 function prepare(request: FastifyRequest, reply: FastifyReply): void {

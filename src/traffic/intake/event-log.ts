@@ -8,7 +8,10 @@ import type { Connector } from '../../workbench/connectors/connector.js';
 import { type Amendment, type IncomingEvent, threadOf } from '../../workbench/connectors/incoming-event.js';
 import { cutEntry } from '../../workbench/evaluations/context/context-builder.js';
 import type { HistoryEntry } from '../../workbench/evaluations/context/context-parts.js';
+import { EvaluationRecorder } from '../../workbench/evaluations/history/evaluation-recorder.js';
 import { HistorySettingsService } from '../../workbench/evaluations/history/history-settings.service.js';
+import { HoldEntity } from '../judge/holds/hold.entity.js';
+import { unjudged } from '../judge/plan.js';
 import { recogniseReply } from './echoes.js';
 import { EVENT_QUEUE, type EventDetail, EventEntity, type EventStatus, keyOf } from './event.entity.js';
 import { addsMention } from './mentions.js';
@@ -37,6 +40,7 @@ export class EventLog {
     private readonly jobs: JobQueue,
     private readonly places: BindingPlaces,
     private readonly historySettings: HistorySettingsService,
+    private readonly recorder: EvaluationRecorder,
   ) {}
 
   /** Stores an event and its place in line. Once this returns it is on the disk, and may be acknowledged. */
@@ -55,7 +59,10 @@ export class EventLog {
       });
   }
 
-  /** Changes what later messages see of an earlier one. It is judged again only if the edit adds a mention. */
+  /**
+   * Changes what later messages see of an earlier one. It is judged again only if the edit adds a mention. One that is
+   * held will be judged as it now reads, or never if it was deleted.
+   */
   async amend(connector: Connector, { identity, text, mentions }: Amendment): Promise<number | undefined> {
     const id: number | undefined = await this.idOf(connector, identity);
     if (id === undefined) return undefined;
@@ -64,7 +71,8 @@ export class EventLog {
       const event: EventEntity = (await findRow(transaction, EventEntity, id))!;
       if (event.detail.isDeleted) return undefined;
       if (text === null) {
-        await updateRow(transaction, EventEntity, event, { entry: null, detail: { ...event.detail, isDeleted: true } });
+        const changes: Partial<EventEntity> = { entry: null, detail: { ...event.detail, isDeleted: true } };
+        await this.endHolds(transaction, await updateRow(transaction, EventEntity, event, changes));
         return id;
       }
 
@@ -75,6 +83,8 @@ export class EventLog {
       };
       const isNewlyAddressed: boolean = await this.isNewlyAddressed(connector, event, content);
       if (isNewlyAddressed) await this.judgeAgain(transaction, event, { content, edits: event.edits + 1 });
+      else if (await transaction.existsBy(HoldEntity, { eventId: id }))
+        await updateRow(transaction, EventEntity, event, { content });
       // Where no text is kept, a settled event has no entry to change.
       if (event.entry)
         await updateRow(transaction, EventEntity, event, {
@@ -147,6 +157,18 @@ export class EventLog {
     });
     await this.enqueue(transaction, stored);
     return stored.id;
+  }
+
+  private async endHolds(transaction: Transaction, deleted: EventEntity): Promise<void> {
+    const { id: eventId, namespaceId } = deleted;
+    const holds: HoldEntity[] = await transaction.findBy(HoldEntity, { eventId });
+    if (holds.length === 0) return;
+    await transaction.delete(HoldEntity, { eventId });
+    for (const { binding } of holds) {
+      const { record } = unjudged(namespaceId, 'deleted', { binding: binding ?? undefined });
+      await this.recorder.record(transaction, { ...record, source: 'binding', eventId });
+    }
+    await this.close(transaction, deleted, 'settled');
   }
 
   /** A reply must wait for the message above it, to learn which agents have the thread. */

@@ -66,6 +66,12 @@ export class BindingKind implements ResourceKind<Binding>, AgentUser {
     return this.places.store(transaction, binding, before);
   }
 
+  async warningOnDelete(binding: Binding): Promise<string | undefined> {
+    const { heldEvents, heldForPerson } = (await this.statuses.of([binding]))[0]!;
+    if (heldEvents === heldForPerson) return undefined;
+    return `Messages that it holds for a repair: ${heldEvents - heldForPerson}. Without it they go, unjudged, to the agents that would get them with no decision`;
+  }
+
   async present(binding: Binding): Promise<Presented> {
     return (await this.presentAll([binding]))[0]!;
   }

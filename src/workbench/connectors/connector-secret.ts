@@ -13,6 +13,9 @@ const SECRET_FIELDS: readonly SecretField[] = ['secret', 'token'];
 /** Slack and Linear show their secret only after the connector exists, and this is a published stand-in until then. */
 const STAND_IN: string = 'not-yet';
 
+/** A variable in another tool's spelling: `$NAME`, `$(NAME)`, `%NAME%`, `{{ name }}` or `<name>`. */
+const OTHER_PLACEHOLDER: RegExp = /^\s*(\$[A-Z_][A-Z\d_]*|\$\(\w+\)|%\w+%|\{\{.*\}\}|<[\w -]+>)\s*$/;
+
 type SecretField = 'secret' | 'token';
 
 /** Anyone can guess a placeholder. It verifies and signs nothing. */
@@ -29,7 +32,7 @@ export class PlaceholderSecret extends ApiError {
 /** Decrypts a connector's secret or token, for the moment of its use. */
 export function openSecret(store: ResourceStore, connector: Connector, field: SecretField): string {
   const value: string = store.secret(connector, [field])!;
-  if (hasPlaceholder(value) || value === STAND_IN) throw new PlaceholderSecret(field);
+  if (isPlaceholder(value) || value === STAND_IN) throw new PlaceholderSecret(field);
   return value;
 }
 
@@ -53,7 +56,7 @@ export function* newSecretProblems(
   spec: ConnectorSpecDto,
   before?: Connector,
 ): Generator<FieldProblem> {
-  const placeholders: SecretField[] = SECRET_FIELDS.filter((field) => hasPlaceholder(spec[field] ?? ''));
+  const placeholders: SecretField[] = SECRET_FIELDS.filter((field) => isPlaceholder(spec[field] ?? ''));
   for (const field of placeholders)
     yield { path: [field], problem: 'must be the value itself: the server fills in no ${…} placeholder here' };
 
@@ -61,6 +64,10 @@ export function* newSecretProblems(
   const isShort: boolean = platform === 'generic' && [...secret].length < MIN_GENERIC_SECRET_LENGTH;
   if (isShort && !placeholders.includes('secret') && !isKept(store, secret, before))
     yield { path: ['secret'], problem: `must have at least ${MIN_GENERIC_SECRET_LENGTH} characters` };
+}
+
+function isPlaceholder(value: string): boolean {
+  return hasPlaceholder(value) || OTHER_PLACEHOLDER.test(value);
 }
 
 /** A file that is applied again holds the stored secret itself, not the mask. */

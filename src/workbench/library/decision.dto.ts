@@ -48,7 +48,7 @@ export class DecisionSpecDto {
 export class AdoptionDto {
   @Text({ max: MAX_NAME_LENGTH, format: RESOURCE_NAME, optional: true, description: 'In place of its own' })
   name?: string;
-  @ModelField({ optional: true, description: 'By default, the first of your catalog that this namespace may use' })
+  @ModelField({ optional: true, description: 'By default, your default model among those that this namespace may use' })
   model?: unknown;
 }
 

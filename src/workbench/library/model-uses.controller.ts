@@ -18,7 +18,7 @@ export class ModelUsesController {
 
   @Get(`${NAMESPACED}/models/:name/used-by`)
   @Authenticated()
-  @Operation("The namespace's decisions that stop without this model", ModelUsesDto)
+  @Operation('What stops in this namespace without the model', ModelUsesDto)
   async inNamespace(@CurrentScope() scope: Scope, @Param('name') name: string): Promise<ModelUsesDto> {
     return { usedBy: await this.uses.inNamespace(scope, name) };
   }

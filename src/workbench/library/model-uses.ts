@@ -6,10 +6,11 @@ import { TeamEntity } from '../../identity/teams/team.entity.js';
 import { UserEntity } from '../../identity/teams/user.entity.js';
 import { Database } from '../../platform/database/database.js';
 import { notFound } from '../../platform/errors/api-error.js';
+import { ResourceStore } from '../../resources/resource-store.js';
 import type { UseDto } from '../../resources/resource.dto.js';
 import { ResourceEntity } from '../../resources/resource.entity.js';
 import { ResourcesService, type Scope } from '../../resources/resources.service.js';
-import { DECISIONS } from './decision.js';
+import { type Decision, DECISIONS } from './decision.js';
 
 const MAX_PUBLIC_USES: number = 100;
 
@@ -19,6 +20,7 @@ export class ModelUses {
   constructor(
     private readonly database: Database,
     private readonly resources: ResourcesService,
+    private readonly store: ResourceStore,
     private readonly catalog: CatalogService,
   ) {}
 
@@ -26,12 +28,13 @@ export class ModelUses {
     const { namespace } = await this.resources.member(scope, 'read');
     const model: Model | undefined = await this.catalog.inNamespace(namespace.id, name);
     if (model === undefined) throw notFound('Model not found');
-    return (await this.resources.list(DECISIONS, scope))
-      .filter(
-        ({ resource: { state } }) =>
-          state.model.namespaceId === namespace.id && nameKeyOf(state.model.name) === model.nameKey,
-      )
-      .map(({ resource }) => ({ kind: resource.kind, name: resource.name }));
+    const decisions: Decision[] = (await this.resources.list(DECISIONS, scope))
+      .map(({ resource }) => resource)
+      .filter(({ state }) => state.model.namespaceId === namespace.id && nameKeyOf(state.model.name) === model.nameKey);
+    const bindings: UseDto[] = (await this.store.usesOfAll(decisions)).flat().filter(({ kind }) => kind === 'Binding');
+    return [
+      ...new Map([...decisions, ...bindings].map(({ kind, name }) => [`${kind} ${name}`, { kind, name }])).values(),
+    ];
   }
 
   /** Each name starts with that of its team or user. */

@@ -35,6 +35,7 @@ export type Reason =
   | 'from_bot'
   | 'released'
   | 'dismissed'
+  | 'deleted'
   | 'binding_removed';
 
 /** What happens to one event, and why. Plain JSON. */
@@ -88,6 +89,7 @@ const EXPLANATIONS: Record<Reason, string> = {
   from_bot: "A bot's message is kept as history only, unless the binding has judgeBots",
   released: 'A member released the message',
   dismissed: 'A member dismissed the message while it was held',
+  deleted: 'Its sender deleted the message while it was held',
   binding_removed:
     'The binding that held the event was removed, so it went to those who would get it without a decision',
 };

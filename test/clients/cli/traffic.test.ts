@@ -37,6 +37,20 @@ it('counts, lists, releases and dismisses held messages, and exits with 1 for an
   ]);
   expect(listed.stderr).toBe('These are the newest 3. Raise --limit to see more.\n');
 
+  expect(
+    await Promise.all([
+      team.cli('held', 'list', '--binding', 'gaet'),
+      team.cli('held', 'dismiss', '--binding', 'gaet'),
+      team.cli('dead', 'resend', '--agent', 'deks'),
+      team.cli('delete', 'binding', 'gate', '--dry-run'),
+    ]),
+  ).toMatchObject([
+    { code: 1, stdout: '', stderr: 'There is no Binding named gaet\n' },
+    { code: 1, stdout: '', stderr: 'There is no Binding named gaet\n' },
+    { code: 1, stdout: '', stderr: 'There is no Agent named deks\n' },
+    { code: 0, stderr: expect.stringContaining('holds for a repair: 4. Without it they go, unjudged') },
+  ]);
+
   const [four, three, , one] = held.map(({ id }) => id);
   expect(await team.cli('held', 'release', one)).toMatchObject({ code: 1, stderr: expect.stringContaining('--to') });
   expect(await team.cli('held', 'release', three, one, '--to', 'desk')).toEqual({

@@ -116,7 +116,7 @@ describe('a secret that an earlier release stored', () => {
     return { team, send, save: (given) => replace(team, team.connector, { platform: 'generic', secret: given }) };
   }
 
-  it.each(['${CHAT_SECRET}', 'not-yet'])(
+  it.each(['${CHAT_SECRET}', '$CHAT_SECRET_FOR_PRODUCTION', '{{ secrets.chat }}', 'not-yet'])(
     'verifies nothing if it is %s, and the status says so until it is replaced',
     async (secret) => {
       const { team, send, save } = await storing(secret);

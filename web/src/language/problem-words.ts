@@ -126,7 +126,7 @@ export const PROBLEMS: Readonly<Record<string, string>> = {
     '第 {} 行：单元格多于列名行的 {} 个。含分隔符的值请加引号',
   'Row {}: it has a value in column {}, which has no name. Put quotes around a value that holds the separator, or name the column':
     '第 {} 行：没有列名的第 {} 列中有值。含分隔符的值请加引号，或为该列命名',
-  'Row {}: the probability {} must be a number from 0 to 1': '第 {} 行：概率 {} 必须是 0 到 1 之间的数',
+  'Row {}: the probability {} must be a number from 0 to {}': '第 {} 行：概率 {} 必须是 0 到 {} 之间的数',
   'Row {}: the score {} must be a number from 0 to {}': '第 {} 行：评分 {} 必须是 0 到 {} 之间的数',
   "Row {}: its text is not in the dataset, or not as often. Import the file's rows first":
     '第 {} 行：数据集中没有这段文本，或没有这么多条。请先把该文件的行加入数据集',

@@ -1,5 +1,5 @@
 import { JsonText, objectOrEmpty } from '../../../platform/json/json-text.js';
-import type { UseDto } from '../../../resources/resource.dto.js';
+import type { Consequences } from '../../../resources/resource.dto.js';
 import { type ApiClient, namespacePath } from '../api-client.js';
 
 /** How the resources of one kind are read and deleted, whichever routes serve them. */
@@ -7,7 +7,7 @@ export interface KindRoutes {
   list(): Promise<JsonText[]>;
   find(name: string): Promise<JsonText | undefined>;
   /** What would stop working if it were deleted. It throws if the server would refuse. */
-  checkDelete(name: string): Promise<UseDto[]>;
+  checkDelete(name: string): Promise<Consequences>;
   delete(name: string): Promise<unknown>;
 }
 
@@ -17,11 +17,11 @@ export function namespacedRoutes(api: ApiClient, namespace: string, plural: stri
   return {
     list: async () => (await api.send('GET', all)).member('items')!.items(),
     find: (name) => api.find(one(name)),
-    checkDelete: async (name): Promise<UseDto[]> => {
+    checkDelete: async (name): Promise<Consequences> => {
       const reply: JsonText = await (plural === 'models'
         ? api.send('GET', `${one(name)}/used-by`)
         : api.send('DELETE', `${one(name)}?dryRun=true`));
-      return reply.member('usedBy')!.value as UseDto[];
+      return reply.value as Consequences;
     },
     delete: (name) => api.send('DELETE', one(name)),
   };
@@ -46,7 +46,7 @@ export function publicModelRoutes(api: ApiClient): KindRoutes {
   return {
     list: async () => (await allPages(api, `${PUBLIC_MODELS}?`, 1000)).map(toModel),
     find: (name) => findPublicRow(api, name).then((row) => row && toModel(row)),
-    checkDelete: async (name) => (await api.get<{ usedBy: UseDto[] }>(`${await pathOf(name)}/used-by`)).usedBy,
+    checkDelete: async (name) => api.get<Consequences>(`${await pathOf(name)}/used-by`),
     delete: async (name) => api.send('DELETE', await pathOf(name)),
   };
 }
@@ -67,7 +67,7 @@ export function teamRoutes(api: ApiClient): KindRoutes {
   return {
     list: async () => (await allPages(api, '/api/groups?', 100)).map(toTeam),
     find: (name) => api.find(one(name)).then((group) => group && toTeam(group)),
-    checkDelete: (name) => api.send('DELETE', `${one(name)}?dryRun=true`).then(() => []),
+    checkDelete: (name) => api.send('DELETE', `${one(name)}?dryRun=true`).then(() => ({ usedBy: [] })),
     delete: (name) => api.send('DELETE', one(name)),
   };
 }

@@ -2,7 +2,7 @@ import type { DeadLetterSelectionDto, DeliveryDto } from '../../../traffic/deliv
 import { namespacePath } from '../api-client.js';
 import { CommandError, EXIT, usageError } from '../exit.js';
 import { counted, oneLine, type OutputOptions, report } from '../output.js';
-import { type ListLayout, type ListOptions, postUntilDone, printNewest } from './requests.js';
+import { type ListLayout, type ListOptions, postUntilDone, printNewest, requireExisting } from './requests.js';
 
 export interface DeadOptions extends OutputOptions {
   readonly namespace: string;
@@ -20,7 +20,9 @@ const LAYOUT: ListLayout<DeliveryDto> = {
 
 export function listDead(options: DeadOptions & ListOptions): Promise<void> {
   const { namespace, agent } = options;
-  return printNewest(`${namespacePath(namespace)}/deliveries`, { status: 'dead', agent }, LAYOUT, options);
+  return printNewest(`${namespacePath(namespace)}/deliveries`, { status: 'dead', agent }, LAYOUT, options, () =>
+    requireExisting(namespace, 'Agent', agent),
+  );
 }
 
 export function resendDead(ids: readonly string[], options: DeadOptions): Promise<void> {
@@ -43,6 +45,7 @@ async function actOnDead(
 
   const selection: Partial<DeadLetterSelectionDto> = { ids: ids.length > 0 ? ids : undefined, agent, all };
   const count: number = await postUntilDone(`${namespacePath(namespace)}/deliveries/${action}`, selection);
+  if (count === 0) await requireExisting(namespace, 'Agent', agent);
   report(options, { count }, () => describe(counted(count, 'dead letter', 'dead letters')));
   if (count < ids.length) {
     throw new CommandError(EXIT.failed, `${ids.length - count} of the ${ids.length} ids named no dead letter`);

@@ -3,7 +3,7 @@ import type { HoldDto, ReleaseHeldDto } from '../../../traffic/judge/holds/hold.
 import { namespacePath } from '../api-client.js';
 import { CommandError, EXIT, usageError } from '../exit.js';
 import { counted, oneLine, type OutputOptions, report } from '../output.js';
-import { type ListLayout, type ListOptions, postUntilDone, printNewest } from './requests.js';
+import { type ListLayout, type ListOptions, postUntilDone, printNewest, requireExisting } from './requests.js';
 
 export interface HeldOptions extends OutputOptions {
   readonly namespace: string;
@@ -29,7 +29,9 @@ const LAYOUT: ListLayout<EventDto> = {
 
 export function listHeld(options: HeldOptions & ListOptions): Promise<void> {
   const { namespace, binding: heldBy, waitsFor } = options;
-  return printNewest(`${namespacePath(namespace)}/events`, { status: 'held', heldBy, waitsFor }, LAYOUT, options);
+  return printNewest(`${namespacePath(namespace)}/events`, { status: 'held', heldBy, waitsFor }, LAYOUT, options, () =>
+    requireExisting(namespace, 'Binding', heldBy),
+  );
 }
 
 export async function releaseHeld(ids: readonly string[], options: HeldOptions): Promise<void> {
@@ -61,7 +63,9 @@ async function actOnHeld(
   const selection: Partial<ReleaseHeldDto> = { binding, waitsFor, all, agents };
   if (ids.length === 0) {
     if (!(binding ?? waitsFor ?? all)) throw usageError('Give ids, --binding, --waits-for or --all');
-    return { count: await postUntilDone(path, selection), missed: [] };
+    const count: number = await postUntilDone(path, selection);
+    if (count === 0) await requireExisting(namespace, 'Binding', binding);
+    return { count, missed: [] };
   }
 
   // One at a time, since several bindings may hold one message and a total would not show which id was missed.

@@ -1,7 +1,9 @@
 import type { CursorPage } from '../../../platform/validation/cursor.js';
 import type { BulkResultDto } from '../../../traffic/bulk.js';
-import { ApiClient } from '../api-client.js';
+import { ApiClient, namespacePath } from '../api-client.js';
+import { CommandError, EXIT } from '../exit.js';
 import { type OutputOptions, report, table, warn } from '../output.js';
+import { kindNamed } from '../resources/kinds.js';
 
 const MAX_PAGE_SIZE: number = 200;
 
@@ -21,6 +23,7 @@ export async function printNewest<Item>(
   filters: Readonly<Record<string, string | undefined>>,
   layout: ListLayout<Item>,
   options: ListOptions,
+  checkWhenEmpty?: () => Promise<void>,
 ): Promise<void> {
   const api: ApiClient = new ApiClient();
   const query: URLSearchParams = new URLSearchParams();
@@ -35,10 +38,18 @@ export async function printNewest<Item>(
     hasMore = page.nextCursor !== null;
     query.set('cursor', page.nextCursor ?? '');
   }
+  if (items.length === 0) await checkWhenEmpty?.();
   report(options, { items, hasMore }, () =>
     items.length === 0 ? layout.whenEmpty : table([layout.headings, ...items.flatMap((item) => layout.rowsOf(item))]),
   );
   if (hasMore && !options.json) warn(`These are the newest ${items.length}. Raise --limit to see more.`);
+}
+
+/** For a filter that matched nothing, so that a mistyped name does not read as "all is clear". */
+export async function requireExisting(namespace: string, kind: 'Agent' | 'Binding', name?: string): Promise<void> {
+  if (name === undefined) return;
+  const path: string = `${namespacePath(namespace)}/${kindNamed(kind).plural}/${encodeURIComponent(name)}`;
+  if (!(await new ApiClient().find(path))) throw new CommandError(EXIT.failed, `There is no ${kind} named ${name}`);
 }
 
 /** The server works on a bulk request for a few seconds at a time, so this repeats it until none is left. */

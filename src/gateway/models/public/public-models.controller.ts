@@ -49,7 +49,7 @@ export class PublicModelsController {
 
   @Delete(':id')
   @Operation('Delete a public model')
-  delete(@CurrentUser() admin: User, @IdParam('id') id: number): Promise<void> {
-    return this.models.delete(admin, id);
+  delete(@CurrentUser() admin: User, @IdParam('id') id: number, @QueryOf() options: SaveOptions): Promise<void> {
+    return this.models.delete(admin, id, options);
   }
 }

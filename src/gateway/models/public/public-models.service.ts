@@ -64,10 +64,10 @@ export class PublicModelsService {
     }, options);
   }
 
-  delete(admin: User, id: number): Promise<void> {
+  delete(admin: User, id: number, options: SaveOptions): Promise<void> {
     return this.change(async (transaction) => {
       await deleteModel(transaction, admin, await existing(transaction, id));
-    });
+    }, options);
   }
 
   private accept(json: unknown, before?: ModelEntity): ModelContent {
