@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AppsModule } from '../gateway/apps/apps.module.js';
 import { resourceController } from '../resources/resource.controller.js';
 import { ResourcesModule } from '../resources/resources.module.js';
 import { BindingsModule } from '../workbench/bindings/bindings.module.js';
@@ -7,6 +8,12 @@ import { LibraryModule } from '../workbench/library/library.module.js';
 import { BatchPauses } from './bulk/batch-pauses.js';
 import { BulkChanges } from './bulk/bulk-changes.js';
 import { Sweeper } from './bulk/sweeper.js';
+import { CallPruner } from './calls/call-pruner.js';
+import { CallSearch } from './calls/call-search.js';
+import { CallsController } from './calls/calls.controller.js';
+import { CallsService } from './calls/calls.service.js';
+import { FeedbackController } from './calls/feedback.controller.js';
+import { FeedbackService } from './calls/feedback.service.js';
 import { DatasetAccess } from './datasets/dataset-access.js';
 import { DATASET_SCHEMAS } from './datasets/dataset.dto.js';
 import { DatasetKind } from './datasets/dataset.kind.js';
@@ -29,6 +36,11 @@ import { RecordingsService } from './experiments/recordings.service.js';
 import { ResultStore } from './experiments/result-store.js';
 import { RowAsker } from './experiments/row-asker.js';
 import { LiveModule } from './live/live.module.js';
+import { KeptCalls } from './questions/kept-calls.js';
+import { QuestionFinder } from './questions/question-finder.js';
+import { QuestionSaving } from './questions/question-saving.js';
+import { QuestionsController } from './questions/questions.controller.js';
+import { QuestionsService } from './questions/questions.service.js';
 import { ReportsController } from './reports/reports.controller.js';
 import { ReportsService } from './reports/reports.service.js';
 import { ResultsService } from './reports/results.service.js';
@@ -40,7 +52,7 @@ import { ThresholdsController } from './thresholds/thresholds.controller.js';
 import { ThresholdsService } from './thresholds/thresholds.service.js';
 
 @Module({
-  imports: [ResourcesModule, LibraryModule, EvaluationsModule, BindingsModule, LiveModule],
+  imports: [AppsModule, ResourcesModule, LibraryModule, EvaluationsModule, BindingsModule, LiveModule],
   controllers: [
     resourceController({ kind: DatasetKind, plural: 'datasets', tag: 'Datasets', schemas: DATASET_SCHEMAS }),
     DatasetsController,
@@ -48,6 +60,9 @@ import { ThresholdsService } from './thresholds/thresholds.service.js';
     ReportsController,
     ThresholdsController,
     DriftController,
+    CallsController,
+    FeedbackController,
+    QuestionsController,
   ],
   providers: [
     LabThreads,
@@ -77,6 +92,14 @@ import { ThresholdsService } from './thresholds/thresholds.service.js';
     ApplyThresholdService,
     FittedThresholdsCheck,
     DriftService,
+    CallSearch,
+    CallsService,
+    FeedbackService,
+    CallPruner,
+    QuestionFinder,
+    QuestionsService,
+    KeptCalls,
+    QuestionSaving,
   ],
   exports: [DriftService],
 })

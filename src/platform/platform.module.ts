@@ -15,6 +15,7 @@ import { SecretKeys } from './secrets/secret-keys.js';
 import { SecretKeeper } from './secrets/stored-secrets.js';
 import { type Environment, Settings } from './settings/settings.js';
 import { SettingsModule } from './settings/settings.module.js';
+import { Tracing } from './tracing/tracing.js';
 
 /** The variables that the server was started with, which a public model's key may name. */
 export const ENVIRONMENT: unique symbol = Symbol('ENVIRONMENT');
@@ -44,6 +45,7 @@ export class PlatformModule {
         JobQueue,
         RoutePreparation,
         Metrics,
+        Tracing,
         WindowCounts,
       ],
       exports: [
@@ -59,6 +61,7 @@ export class PlatformModule {
         OutboundClient,
         JobQueue,
         Metrics,
+        Tracing,
         WindowCounts,
       ],
     };

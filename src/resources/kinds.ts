@@ -9,6 +9,7 @@ export const KINDS: readonly Kind[] = [
   { name: 'Model', plural: 'models' },
   { name: 'ProviderKey', plural: 'provider-keys' },
   { name: 'Decision', plural: 'decisions' },
+  { name: 'App', plural: 'apps' },
   { name: 'Dataset', plural: 'datasets' },
   { name: 'Daemon', plural: 'daemons' },
   { name: 'Agent', plural: 'agents' },

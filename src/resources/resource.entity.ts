@@ -16,6 +16,8 @@ export class ResourceEntity {
   @Column('simple-json') state!: object;
   @Column('simple-json') secrets!: StoredSecrets;
   @Column('varchar', { nullable: true }) tokenHash!: string | null;
+  /** When its token was last used, in milliseconds, for a kind that notes that. */
+  @Column('integer', { nullable: true }) lastUsedAt?: number | null;
   /** Rises with each save. Clients know it as `resourceVersion`. */
   @Column('integer') revision!: number;
   @Column('integer') savedByUserId!: number;

@@ -17,6 +17,7 @@ import { type KindOf, ResourceStore } from './resource-store.js';
 import { ResourceWriter, type Saved } from './resource-writer.js';
 import { type Consequences, MAX_RESOURCES_OF_A_KIND, type UseDto } from './resource.dto.js';
 import { type Resource, ResourceEntity } from './resource.entity.js';
+import { retireToken } from './retired-tokens.js';
 
 /** The caller, and the namespace that the address names. */
 export interface Scope {
@@ -162,10 +163,18 @@ export class ResourcesService implements TeamContent {
     kind: ResourceKind<Stored>,
     scope: Scope,
     name: string,
+    graceSeconds: number = 0,
   ): Promise<Found<Stored>> {
     return this.change(kind, scope, 'create', async (transaction, member) => {
       const resource: Stored = await this.visible(kind, member, name);
-      await audit(transaction, member.user, 'secrets_renewed', resource);
+      await audit(
+        transaction,
+        member.user,
+        'secrets_renewed',
+        resource,
+        graceSeconds > 0 ? { graceSeconds } : undefined,
+      );
+      await retireToken(transaction, resource, graceSeconds);
       return { ...member, ...(await this.writer.issueSecrets(kind, transaction, resource)) };
     });
   }

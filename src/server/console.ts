@@ -13,6 +13,7 @@ const SECTIONS: readonly string[] = [
   'playground',
   'models',
   'decisions',
+  'apps',
   'routing',
   'evaluations',
   'lab',

@@ -9,6 +9,7 @@ import { AuditEntryEntity } from '../platform/audit/audit-entry.entity.js';
 import type { EntityClass } from '../platform/database/database.js';
 import { JobEntity } from '../platform/queue/job.entity.js';
 import { ResourceEntity, ResourceReferenceEntity } from '../resources/resource.entity.js';
+import { RetiredTokenEntity } from '../resources/retired-tokens.js';
 import { DeliveryEntity } from '../traffic/deliver/delivery.entity.js';
 import { EventEntity, ThreadAgentEntity } from '../traffic/intake/event.entity.js';
 import { HoldEntity } from '../traffic/judge/holds/hold.entity.js';
@@ -34,6 +35,7 @@ export const ENTITIES: readonly EntityClass[] = [
   ...GATEWAY_ENTITIES,
   ResourceEntity,
   ResourceReferenceEntity,
+  RetiredTokenEntity,
   DecisionVersionEntity,
   EvaluationEntity,
   EvaluationStepEntity,

@@ -9,6 +9,7 @@ import { PlatformModule } from '../platform/platform.module.js';
 import type { Environment } from '../platform/settings/settings.js';
 import { ApplyModule } from '../resources/apply/apply.module.js';
 import { TrafficModule } from '../traffic/traffic.module.js';
+import { AppResourcesModule } from '../workbench/apps/app-resources.module.js';
 import { ConnectorsModule } from '../workbench/connectors/connectors.module.js';
 import { McpModule } from '../workbench/mcp/mcp.module.js';
 import { ENTITIES } from './entities.js';
@@ -33,6 +34,7 @@ const EVERYTHING: readonly Type[] = [
   ModelsModule,
   ProviderApisModule,
   ChatModule,
+  AppResourcesModule,
   TrafficModule,
   LabModule,
   AlertsModule,

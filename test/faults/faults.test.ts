@@ -98,7 +98,7 @@ it('has a ledger that equals the recorded usage and the balances, and charged ea
   const charged = await sums(`-SUM(amount_nanos) AS nanos, ${tokens}`, "ledger WHERE kind <> 'top_up'");
   expect(charged).toHaveLength(2);
   expect(charged).toEqual(
-    await sums(`SUM(charged_nanos) AS nanos, ${tokens}`, `usage_totals WHERE catalog_id = '${scene.priced.id}'`),
+    await sums(`SUM(charged_nanos) AS nanos, ${tokens}`, `daily_usage WHERE catalog_id = '${scene.priced.id}'`),
   );
   expect(await sums('SUM(available_nanos) AS nanos', 'balances')).toEqual(
     await sums('SUM(amount_nanos) AS nanos', 'ledger'),

@@ -11,19 +11,12 @@ import { useVerdict, YES_NO } from '../support/verdict.js';
 import { workbench } from '../support/workbench.js';
 import { accountOf, OWN, topUpsOn } from './accounts.js';
 import { askStored, stepOn } from './stored-fixtures.js';
+import { holdProvider } from './apps/fixtures.js';
 
 const verdict = useVerdict();
 const { topUp, funded } = topUpsOn(verdict);
 const priced = (price = { input: 0.042 }) => verdict.publishModel({ spec: { price } });
 const withUsage = (usage) => verdict.provider.handle((call) => ({ ...answerEverything(call), usage }));
-
-/** Makes the provider hold every call until the returned function is called. */
-function holdProvider() {
-  let release;
-  const released = new Promise((resolve) => (release = resolve));
-  verdict.provider.handle((call) => released.then(() => answerEverything(call)));
-  return release;
-}
 
 describe('prices', () => {
   it.each([
@@ -109,7 +102,7 @@ describe('a direct call', () => {
   it('lets through only as many calls at once as the balance covers', async () => {
     // Each reserves 702 tokens, or $0.000702.
     const [user, model] = [await funded(0.0025), await priced({ input: 1 })];
-    const release = holdProvider();
+    const release = holdProvider(verdict);
     const statuses = [];
     const calls = Array.from({ length: 20 }, async () =>
       statuses.push((await user.execute(model.id, { risk: YES_NO })).status),
@@ -125,7 +118,7 @@ describe('a direct call', () => {
 
   it('charges a reservation that outlives its deadline once, even if its call ends after all', async () => {
     const [user, model] = [await funded(1), await priced()];
-    const release = holdProvider();
+    const release = holdProvider(verdict);
     const call = user.execute(model.id, { risk: YES_NO });
     await vi.waitFor(() => expect(verdict.provider.calls).toHaveLength(1), 10_000);
 
@@ -274,7 +267,7 @@ describe('many calls at once', () => {
     // Each reserves 702 tokens, so it covers 100, and each costs 100.
     const [user, model] = [await funded(0.0702), await priced({ input: 1 })];
     const clients = [user, onMysql ? new Client((await verdict.replica()).url, user.token) : user];
-    const release = holdProvider();
+    const release = holdProvider(verdict);
     const replies = [];
     const calls = Array.from({ length: 260 }, async (_each, index) =>
       replies.push(await clients[index % 2].execute(model.id, { risk: YES_NO })),

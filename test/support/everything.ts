@@ -1,7 +1,7 @@
 import { hostEvent, issue, SECRET, sendGithub, TOKEN } from '../workbench/connectors/fixtures.js';
 import { labelled, lab, times } from '../lab/fixtures.js';
 import { CATEGORY, edit, gatedTeam, rule, YES } from '../traffic/fixtures.js';
-import { succeeded } from './client.js';
+import { Client, succeeded } from './client.js';
 import { connectAgent } from './mcp.js';
 import { answerEverything } from './mock-provider.js';
 import { eventually } from './traffic.js';
@@ -23,7 +23,7 @@ export async function everything(verdict, receiver) {
   const member = await verdict.user();
   const team = await gatedTeam(verdict, receiver, {}, { members: [[member, 'Developer']] });
   const world = { ...team, member, ...(await addModels(verdict, team)), ...(await addResources(receiver, team)) };
-  Object.assign(world, await addLab(verdict, world));
+  Object.assign(world, await addLab(verdict, world), await addApp(verdict, world));
   return Object.assign(world, await addTraffic(verdict, world));
 }
 
@@ -98,6 +98,16 @@ async function addLab(verdict, world) {
   return { dataset, row, experiment, again: await run({ dataset: 'replies' }) };
 }
 
+async function addApp(verdict, { owner, create, priced, list }) {
+  const spec = { models: [priced.name], decisions: ['needs-reply'], budget: { dollars: 5 }, keepText: 1 };
+  const { path, status } = await create('App', 'filter', spec);
+  await succeeded(owner.post(`${path}/renew-secrets`, { graceSeconds: 3600 }));
+  const app = new Client(verdict.url, status.secrets.token);
+  const { request_id } = await succeeded(app.execute(priced.id, { risk: YES_NO }));
+  await succeeded(app.post('/v1/feedback', { request_id, label: false }));
+  return { app, call: (await list('calls'))[0], question: (await list('questions'))[0] };
+}
+
 async function addTraffic(
   verdict,
   { owner, base, desk, helper, github, gate, dataset, needsReply, say, list, ...team },
@@ -131,6 +141,9 @@ export function addressIn(world, template) {
     'public-models': world.priced.path.split('/').at(-1),
     models: template.startsWith('/api/models/') ? world.priced.path.split('/').at(-1) : world.model.name,
     unified: world.personal.name,
+    apps: 'filter',
+    calls: world.call.requestId,
+    questions: world.question.id,
     bindings: 'gate',
     connectors: 'github',
     datasets: 'replies',

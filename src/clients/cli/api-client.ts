@@ -18,7 +18,10 @@ export const namespacePath = (namespace: string): string => `/api/v1/namespaces/
 
 /** Calls a Verdict server as the current user. */
 export class ApiClient {
-  constructor(readonly connection: Connection = currentConnection()) {}
+  constructor(
+    readonly connection: Connection = currentConnection(),
+    private readonly headers: Readonly<Record<string, string>> = {},
+  ) {}
 
   async get<Reply>(path: string): Promise<Reply> {
     return (await this.send('GET', path)).value as Reply;
@@ -36,9 +39,19 @@ export class ApiClient {
     });
   }
 
+  /** A file that the server makes, as text. */
+  async download(path: string): Promise<string> {
+    const { status, text } = await this.exchange('GET', path, undefined);
+    return status === 200 ? text : this.replyOf(status, text).text;
+  }
+
   /** A `Buffer` is sent as it is, and any other body as JSON. */
   async send(method: string, path: string, body?: unknown): Promise<JsonText> {
     const { status, text } = await this.exchange(method, path, body);
+    return this.replyOf(status, text);
+  }
+
+  private replyOf(status: number, text: string): JsonText {
     const reply: JsonText = this.parse(status, text);
     if (status === 401) {
       const cause: string = this.connection.token ? 'The token was not accepted by' : 'You are not logged in to';
@@ -62,12 +75,13 @@ export class ApiClient {
         method,
         redirect: 'manual',
         headers: {
+          ...this.headers,
           ...(token !== undefined && { authorization: `Bearer ${token}` }),
           ...(body !== undefined && { 'content-type': isRaw ? 'application/octet-stream' : 'application/json' }),
         },
         body: isRaw || body === undefined ? (body as Buffer | undefined) : stringifyJson(body),
       });
-      return { status: response.status, text: await response.text() };
+      return { status: response.status, text: Buffer.from(await response.arrayBuffer()).toString() };
     } catch (error: unknown) {
       const { code, message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
       const remedy: string = 'Start it with verdict serve, or set VERDICT_URL';

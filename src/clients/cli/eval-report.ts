@@ -2,7 +2,8 @@ import type { ImportedDto } from '../../lab/datasets/dataset.dto.js';
 import type { EstimateDto } from '../../lab/experiments/experiment.dto.js';
 import type { ComparisonDto, MistakeDto, ReportDto } from '../../lab/reports/report.dto.js';
 import type { ReportMetrics } from '../../lab/statistics/metrics.js';
-import { table } from './output.js';
+import { answerOf, type Prediction } from '../../lab/statistics/prediction.js';
+import { oneLine, table } from './output.js';
 
 /** A wider matrix would not fit a terminal. `--json` has all of it. */
 const MAX_MATRIX_ANSWERS: number = 12;
@@ -14,7 +15,7 @@ export function percent(share: number | null): string {
 }
 
 /** What its author may not know of a file. */
-export function describeImport({ unlabelled, repeats, conflicts }: ImportedDto): string[] {
+export function describeImport({ repeats, conflicts }: ImportedDto, unlabelled: number): string[] {
   const conflicting: string = conflicts > 0 ? `, ${conflicts} of them with another label` : '';
   return [
     ...(unlabelled > 0 ? [`Rows with no label, which are left out: ${unlabelled}`] : []),
@@ -51,16 +52,25 @@ export function describeReport(report: ReportDto, isKept: boolean): string {
   ].join('\n\n');
 }
 
-export function describeComparison({
-  first,
-  second,
-  rows,
-  onlyFirstRight,
-  onlySecondRight,
-  pValue,
-  better,
-}: ComparisonDto): string {
-  if (rows === 0) return `There is nothing to compare: no row was answered by both ${first.model} and ${second.model}.`;
+export function describeComparison(comparison: ComparisonDto): string {
+  const { first, second, answered, rows } = comparison;
+  if (answered === 0)
+    return `There is nothing to compare: no row was answered by both ${first.model} and ${second.model}.`;
+  return [
+    ...(rows > 0 ? [describeTest(comparison)] : []),
+    ...(answered > rows ? [describeDisagreements(comparison)] : []),
+  ].join('\n');
+}
+
+function describeDisagreements({ first, second, answered, disagreements, items }: ComparisonDto): string {
+  const rows: string[][] = items
+    .slice(0, MISTAKES_SHOWN)
+    .map((each) => [answerOf(each.first as Prediction), answerOf(each.second as Prediction), oneLine(each.text)]);
+  const finding: string = `${first.model} and ${second.model} disagree on ${disagreements} of ${answered} rows.`;
+  return rows.length === 0 ? finding : `${finding}\n${table([[first.model, second.model, 'Text'], ...rows])}`;
+}
+
+function describeTest({ first, second, rows, onlyFirstRight, onlySecondRight, pValue, better }: ComparisonDto): string {
   const finding: string =
     better === null ? 'The difference could be chance' : `${{ first, second }[better].model} is better`;
   return `Of ${rows} rows, only ${first.model} got ${onlyFirstRight} right, and only ${second.model} ${onlySecondRight}. ${finding} (p = ${pValue.toPrecision(2)}).`;

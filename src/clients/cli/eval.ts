@@ -20,6 +20,7 @@ export interface EvalOptions extends OutputOptions, FileOptions {
   readonly dataset?: string;
   readonly estimate?: boolean;
   readonly fresh?: boolean;
+  readonly unlabelled?: boolean;
 }
 
 interface EvalRun {
@@ -87,16 +88,17 @@ async function importRows({ api, options }: EvalRun, path: string, bytes: Buffer
     .catch((error: unknown) => {
       throw error instanceof Refused && [413, 422].includes(error.status) ? badFile(error.message, error.body) : error;
     });
-  if (imported.unlabelled === imported.added) throw usageError('The file has no row with a label');
-  for (const remark of describeImport(imported)) warn(remark);
+  const leftOut: number = options.unlabelled ? 0 : imported.unlabelled;
+  if (leftOut === imported.added) throw usageError('The file has no row with a label');
+  for (const remark of describeImport(imported, leftOut)) warn(remark);
 }
 
 async function measure(run: EvalRun): Promise<void> {
   const { api, base, dataset, options } = run;
-  const { model: models, decisionVersion } = options;
+  const { model: models, decisionVersion, unlabelled } = options;
   // Stored answers would pass a gate long after the model behind the name had gone bad.
   const fresh: boolean = options.fresh === true || run.bar !== undefined;
-  const request: object = { dataset, models, version: decisionVersion && Number(decisionVersion), fresh };
+  const request: object = { dataset, models, version: decisionVersion && Number(decisionVersion), fresh, unlabelled };
   const estimates: EstimatesDto = await api.post(`${base}/experiments/estimate`, request);
   const estimate: string = estimates.items.map(describeEstimate).join('\n');
   if (options.estimate) return report(options, estimates, () => estimate);

@@ -1,6 +1,8 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
+import { appHeaderOf } from '../../gateway/apps/app-header.js';
+import type { Backend } from '../executor/backend-client.js';
 import { appEnvironment, DecisionRouter, declaresDecisionModel, Launcher } from '../executor/index.js';
 import { ApiClient } from './api-client.js';
 import { type Connection, currentConnection } from './connection.js';
@@ -12,6 +14,8 @@ import { warn } from './output.js';
 export interface ExecOptions {
   readonly manifest?: string;
   readonly keepEnv?: string[];
+  readonly app?: string;
+  readonly namespace: string;
 }
 
 const FORWARDED: readonly NodeJS.Signals[] = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP', 'SIGUSR2'];
@@ -23,18 +27,22 @@ const CANNOT_RUN: number = 126;
 const NOT_FOUND: number = 127;
 const KILLED_BY_SIGNAL: number = 128;
 
-export async function exec(command: string, args: string[], { manifest, keepEnv }: ExecOptions): Promise<void> {
+export async function exec(command: string, args: string[], options: ExecOptions): Promise<void> {
+  const { manifest, keepEnv, namespace } = options;
+  const app: Backend['app'] = options.app === undefined ? undefined : { namespace, name: options.app };
   warnOfOldVariables();
   const granted: boolean = manifest === undefined || (await asksForDecisions(manifest));
   const connection: Connection = currentConnection();
   // The login is read afresh for each request, but the app stays with the server that it was started on.
-  const router: DecisionRouter = await DecisionRouter.start({ backend: () => currentConnection(connection.url) });
+  const router: DecisionRouter = await DecisionRouter.start({
+    backend: () => ({ ...currentConnection(connection.url), app }),
+  });
   try {
     process.exitCode = await new Launcher<number>(router).launch({
       id: command,
       granted,
       // A missing login or server is clearer here, at once, than later and in the app's words.
-      prepare: async () => granted && new ApiClient(connection).get('/api/models/decisions'),
+      prepare: async () => granted && new ApiClient(connection, appHeaderOf(app)).get('/api/models/decisions'),
       run: (access) =>
         run(command, args, appEnvironment(process.env, access, { token: connection.token, keep: keepEnv })),
     });

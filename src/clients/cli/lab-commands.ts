@@ -1,6 +1,7 @@
-import type { Command } from 'commander';
-import { collect, command } from './declare.js';
+import { type Command, Option } from 'commander';
+import { collect, command, inTeam } from './declare.js';
 import type { EvalOptions } from './eval.js';
+import type { ThresholdOptions } from './threshold.js';
 import type { TuneOptions } from './tune.js';
 
 export function addLabCommands(program: Command): void {
@@ -20,6 +21,11 @@ export function addLabCommands(program: Command): void {
     .option('--dataset <name>', 'keep the rows and results under this name; with no file, run on that dataset')
     .option('--estimate', 'only say what it would cost')
     .option('--fresh', 'ask again where an answer is stored')
+    .addOption(
+      new Option('--unlabelled', 'ask about rows with no label too, to see where models disagree').conflicts(
+        'minAccuracy',
+      ),
+    )
     .action(async (file: string | undefined, options: EvalOptions) =>
       (await import('./eval.js')).evaluate(file, options),
     );
@@ -37,6 +43,15 @@ export function addLabCommands(program: Command): void {
     .action(async (file: string, options: TuneOptions) => (await import('./tune.js')).tuneFile(file, options));
 
   for (const each of [evaluate, tune]) addFileOptions(each);
+
+  inTeam(command(program, 'threshold <experiment>', "check a threshold on an experiment's labelled rows, or fit one"))
+    .addOption(new Option('--check <threshold>', 'the threshold that you use').conflicts(['precision', 'recall']))
+    .option('--precision <share>', 'or fit one: the least share of matches that must be right')
+    .option('--recall <share>', 'or the least share of wanted rows that must match')
+    .option('--answer <answer>', 'what the condition should match (default: yes); repeat it', collect)
+    .action(async (experiment: string, options: ThresholdOptions) =>
+      (await import('./threshold.js')).threshold(experiment, options),
+    );
 }
 
 function addFileOptions(reader: Command): void {

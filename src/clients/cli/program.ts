@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import { PACKAGE } from '../../platform/package-info.js';
 import { ROLES } from '../../platform/settings/role.js';
+import { addAppCommands } from './app-commands.js';
 import type { AskCommandOptions } from './ask.js';
 import type { DaemonOptions } from './daemon.js';
 import { collect, command } from './declare.js';
@@ -42,6 +43,7 @@ export function createProgram(): Command {
   addRunners(program);
   addClientCommands(program);
   addResourceCommands(program);
+  addAppCommands(program);
   addTrafficCommands(program);
   addLabCommands(program);
   addDatabaseCommands(program);
@@ -64,6 +66,8 @@ function addRunners(program: Command): void {
     .command('exec <command> [args...]')
     .description('run a Smart App with a route to your decision models, and none of your keys')
     .usage('[options] -- <command> [args...]')
+    .option('--app <name>', 'record its calls under this App; they are still made as you')
+    .option('-n, --namespace <team>', "the App's team", 'default')
     .option('--manifest <path>', 'give a route only if this file sets capabilities.decisionModel')
     .option('--keep-env <name>', 'pass on a variable that looks like a secret; repeat it', collect)
     .passThroughOptions()

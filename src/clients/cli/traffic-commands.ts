@@ -1,12 +1,10 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import { collect, command } from './declare.js';
+import { type Command, Option } from 'commander';
+import { collect, command, inTeam, withLimit } from './declare.js';
 import type { OverviewOptions } from './overview.js';
 import type { DeadOptions } from './traffic/dead.js';
 import type { HeldOptions } from './traffic/held.js';
 import type { ListOptions } from './traffic/requests.js';
 import type { StoryOptions } from './traffic/story.js';
-
-const DEFAULT_LIMIT: number = 50;
 
 export function addTrafficCommands(program: Command): void {
   inTeam(command(program, 'overview', 'say what needs attention, and sum up the traffic'))
@@ -58,19 +56,6 @@ function addDeadCommands(dead: Command): void {
   );
 }
 
-function inTeam(declared: Command): Command {
-  return declared.option('-n, --namespace <team>', 'the team', 'default');
-}
-
 function withAll(declared: Command): Command {
   return declared.option('--all', 'all of them; needed when no id or filter is given');
-}
-
-function withLimit(declared: Command): Command {
-  return declared.option('--limit <count>', 'how many to list', parseCount, DEFAULT_LIMIT);
-}
-
-function parseCount(text: string): number {
-  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('It must be a whole number above 0.');
-  return Number(text);
 }

@@ -1,4 +1,5 @@
 import { Agent, type Dispatcher, request } from 'undici';
+import { appHeaderOf, type AppName } from '../../gateway/apps/app-header.js';
 import { withDeadline } from '../../platform/deadline.js';
 import { MEBIBYTE, readPayload, utf8 } from '../../platform/http/payload.js';
 import { JsonText } from '../../platform/json/json-text.js';
@@ -8,6 +9,8 @@ import { refusalOfBackend, routerError } from './router-error.js';
 export interface Backend {
   readonly url: string;
   readonly token?: string;
+  /** The App under which the calls are recorded. They are still made as the user. */
+  readonly app?: AppName;
 }
 
 export type BackendSource = () => Backend | undefined | Promise<Backend | undefined>;
@@ -17,6 +20,7 @@ export interface BackendCall {
   readonly body?: string;
   readonly requestId: string;
   readonly signal: AbortSignal;
+  readonly traceparent?: string;
 }
 
 /** Calls the server as the user who is logged in right now: once, with no proxy, redirect or cache. */
@@ -39,11 +43,11 @@ export class BackendClient {
     return this.pool.destroy();
   }
 
-  private async destination(): Promise<Required<Backend>> {
+  private async destination(): Promise<Backend> {
     try {
-      const { url = '', token = '' } = (await this.currentBackend()) ?? {};
+      const { url = '', token = '', app } = (await this.currentBackend()) ?? {};
       const endpoint: string | undefined = endpointOf(url);
-      if (endpoint !== undefined && /^[!-~]+$/.test(token)) return { url: endpoint, token };
+      if (endpoint !== undefined && /^[!-~]+$/.test(token)) return { url: endpoint, token, app };
     } catch {
       // A login that cannot be read counts as none, and the app is not told why.
     }
@@ -51,8 +55,8 @@ export class BackendClient {
   }
 
   private async exchange(
-    { url, token }: Required<Backend>,
-    { body, requestId, signal }: BackendCall,
+    { url, token, app }: Backend,
+    { body, requestId, signal, traceparent }: BackendCall,
   ): Promise<JsonText> {
     const reply: Dispatcher.ResponseData = await request(url, {
       dispatcher: this.pool,
@@ -61,6 +65,8 @@ export class BackendClient {
         authorization: `Bearer ${token}`,
         accept: 'application/json',
         'x-request-id': requestId,
+        traceparent,
+        ...appHeaderOf(app),
         ...(body !== undefined && { 'content-type': 'application/json' }),
       },
       body,

@@ -70,10 +70,11 @@ export class DecisionRouter {
 
   private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const requestId: string = randomUUID();
+    const traceparent: string | undefined = /^[\da-f-]{55}$/.exec(String(request.headers.traceparent))?.[0];
     const hangup: AbortController = new AbortController();
     response.once('close', () => hangup.abort());
     try {
-      send(response, 200, await this.answer(request, { requestId, signal: hangup.signal }));
+      send(response, 200, await this.answer(request, { requestId, signal: hangup.signal, traceparent }));
     } catch (thrown: unknown) {
       const { status, code, message, retryable, retryAfterSeconds } =
         thrown instanceof ApiError ? thrown : routerError('internal_error');

@@ -11,11 +11,11 @@ export const PROTOCOL_VERSION = 1 as const;
 export const LOCAL_MARKER: string = 'wework-local-router';
 
 const MODEL_ID: RegExp = /^[\w./:-]{1,128}$/;
-const REQUEST_FIELDS: readonly string[] = ['model', 'state', 'questions'];
+const REQUEST_FIELDS: readonly string[] = ['model', 'state', 'questions', 'metadata'];
 const REPLY_FIELDS: readonly string[] = ['model', 'request_id', 'latency_ms', 'usage', 'answers'];
 const ENTRY_FIELDS: readonly string[] = ['id', 'displayName', 'modelId', 'protocol', 'type', 'namespace'];
 
-/** The request's three fields, as the app wrote them. */
+/** The request's fields, as the app wrote them. */
 export function checkedRequest(body: JsonText): ReadonlyMap<string, JsonText> {
   if (body.kind !== 'object') throw InvalidInput.at([], 'must be an object');
   const fields: Map<string, JsonText> = new Map(body.members());

@@ -7,6 +7,7 @@ type RouterFailure = readonly [status: number, retryable: boolean, message: stri
 const RELAYED = {
   invalid_request: [400, false, 'Invalid decision request'],
   insufficient_balance: [402, false, 'The balance is used up'],
+  budget_exceeded: [402, false, "The App's budget does not cover this call"],
   model_not_found: [404, false, 'Decision model is not available'],
   upstream_rate_limited: [429, true, 'Decision upstream is rate limited'],
   upstream_invalid_response: [502, false, 'Decision upstream response is unusable'],

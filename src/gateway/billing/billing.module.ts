@@ -7,6 +7,7 @@ import { LedgerStore } from './ledger-store.js';
 import { LedgerWriter } from './ledger-writer.js';
 import { Meter } from './meter.js';
 import { Reservations } from './reservations.js';
+import { SpendingStore } from './spending-store.js';
 import { UsageTotalsStore } from './usage-totals-store.js';
 import { UsageTotalsService } from './usage-totals.service.js';
 import { UsageController } from './usage.controller.js';
@@ -14,7 +15,16 @@ import { UsageController } from './usage.controller.js';
 @Module({
   imports: [TeamsModule, AuthModule],
   controllers: [UsageController, BalanceController, AdminBalancesController],
-  providers: [UsageTotalsStore, UsageTotalsService, BalancesService, LedgerStore, LedgerWriter, Reservations, Meter],
-  exports: [BalancesService, Meter],
+  providers: [
+    UsageTotalsStore,
+    UsageTotalsService,
+    BalancesService,
+    SpendingStore,
+    LedgerStore,
+    LedgerWriter,
+    Reservations,
+    Meter,
+  ],
+  exports: [BalancesService, SpendingStore, UsageTotalsService, Meter],
 })
 export class BillingModule {}

@@ -1,18 +1,23 @@
 import { Injectable } from '@nestjs/common';
 import { Database, type Transaction } from '../../platform/database/database.js';
 import { marksFor } from '../../platform/database/rows.js';
+import type { ApiError } from '../../platform/errors/api-error.js';
+import type { CallOutcome } from '../apps/app-call.js';
+import { LockedAccounts } from './accounts.js';
+import { recordCalls } from './call-records.js';
+import { insertAll } from './insert-all.js';
 import type { EntryKind, ReservationEntity } from './ledger.entity.js';
-import { rowMarksFor } from './row-marks.js';
-import { type UsedModel, UsageTotalsService } from './usage-totals.service.js';
+import { SpendingStore } from './spending-store.js';
+import { UsageTotalsService, type UsedModel } from './usage-totals.service.js';
 
 export type Reservation = Readonly<ReservationEntity>;
 
 export interface Settlement {
   readonly reservation: Reservation;
-  readonly chargedNanos: number;
+  readonly costNanos: number;
   readonly isEstimated: boolean;
   /** Left out for a call that was never made, which is not counted. */
-  readonly call?: Pick<UsedModel, 'usage' | 'failed'>;
+  readonly call?: Pick<UsedModel, 'usage' | 'failed'> & { readonly outcome?: CallOutcome };
 }
 
 export interface LedgerChanges {
@@ -21,14 +26,14 @@ export interface LedgerChanges {
 }
 
 export interface LedgerResult {
-  /** Those that their balance did not cover. */
-  readonly refused: ReadonlySet<Reservation>;
+  /** Those that their balance or their App's budget did not cover. */
+  readonly refusals: ReadonlyMap<Reservation, ApiError>;
 }
 
-const RESERVATION_COLUMNS: string =
-  'id, namespace_id, user_id, catalog_id, model_name, request_id, held_nanos, estimate_nanos, expires_at';
-const LEDGER_COLUMNS: string =
-  'namespace_id, kind, amount_nanos, user_id, catalog_id, model_name, request_id, input_tokens, output_tokens, created_at';
+const RESERVATIONS: string = `reservations (id, namespace_id, user_id, catalog_id, model_name, request_id, held_nanos,
+  estimate_nanos, expires_at, is_charged, app_call)`;
+const LEDGER: string = `ledger (namespace_id, kind, amount_nanos, user_id, catalog_id, model_name, request_id,
+  input_tokens, output_tokens, created_at)`;
 
 /** Moves the money of any number of calls with one statement for each table. Every priced call pays for these. */
 @Injectable()
@@ -37,51 +42,50 @@ export class LedgerStore {
 
   constructor(
     database: Database,
+    private readonly spending: SpendingStore,
     private readonly totals: UsageTotalsService,
   ) {
     this.forUpdate = database.dialect === 'mysql' ? 'FOR UPDATE' : '';
   }
 
   async write(transaction: Transaction, { reservations, settlements }: LedgerChanges): Promise<LedgerResult> {
-    const before: ReadonlyMap<number, number> = await this.lockBalances(transaction, [
-      ...reservations,
-      ...settlements.map(({ reservation }) => reservation),
-    ]);
+    const all: Reservation[] = [...reservations, ...settlements.map(({ reservation }) => reservation)];
+    const before: ReadonlyMap<number, number> = await this.lockBalances(transaction, all);
+    const appIds: number[] = [...new Set(all.flatMap(({ appCall }) => appCall?.appId ?? []))];
+    const accounts: LockedAccounts = new LockedAccounts(new Map(before), await this.spending.lock(transaction, appIds));
     const due: Settlement[] = await this.takeReservations(transaction, settlements);
 
     // Settlements go first, since they give money back.
-    const available: Map<number, number> = new Map(before);
-    for (const { reservation, chargedNanos } of due) {
-      const { namespaceId, heldNanos } = reservation;
-      available.set(namespaceId, available.get(namespaceId)! + heldNanos - chargedNanos);
-    }
-    const refused: Set<Reservation> = new Set();
+    for (const settlement of due) accounts.settle(settlement);
+    const refusals: Map<Reservation, ApiError> = new Map();
     for (const reservation of reservations) {
-      const left: number = (available.get(reservation.namespaceId) ?? -Infinity) - reservation.heldNanos;
-      if (left >= 0) available.set(reservation.namespaceId, left);
-      else refused.add(reservation);
+      const refusal: ApiError | undefined = accounts.reserve(reservation);
+      if (refusal !== undefined) refusals.set(reservation, refusal);
     }
 
     await setBalances(
       transaction,
-      [...available].filter(([id, nanos]) => nanos !== before.get(id)),
+      [...accounts.balances].filter(([id, nanos]) => nanos !== before.get(id)),
     );
-    const granted: Reservation[] = reservations.filter((reservation) => !refused.has(reservation));
-    await insert(transaction, `reservations (${RESERVATION_COLUMNS})`, granted.map(reservationRow));
+    await this.spending.write(transaction, accounts.spending.values());
+    const granted: Reservation[] = reservations.filter((reservation) => !refusals.has(reservation));
+    await insertAll(transaction, RESERVATIONS, granted.map(reservationRow));
     const now: string = sqlTime(new Date());
-    const charged: Settlement[] = due.filter(({ chargedNanos }) => chargedNanos > 0);
-    await insert(
+    const charged: Settlement[] = due.filter(({ reservation, costNanos }) => reservation.isCharged && costNanos > 0);
+    await insertAll(
       transaction,
-      `ledger (${LEDGER_COLUMNS})`,
+      LEDGER,
       charged.map((each) => ledgerRow(each, now)),
     );
     await this.totals.recordIn(transaction, due.flatMap(usedBy));
-    return { refused };
+    await recordCalls(transaction, [...due, ...Array.from(refusals, refusedCall)]);
+    return { refusals };
   }
 
   /** In one order on every replica, so that two never hold a balance that the other waits for. */
   private async lockBalances(transaction: Transaction, of: readonly Reservation[]): Promise<Map<number, number>> {
-    const ids: number[] = [...new Set(of.map(({ namespaceId }) => namespaceId))];
+    const ids: number[] = [...new Set(of.filter(({ isCharged }) => isCharged).map(({ namespaceId }) => namespaceId))];
+    if (ids.length === 0) return new Map();
     const rows: { id: number; nanos: number }[] = await transaction.query(
       `SELECT namespace_id AS id, available_nanos AS nanos FROM balances
        WHERE namespace_id IN (${marksFor(ids)}) ORDER BY namespace_id ${this.forUpdate}`,
@@ -111,27 +115,30 @@ async function setBalances(transaction: Transaction, balances: readonly [id: num
   );
 }
 
-async function insert(transaction: Transaction, into: string, rows: readonly unknown[][]): Promise<void> {
-  if (rows.length > 0) await transaction.query(`INSERT INTO ${into} VALUES ${rowMarksFor(rows)}`, rows.flat());
-}
-
 function reservationRow(reservation: Reservation): unknown[] {
-  const { id, namespaceId, userId, catalogId, modelName, requestId, heldNanos, estimateNanos, expiresAt } = reservation;
-  return [id, namespaceId, userId, catalogId, modelName, requestId, heldNanos, estimateNanos, sqlTime(expiresAt)];
+  const { id, namespaceId, userId, catalogId, modelName, requestId, heldNanos, estimateNanos } = reservation;
+  const { expiresAt, isCharged, appCall } = reservation;
+  const how: unknown[] = [sqlTime(expiresAt), Number(isCharged), appCall && JSON.stringify(appCall)];
+  return [id, namespaceId, userId, catalogId, modelName, requestId, heldNanos, estimateNanos, ...how];
 }
 
-function ledgerRow({ reservation, chargedNanos, isEstimated, call }: Settlement, createdAt: string): unknown[] {
+function ledgerRow({ reservation, costNanos, isEstimated, call }: Settlement, createdAt: string): unknown[] {
   const { namespaceId, userId, catalogId, modelName, requestId } = reservation;
   const { input_tokens: input = null, output_tokens: output = null } = call?.usage ?? {};
   const kind: EntryKind = isEstimated ? 'estimated_charge' : 'charge';
-  return [namespaceId, kind, -chargedNanos, userId, catalogId, modelName, requestId, input, output, createdAt];
+  return [namespaceId, kind, -costNanos, userId, catalogId, modelName, requestId, input, output, createdAt];
 }
 
-function usedBy({ reservation, chargedNanos, call }: Settlement): UsedModel[] {
-  const { namespaceId, userId, catalogId, modelName } = reservation;
-  return call
-    ? [{ namespaceId, userId, catalogId, modelName, usage: call.usage, failed: call.failed, chargedNanos }]
-    : [];
+function usedBy({ reservation, costNanos, call }: Settlement): UsedModel[] {
+  if (call === undefined) return [];
+  const { namespaceId, userId, catalogId, modelName, isCharged, appCall } = reservation;
+  const { usage, failed } = call;
+  return [{ namespaceId, userId, catalogId, modelName, app: appCall?.appName, usage, failed, costNanos, isCharged }];
+}
+
+/** It has a record, which tells an App's owner why it stopped, and counts in no total. */
+function refusedCall([reservation, { code }]: [Reservation, ApiError]): Settlement {
+  return { reservation, costNanos: 0, isEstimated: false, call: { failed: true, outcome: { error: code } } };
 }
 
 /** As TypeORM stores a time, on both databases. */

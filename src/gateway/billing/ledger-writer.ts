@@ -1,9 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Database } from '../../platform/database/database.js';
+import type { ApiError } from '../../platform/errors/api-error.js';
 import {
-  type LedgerResult,
   type LedgerChanges,
+  type LedgerResult,
   LedgerStore,
   type Reservation,
   type Settlement,
@@ -32,11 +33,11 @@ export class LedgerWriter implements OnApplicationShutdown {
     private readonly store: LedgerStore,
   ) {}
 
-  /** Whether the balance covered it. If so, it has been committed. */
-  async reserve(reservation: Reservation): Promise<boolean> {
+  /** Says why it was refused. Otherwise it has been committed. */
+  async reserve(reservation: Reservation): Promise<ApiError | undefined> {
     const { reservations, committed } = this.openBatch();
     reservations.push(reservation);
-    return !(await committed).refused.has(reservation);
+    return (await committed).refusals.get(reservation);
   }
 
   /** Does nothing if the reservation has been settled already. */

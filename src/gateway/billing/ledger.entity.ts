@@ -1,4 +1,7 @@
 import { Column, Entity, PrimaryColumn, PrimaryGeneratedColumn } from 'typeorm';
+import type { NamespaceKind } from '../../identity/teams/namespace.entity.js';
+import type { AppCall } from '../apps/app-call.js';
+import type { Budget } from '../apps/app.js';
 
 export type EntryKind = 'top_up' | 'charge' | 'estimated_charge';
 export const ENTRY_KINDS: readonly EntryKind[] = ['top_up', 'charge', 'estimated_charge'];
@@ -10,7 +13,18 @@ export class BalanceEntity {
   @Column('integer') availableNanos!: number;
 }
 
-/** Money set aside for a call that is under way. */
+/** All that settling an App's call needs, so that another server can do it if this one dies. */
+export interface ReservedAppCall extends Pick<AppCall, 'userId' | 'decisionId' | 'metadata'> {
+  readonly appId: number;
+  readonly appName: string;
+  readonly namespaceId: number;
+  readonly budget?: Budget;
+  readonly modelType: NamespaceKind;
+  readonly isPriced: boolean;
+  readonly startedAt: number;
+}
+
+/** Money set aside for a call that is under way: from a balance, from an App's budget, or from both. */
 @Entity('reservations')
 export class ReservationEntity {
   @PrimaryColumn('integer') id!: number;
@@ -23,6 +37,9 @@ export class ReservationEntity {
   /** What is charged if the true cost never becomes known. */
   @Column('integer') estimateNanos!: number;
   @Column('datetime') expiresAt!: Date;
+  /** Whether the namespace's balance pays for it. */
+  @Column('boolean') isCharged!: boolean;
+  @Column('simple-json', { nullable: true }) appCall!: ReservedAppCall | null;
 }
 
 /** A top-up that was sent with an `Idempotency-Key`. */

@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { ApiError } from '../../platform/errors/api-error.js';
+import type { AppCall, CallOutcome } from '../apps/app-call.js';
 import type { Model } from '../catalog/model.entity.js';
 import type { Reservation } from './ledger-store.js';
-import { costOf, type TokenForecast, isCharged, type Price, priceOf } from './price.js';
+import type { ReservedAppCall } from './ledger.entity.js';
+import { costOf, isCharged, type Price, priceOf, type TokenForecast } from './price.js';
 import { Reservations } from './reservations.js';
 import { UsageTotalsService } from './usage-totals.service.js';
 import type { Usage } from './usage.js';
@@ -15,6 +16,9 @@ export interface MeteredCall {
   /** Whether the namespace's own key is used, at a price that only its provider knows. */
   readonly hasOwnKey: boolean;
   readonly forecast: () => TokenForecast;
+  readonly appCall?: AppCall;
+  /** Hears the cost in billionths of a dollar, if the model has a price, whether or not it answered. */
+  readonly onCost?: (nanos: number) => void;
 }
 
 export interface CallResult {
@@ -24,6 +28,8 @@ export interface CallResult {
   readonly usage?: Usage;
   /** A better guess than the forecast's, from the part of the answer that came. */
   readonly likelyOutputTokens?: number;
+  /** For the record of an App's call. */
+  readonly outcome?: CallOutcome;
 }
 
 /**
@@ -32,13 +38,10 @@ export interface CallResult {
  */
 export type Settle = (end: CallResult | undefined) => Promise<number | undefined>;
 
-export class InsufficientBalance extends ApiError {
-  constructor(readonly neededNanos: number) {
-    super(402, 'insufficient_balance', 'The balance does not cover this call. An admin can top it up');
-  }
-}
-
-/** Counts every call, and makes a priced one pay: it reserves before the provider is called and settles after. */
+/**
+ * Counts every call, and works out its one cost. One that is charged or is an App's reserves before the provider is
+ * called, and settles after.
+ */
 @Injectable()
 export class Meter {
   constructor(
@@ -47,41 +50,57 @@ export class Meter {
   ) {}
 
   async open(call: MeteredCall): Promise<Settle> {
-    const { namespaceId, userId, model, hasOwnKey } = call;
+    const { namespaceId, userId, model, hasOwnKey, appCall, onCost } = call;
     const price: Price | undefined = hasOwnKey ? undefined : priceOf(model);
     const reservation: Reservation | undefined =
-      price && isCharged(model) ? await this.reserve(call, price) : undefined;
+      appCall || (price && isCharged(model)) ? await this.reserve(call, price) : undefined;
 
     return async (end) => {
       const exactNanos: number | undefined = price && (end?.isPayable ? costOf(price, end.usage) : 0);
       const costNanos: number | undefined = price && (exactNanos ?? estimateOf(price, call.forecast(), end!));
       if (reservation !== undefined) {
         const isEstimated: boolean = exactNanos === undefined;
-        await this.reservations.settle({ reservation, chargedNanos: costNanos!, isEstimated, call: end });
+        await this.reservations.settle({ reservation, costNanos: costNanos ?? 0, isEstimated, call: end });
       } else if (end !== undefined) {
+        const { catalogId, name: modelName } = model;
         const { usage, failed } = end;
-        this.totals.record({ namespaceId, userId, catalogId: model.catalogId, modelName: model.name, usage, failed });
+        this.totals.record({ namespaceId, userId, catalogId, modelName, usage, failed, costNanos });
       }
+      if (costNanos !== undefined) onCost?.(costNanos);
       return costNanos;
     };
   }
 
-  private async reserve(call: MeteredCall, price: Price): Promise<Reservation> {
-    const { namespaceId, userId, model, requestId } = call;
-    const { likely, highest } = call.forecast();
-    const heldNanos: number = costOf(price, highest)!;
-    const reservation: Reservation | undefined = await this.reservations.open({
+  private reserve(call: MeteredCall, price: Price | undefined): Promise<Reservation> {
+    const { namespaceId, userId, model, requestId, appCall } = call;
+    const forecast: TokenForecast | undefined = price && call.forecast();
+    return this.reservations.open({
       namespaceId,
       userId,
       catalogId: model.catalogId,
       modelName: model.name,
       requestId,
-      heldNanos,
-      estimateNanos: costOf(price, likely)!,
+      heldNanos: price ? costOf(price, forecast!.highest)! : 0,
+      estimateNanos: price ? costOf(price, forecast!.likely)! : 0,
+      isCharged: price !== undefined && isCharged(model),
+      appCall: appCall ? reserved(appCall, model, price) : null,
     });
-    if (reservation === undefined) throw new InsufficientBalance(heldNanos);
-    return reservation;
   }
+}
+
+function reserved({ app, userId, decisionId, metadata }: AppCall, model: Model, price?: Price): ReservedAppCall {
+  return {
+    appId: app.id,
+    appName: app.name,
+    namespaceId: app.namespaceId,
+    budget: app.spec.budget,
+    userId,
+    decisionId,
+    metadata,
+    modelType: model.type,
+    isPriced: price !== undefined,
+    startedAt: Date.now(),
+  };
 }
 
 /** Whatever count the provider did report is used. */

@@ -22,6 +22,13 @@ export interface RequestSize {
 export const toDollars = (nanos: number): number => nanos / NANOS_IN_DOLLAR;
 export const toNanos = (dollars: number): number => Math.round(dollars * NANOS_IN_DOLLAR);
 
+/** With every digit, and never an exponent. */
+export function dollarText(nanos: number): string {
+  return toDollars(nanos)
+    .toFixed(9)
+    .replace(/\.?0+$/, '');
+}
+
 export function priceOf({ document }: Model): Price | undefined {
   return (document.spec.price as Price | null | undefined) ?? undefined;
 }

@@ -2,6 +2,7 @@ import { randomInt } from 'node:crypto';
 import { type BeforeApplicationShutdown, Injectable, Logger, type OnApplicationBootstrap } from '@nestjs/common';
 import { In, LessThan } from 'typeorm';
 import { Database } from '../../platform/database/database.js';
+import type { ApiError } from '../../platform/errors/api-error.js';
 import { describeFault } from '../../platform/errors/describe-fault.js';
 import { isDatabaseOutage } from '../../platform/errors/outage.js';
 import { Settings } from '../../platform/settings/settings.js';
@@ -36,16 +37,15 @@ export class Reservations implements OnApplicationBootstrap, BeforeApplicationSh
     private readonly settings: Settings,
   ) {}
 
-  /** Undefined if the balance does not cover it. */
-  async open(wanted: Omit<Reservation, 'id' | 'expiresAt'>): Promise<Reservation | undefined> {
+  /** It throws if the balance or the App's budget does not cover it. */
+  async open(wanted: Omit<Reservation, 'id' | 'expiresAt'>): Promise<Reservation> {
     const reservation: Reservation = { id: this.nextId++, expiresAt: this.nextExpiry(), ...wanted };
-    try {
-      if (!(await this.ledger.reserve(reservation))) return undefined;
-    } catch (error: unknown) {
+    const refusal: ApiError | undefined = await this.ledger.reserve(reservation).catch((error: unknown) => {
       // A commit whose reply was lost may have been made.
-      this.unsettled.add({ reservation, chargedNanos: 0, isEstimated: false });
+      this.unsettled.add({ reservation, costNanos: 0, isEstimated: false });
       throw error;
-    }
+    });
+    if (refusal !== undefined) throw refusal;
     this.expiries.set(reservation.id, reservation.expiresAt.getTime());
     return reservation;
   }
@@ -98,9 +98,9 @@ export class Reservations implements OnApplicationBootstrap, BeforeApplicationSh
         lost.map((reservation) =>
           this.ledger.settle({
             reservation,
-            chargedNanos: reservation.estimateNanos,
+            costNanos: reservation.estimateNanos,
             isEstimated: true,
-            call: { failed: true },
+            call: { failed: true, outcome: { error: 'server_lost' } },
           }),
         ),
       );

@@ -1,12 +1,25 @@
 import { Injectable } from '@nestjs/common';
 import { Database, type Transaction } from '../../platform/database/database.js';
 import type { Page } from '../../platform/validation/paging.js';
-import { rowMarksFor } from './row-marks.js';
-import type { DailyUsage, UsageTotalEntity } from './usage-total.entity.js';
+import { insertAll } from './insert-all.js';
+import type { DailyUsage, UsageTotalEntity, UserUsage } from './usage-total.entity.js';
 import type { UsageQuery } from './usage.dto.js';
 
-const COUNTERS: readonly string[] = ['executions', 'failures', 'input_tokens', 'output_tokens', 'charged_nanos'];
+const COUNTERS: readonly string[] = [
+  'executions',
+  'failures',
+  'input_tokens',
+  'output_tokens',
+  'charged_nanos',
+  'cost_nanos',
+];
+const TOTALS: string = `daily_usage (namespace_id, day, user_id, catalog_id, app, model_name, ${COUNTERS.join(', ')})`;
 const ROWS_IN_A_STATEMENT: number = 500;
+
+/** The counters added up, for a `SELECT` with groups. MySQL would give a sum as text. */
+export const USAGE_SUMS: string = `CAST(SUM(executions) AS SIGNED) AS executions, CAST(SUM(failures) AS SIGNED) AS failures,
+  CAST(SUM(input_tokens) AS SIGNED) AS inputTokens, CAST(SUM(output_tokens) AS SIGNED) AS outputTokens,
+  CAST(SUM(charged_nanos) AS SIGNED) AS chargedNanos, CAST(SUM(cost_nanos) AS SIGNED) AS costNanos`;
 
 /** What TypeORM has no words for: adding to a row that may not exist yet, and paging sums. */
 @Injectable()
@@ -22,27 +35,32 @@ export class UsageTotalsStore {
 
   async add(transaction: Transaction, sums: readonly UsageTotalEntity[]): Promise<void> {
     for (let from: number = 0; from < sums.length; from += ROWS_IN_A_STATEMENT) {
-      const rows: unknown[][] = sums.slice(from, from + ROWS_IN_A_STATEMENT).map(rowOf);
-      await transaction.query(
-        `INSERT INTO usage_totals (namespace_id, day, user_id, catalog_id, model_name, ${COUNTERS.join(', ')})
-         VALUES ${rowMarksFor(rows)} ${this.addOnConflict}`,
-        rows.flat(),
-      );
+      await insertAll(transaction, TOTALS, sums.slice(from, from + ROWS_IN_A_STATEMENT).map(rowOf), this.addOnConflict);
     }
   }
 
-  async daily(namespaceId: number, { from, to, offset, limit }: UsageQuery): Promise<Page<DailyUsage>> {
-    const groups: string = 'FROM usage_totals WHERE namespace_id = ? AND day BETWEEN ? AND ? GROUP BY day, catalog_id';
+  byUser(namespaceId: number, query: UsageQuery): Promise<Page<UserUsage>> {
+    return this.sums(namespaceId, query, 'user_id AS userId,', 'user_id, catalog_id');
+  }
+
+  daily(namespaceId: number, query: UsageQuery): Promise<Page<DailyUsage>> {
+    return this.sums(namespaceId, query, '', 'catalog_id');
+  }
+
+  private async sums<Row>(
+    namespaceId: number,
+    { from, to, offset, limit }: UsageQuery,
+    moreColumns: string,
+    withinDay: string,
+  ): Promise<Page<Row>> {
+    const groups: string = `FROM daily_usage WHERE namespace_id = ? AND day BETWEEN ? AND ? GROUP BY day, ${withinDay}`;
     const [counted] = await this.database.query<{ total: number }>(
       `SELECT COUNT(*) AS total FROM (SELECT day ${groups}) days`,
       [namespaceId, from, to],
     );
-    const items: DailyUsage[] = await this.database.query(
-      `SELECT day, catalog_id AS catalogId, MAX(model_name) AS modelName,
-         CAST(SUM(executions) AS SIGNED) AS executions, CAST(SUM(failures) AS SIGNED) AS failures,
-         CAST(SUM(input_tokens) AS SIGNED) AS inputTokens, CAST(SUM(output_tokens) AS SIGNED) AS outputTokens,
-         CAST(SUM(charged_nanos) AS SIGNED) AS chargedNanos
-       ${groups} ORDER BY day DESC, catalog_id LIMIT ? OFFSET ?`,
+    const items: Row[] = await this.database.query(
+      `SELECT day, ${moreColumns} catalog_id AS catalogId, MAX(model_name) AS modelName, ${USAGE_SUMS}
+       ${groups} ORDER BY day DESC, ${withinDay} LIMIT ? OFFSET ?`,
       [namespaceId, from, to, limit, offset],
     );
     return { total: counted!.total, items };
@@ -50,6 +68,7 @@ export class UsageTotalsStore {
 }
 
 function rowOf(sum: UsageTotalEntity): unknown[] {
-  const counts: number[] = [sum.executions, sum.failures, sum.inputTokens, sum.outputTokens, sum.chargedNanos];
-  return [sum.namespaceId, sum.day, sum.userId, sum.catalogId, sum.modelName, ...counts];
+  const counts: number[] = [sum.executions, sum.failures, sum.inputTokens, sum.outputTokens];
+  const money: number[] = [sum.chargedNanos, sum.costNanos];
+  return [sum.namespaceId, sum.day, sum.userId, sum.catalogId, sum.app, sum.modelName, ...counts, ...money];
 }

@@ -1,10 +1,9 @@
 import { Injectable, Logger, type OnApplicationShutdown } from '@nestjs/common';
 import { Mutex } from 'async-mutex';
-import { Between } from 'typeorm';
 import { Database, type Transaction } from '../../platform/database/database.js';
 import { describeFault } from '../../platform/errors/describe-fault.js';
 import type { Page } from '../../platform/validation/paging.js';
-import { type DailyUsage, UsageTotalEntity } from './usage-total.entity.js';
+import type { DailyUsage, UsageTotalEntity, UserUsage } from './usage-total.entity.js';
 import { UsageTotalsStore } from './usage-totals-store.js';
 import type { UsageQuery } from './usage.dto.js';
 import type { Usage } from './usage.js';
@@ -14,7 +13,9 @@ const FLUSH_AFTER_MS: number = 1000;
 export interface UsedModel extends Pick<UsageTotalEntity, 'namespaceId' | 'userId' | 'catalogId' | 'modelName'> {
   readonly usage?: Usage;
   readonly failed: boolean;
-  readonly chargedNanos?: number;
+  readonly app?: string;
+  readonly costNanos?: number;
+  readonly isCharged?: boolean;
 }
 
 type Sums = Map<string, UsageTotalEntity>;
@@ -43,15 +44,9 @@ export class UsageTotalsService implements OnApplicationShutdown {
     return this.store.add(transaction, inLockOrder(sums));
   }
 
-  async list(namespaceId: number, { from, to, offset, limit }: UsageQuery): Promise<Page<UsageTotalEntity>> {
+  async list(namespaceId: number, query: UsageQuery): Promise<Page<UserUsage>> {
     await this.flush();
-    const [items, total] = await this.database.read.findAndCount(UsageTotalEntity, {
-      where: { namespaceId, day: Between(from, to) },
-      order: { day: 'DESC', userId: 'ASC', catalogId: 'ASC' },
-      skip: offset,
-      take: limit,
-    });
-    return { total, items };
+    return this.store.byUser(namespaceId, query);
   }
 
   /** Like `list`, with the users of each day and model added up. */
@@ -69,7 +64,8 @@ export class UsageTotalsService implements OnApplicationShutdown {
     this.timer ??= setTimeout(() => void this.flush(), FLUSH_AFTER_MS).unref();
   }
 
-  private flush(): Promise<void> {
+  /** Writes what this process has counted, for a read that must see it. */
+  flush(): Promise<void> {
     return this.flushes.runExclusive(async () => {
       const sums: UsageTotalEntity[] = inLockOrder(this.pending);
       this.pending = new Map();
@@ -87,7 +83,7 @@ export class UsageTotalsService implements OnApplicationShutdown {
 }
 
 function add(sums: Sums, more: UsageTotalEntity): void {
-  const key: string = `${more.namespaceId} ${more.day} ${more.userId} ${more.catalogId}`;
+  const key: string = `${more.namespaceId} ${more.day} ${more.userId} ${more.catalogId} ${more.app}`;
   const sum: UsageTotalEntity | undefined = sums.get(key);
   if (sum === undefined) sums.set(key, more);
   else {
@@ -96,6 +92,7 @@ function add(sums: Sums, more: UsageTotalEntity): void {
     sum.inputTokens += more.inputTokens;
     sum.outputTokens += more.outputTokens;
     sum.chargedNanos += more.chargedNanos;
+    sum.costNanos += more.costNanos;
   }
 }
 
@@ -109,7 +106,7 @@ function today(): string {
 }
 
 function totalOf(
-  { namespaceId, userId, catalogId, modelName, usage, failed, chargedNanos = 0 }: UsedModel,
+  { namespaceId, userId, catalogId, modelName, app = '', usage, failed, costNanos = 0, isCharged }: UsedModel,
   day: string,
 ): UsageTotalEntity {
   return {
@@ -117,11 +114,13 @@ function totalOf(
     day,
     userId,
     catalogId,
+    app,
     modelName,
     executions: 1,
     failures: Number(failed),
     inputTokens: usage?.input_tokens ?? 0,
     outputTokens: usage?.output_tokens ?? 0,
-    chargedNanos,
+    chargedNanos: isCharged ? costNanos : 0,
+    costNanos,
   };
 }

@@ -2,11 +2,16 @@ import { ApiProperty } from '@nestjs/swagger';
 import { Text } from '../../platform/validation/fields.js';
 import { PageQuery } from '../../platform/validation/paging.js';
 import { toDollars } from './price.js';
-import type { DailyUsage, UsageTotalEntity } from './usage-total.entity.js';
+import type { DailyUsage, UserUsage } from './usage-total.entity.js';
 
-function Day(): PropertyDecorator {
+export function Day(description?: string): PropertyDecorator {
   const pattern: RegExp = /^\d{4}-\d{2}-\d{2}$/;
-  return Text({ max: 10, optional: true, format: { pattern, problem: 'must be a day, written as 2026-01-31' } });
+  return Text({
+    max: 10,
+    optional: true,
+    description,
+    format: { pattern, problem: 'must be a day, written as 2026-01-31' },
+  });
 }
 
 export class UsageQuery extends PageQuery {
@@ -35,6 +40,6 @@ export function toDailyUsageDto(total: DailyUsage): DailyUsageDto {
   return { day, model, modelName, executions, failures, inputTokens, outputTokens, charged };
 }
 
-export function toUsageTotalDto(total: UsageTotalEntity): UsageTotalDto {
+export function toUsageTotalDto(total: UserUsage): UsageTotalDto {
   return { ...toDailyUsageDto(total), userId: total.userId };
 }

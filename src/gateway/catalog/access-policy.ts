@@ -1,4 +1,5 @@
 import type { User } from '../../identity/teams/user.entity.js';
+import { envText, modelTypeOf } from './model-document.js';
 import { EMBEDDED_ENDPOINT, type Model } from './model.entity.js';
 
 // Who sees and executes which model. Each function takes models from the user's own namespace, their teams' or the
@@ -17,6 +18,19 @@ export function isWhitelisted({ userName }: User, { document: { spec } }: Model)
 
 export function belongsInCatalog({ endpoint, document }: Model): boolean {
   return endpoint !== null && document.spec.isWeworkAvailable === true;
+}
+
+export function speaksChatCompletions({ document }: Model): boolean {
+  return (
+    modelTypeOf(document) === 'llm' &&
+    (document.spec.protocol ?? envText(document, 'model')) === 'openai' &&
+    (document.spec.apiFormat ?? 'chat/completions') === 'chat/completions' &&
+    ['base_url', 'model_id'].every((name) => envText(document, name)?.trim())
+  );
+}
+
+export function canBeCalled(model: Model): boolean {
+  return belongsInCatalog(model) || speaksChatCompletions(model);
 }
 
 export function isEmbedded({ endpoint }: Model): boolean {

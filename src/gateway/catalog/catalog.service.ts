@@ -6,7 +6,7 @@ import { belongsInCatalog, isEmbedded, offeredTo } from './access-policy.js';
 import { type Model, type ModelEntity, nameKeyOf } from './model.entity.js';
 import { ReachableModels } from './reachable-models.js';
 
-class ModelNotFound extends ApiError {
+export class ModelNotFound extends ApiError {
   constructor() {
     super(404, 'model_not_found', 'Decision model is not available');
   }
@@ -63,7 +63,7 @@ export class CatalogService {
   }
 
   /** The model of this name in one namespace, before the policy is applied. */
-  async inNamespace(namespaceId: number, name: string): Promise<Model | undefined> {
+  async inNamespace(namespaceId: number, name: string): Promise<ModelEntity | undefined> {
     return this.switchedOn(await this.models.inNamespace(namespaceId, nameKeyOf(name)))[0];
   }
 

@@ -17,10 +17,10 @@ const NAMESPACES: string = `
     FROM team_members JOIN team_ancestors ON team_ancestors.ancestor_id = team_members.team_id
     WHERE team_members.user_id = ?`;
 
-const MODELS: string = `
-  SELECT id, namespace_id AS namespaceId, catalog_id AS catalogId, type, namespace, owner_user_id AS ownerUserId,
-    name, name_key AS nameKey, endpoint, document, secrets, is_active AS isActive
-  FROM (${NAMESPACES}) reachable JOIN models USING (namespace_id)`;
+export const MODEL_COLUMNS: string = `m.id, m.namespace_id AS namespaceId, m.catalog_id AS catalogId, m.type, m.namespace,
+  m.owner_user_id AS ownerUserId, m.name, m.name_key AS nameKey, m.endpoint, m.document, m.secrets, m.is_active AS isActive`;
+
+const MODELS: string = `SELECT ${MODEL_COLUMNS} FROM (${NAMESPACES}) reachable JOIN models m USING (namespace_id)`;
 
 const IN_JOINING_ORDER: string = `${NAMESPACES} ORDER BY membership_id`;
 const BY_CATALOG_ID: string = `${MODELS} WHERE catalog_id = ?`;
@@ -29,7 +29,7 @@ const BY_PROVIDER_ID: string = `${MODELS} WHERE provider_model_id = ?`;
 /** With OR in place of the union, every model of each namespace would be read. */
 const BY_NAME_OR_PROVIDER_ID: string = `${BY_NAME} UNION ALL ${BY_PROVIDER_ID}`;
 
-interface ModelRow extends Omit<Model, 'document' | 'secrets' | 'isActive'> {
+export interface ModelRow extends Omit<Model, 'document' | 'secrets' | 'isActive'> {
   readonly document: string;
   readonly secrets: string;
   readonly isActive: number;
@@ -67,7 +67,7 @@ export class ReachableModels {
     return this.read(BY_NAME_OR_PROVIDER_ID, user, nameKeyOf(reference), reference);
   }
 
-  inNamespace(namespaceId: number, nameKey: string): Promise<Model[]> {
+  inNamespace(namespaceId: number, nameKey: string): Promise<ModelEntity[]> {
     return findRows(this.database.read, ModelEntity, 'namespace_id = ? AND name_key = ?', [namespaceId, nameKey]);
   }
 
@@ -80,7 +80,7 @@ export class ReachableModels {
   }
 }
 
-function toModel(row: ModelRow): Model {
+export function toModel(row: ModelRow): Model {
   return {
     ...row,
     document: JSON.parse(row.document) as ModelDocument,

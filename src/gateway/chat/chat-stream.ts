@@ -1,6 +1,7 @@
 import type { Readable } from 'node:stream';
 import { TextDecoder } from 'node:util';
 import { type JsonObject, JsonText, objectOrEmpty } from '../../platform/json/json-text.js';
+import type { CallOutcome } from '../apps/app-call.js';
 import type { CallResult } from '../billing/meter.js';
 import { parseUsage, type Usage } from '../billing/usage.js';
 import type { ExecutionError } from '../decisions/execution-error.js';
@@ -16,6 +17,7 @@ export function chatMessageOf({ message }: Error): string {
 /** A provider's server-sent events on their way to the caller, read for their usage and their errors. */
 export class ChatStream {
   private usage: Usage | undefined;
+  private answeredBy: string | undefined;
   private writtenTokens: number = 0;
   private rejection: ExecutionError | undefined;
   private isWhole: boolean = false;
@@ -27,10 +29,12 @@ export class ChatStream {
   ) {}
 
   /** How the call would be billed if it ended now. */
-  get end(): CallResult {
-    const { usage, writtenTokens } = this;
+  end(hasCallerGone: boolean): CallResult {
+    const { usage, writtenTokens, answeredBy } = this;
+    const cause: string = this.rejection?.code ?? (hasCallerGone ? 'caller_gone' : 'upstream_rejected');
+    const outcome: CallOutcome = { answeredBy, error: this.isWhole ? undefined : cause };
     const isPayable: boolean = this.rejection === undefined || usage !== undefined || writtenTokens > 0;
-    return { isPayable, usage, failed: !this.isWhole, likelyOutputTokens: Math.ceil(writtenTokens) };
+    return { isPayable, usage, failed: !this.isWhole, likelyOutputTokens: Math.ceil(writtenTokens), outcome };
   }
 
   /** The status is long gone when a stream fails, so a last event tells the caller that the answer is not whole. */
@@ -57,6 +61,7 @@ export class ChatStream {
 
     const event: JsonObject = objectIn(data);
     this.usage = parseUsage(event.usage) ?? this.usage;
+    if (typeof event.model === 'string') this.answeredBy = event.model;
     this.writtenTokens += writtenTokensIn(event);
     if (event.error) {
       this.rejection = rejectionOf({ status: 200, headers: {}, body: Buffer.from(data) });

@@ -1,12 +1,11 @@
 import { Catch, Post, StreamableFile } from '@nestjs/common';
-import { Authenticated, CurrentUser } from '../../identity/auth/auth.guard.js';
-import type { User } from '../../identity/teams/user.entity.js';
 import type { ApiError } from '../../platform/errors/api-error.js';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
-import { Hangup, RequestId } from '../../platform/http/parameters.js';
 import { JsonText } from '../../platform/json/json-text.js';
 import { parseDto } from '../../platform/validation/parse-dto.js';
-import { CallableModels } from '../provider-apis/callable-models.js';
+import { OpenToApps } from '../apps/caller.guard.js';
+import { CallableModels } from '../catalog/callable-models.js';
+import { CurrentCall, type IncomingCall } from '../decisions/incoming-call.js';
 import { SdkErrorFilter } from '../provider-apis/sdk-error.filter.js';
 import { chatMessageOf } from './chat-stream.js';
 import { ChatBody, ChatCompletionDto, ChatRequestDto } from './chat.dto.js';
@@ -20,7 +19,7 @@ class ChatErrorFilter extends SdkErrorFilter {
 }
 
 @ApiController('v1/chat/completions', 'Provider APIs', ChatErrorFilter)
-@Authenticated()
+@OpenToApps()
 export class ChatController {
   constructor(
     private readonly models: CallableModels,
@@ -29,14 +28,9 @@ export class ChatController {
 
   @Post()
   @Operation("Pass an OpenAI chat completion through to a chat model, with that model's key", ChatCompletionDto)
-  async complete(
-    @CurrentUser() caller: User,
-    @ChatBody() body: JsonText,
-    @RequestId() requestId: string,
-    @Hangup() signal: AbortSignal,
-  ): Promise<JsonText | StreamableFile> {
+  async complete(@CurrentCall() call: IncomingCall, @ChatBody() body: JsonText): Promise<JsonText | StreamableFile> {
     const { model, stream } = parseDto(ChatRequestDto, body.value, 'ignore');
-    const order: ChatOrder = { caller, model: await this.models.chatModel(caller, model), body, requestId, signal };
+    const order: ChatOrder = { ...call, ...(await this.models.chatModel(call.caller, model)), body };
     return stream
       ? new StreamableFile(await this.chat.stream(order), { type: EVENT_STREAM })
       : this.chat.complete(order);

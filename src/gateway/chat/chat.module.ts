@@ -1,15 +1,15 @@
 import { Module } from '@nestjs/common';
-import { AuthModule } from '../../identity/auth/auth.module.js';
 import { BillingModule } from '../billing/billing.module.js';
+import { CatalogModule } from '../catalog/catalog.module.js';
 import { CredentialsModule } from '../credentials/credentials.module.js';
 import { DecisionsModule } from '../decisions/decisions.module.js';
-import { ProviderApisModule } from '../provider-apis/provider-apis.module.js';
+import { ChatAccounting } from './chat-accounting.js';
 import { ChatController } from './chat.controller.js';
 import { ChatService } from './chat.service.js';
 
 @Module({
-  imports: [AuthModule, BillingModule, CredentialsModule, DecisionsModule, ProviderApisModule],
+  imports: [CredentialsModule, CatalogModule, BillingModule, DecisionsModule],
   controllers: [ChatController],
-  providers: [ChatService],
+  providers: [ChatAccounting, ChatService],
 })
 export class ChatModule {}

@@ -1,22 +1,23 @@
 import { addAbortSignal, Readable } from 'node:stream';
 import { Injectable } from '@nestjs/common';
-import type { User } from '../../identity/teams/user.entity.js';
 import { MEBIBYTE, readPayload } from '../../platform/http/payload.js';
 import { type JsonObject, type JsonText, objectOrEmpty, stringifyJson } from '../../platform/json/json-text.js';
 import { OutboundClient, type OutboundRequest } from '../../platform/outbound/outbound-client.js';
 import { Settings } from '../../platform/settings/settings.js';
-import { type CallResult, Meter, type Settle } from '../billing/meter.js';
+import type { CallOutcome } from '../apps/app-call.js';
+import type { CallResult } from '../billing/meter.js';
 import { priceOf } from '../billing/price.js';
 import { parseUsage } from '../billing/usage.js';
+import type { CallableModel } from '../catalog/granted-models.js';
 import { credentialOf, envText } from '../catalog/model-document.js';
-import type { Model } from '../catalog/model.entity.js';
 import { CredentialsService } from '../credentials/credentials.service.js';
-import { Admission } from '../decisions/admission/admission.js';
-import type { ReleasePlace } from '../decisions/admission/capacity.js';
+import { errorCodeOf } from '../decisions/calls/app-calls.js';
 import { ExecutionError, withModelDeadline } from '../decisions/execution-error.js';
+import type { IncomingCall } from '../decisions/incoming-call.js';
 import { type LoggedCall, ProviderClient } from '../decisions/provider-client.js';
 import { billingOf } from '../decisions/provider-failure.js';
-import { chatForecastOf, writtenTokensIn } from './chat-forecast.js';
+import { ChatAccounting, type EndChat } from './chat-accounting.js';
+import { writtenTokensIn } from './chat-forecast.js';
 import { ChatStream } from './chat-stream.js';
 import { MAX_CHAT_BYTES } from './chat.dto.js';
 
@@ -25,19 +26,14 @@ export const EVENT_STREAM: string = 'text/event-stream';
 /** As long as OpenAI's SDK waits. A stream must only begin by then. */
 const REPLY_TIMEOUT_MS: number = 600_000;
 
-export interface ChatOrder {
-  readonly caller: User;
-  readonly model: Model;
+export interface ChatOrder extends IncomingCall, CallableModel {
   readonly body: JsonText;
-  readonly requestId: string;
-  readonly signal: AbortSignal;
 }
 
 /** A call that the provider has begun to answer. It keeps its place and its reservation until it is ended. */
 interface BegunCall<Reply> {
   readonly reply: Reply;
-  /** Only the first end counts. */
-  readonly end: (how: CallResult) => Promise<unknown>;
+  readonly end: EndChat;
 }
 
 /** One attempt at one chat model, with the caller's credential for it, counted and charged as an execution is. */
@@ -47,8 +43,7 @@ export class ChatService {
     private readonly credentials: CredentialsService,
     private readonly outbound: OutboundClient,
     private readonly providers: ProviderClient,
-    private readonly admission: Admission,
-    private readonly meter: Meter,
+    private readonly accounting: ChatAccounting,
     private readonly settings: Settings,
   ) {}
 
@@ -58,7 +53,8 @@ export class ChatService {
     );
     const completion: JsonObject = objectOrEmpty(reply.value);
     const likelyOutputTokens: number = Math.ceil(writtenTokensIn(completion));
-    await end({ isPayable: true, failed: false, usage: parseUsage(completion.usage), likelyOutputTokens });
+    const outcome: CallOutcome = { answeredBy: typeof completion.model === 'string' ? completion.model : undefined };
+    await end({ isPayable: true, failed: false, usage: parseUsage(completion.usage), likelyOutputTokens, outcome });
     return reply;
   }
 
@@ -73,11 +69,12 @@ export class ChatService {
       this.open(request, logged),
     );
     const stream: ChatStream = new ChatStream(addAbortSignal(order.signal, reply), addsUsage);
+    const endOfStream = (): CallResult => stream.end(order.signal.aborted);
     async function* relayAndPay(): AsyncGenerator<string> {
       yield* stream.relay();
-      await end(stream.end);
+      await end(endOfStream());
     }
-    return Readable.from(relayAndPay(), { objectMode: false }).once('close', () => void end(stream.end));
+    return Readable.from(relayAndPay(), { objectMode: false }).once('close', () => void end(endOfStream()));
   }
 
   private async begin<Reply>(
@@ -86,14 +83,14 @@ export class ChatService {
     fields: Map<string, unknown>,
     send: (request: OutboundRequest, logged: LoggedCall) => Promise<Reply>,
   ): Promise<BegunCall<Reply>> {
-    const { caller, model, requestId, signal: hangup } = order;
-    const end: BegunCall<Reply>['end'] = await this.admit(order);
+    const { user, model, requestId, signal: hangup } = order;
+    const end: EndChat = await this.accounting.admit(order);
     let wasSent: boolean = false;
     try {
       const own: Record<string, string> = await withModelDeadline(
         this.settings.VERDICT_DECISION_TIMEOUT_MS,
         hangup,
-        (signal) => this.credentials.headersFor(credentialOf(model), caller, signal),
+        (signal) => this.credentials.headersFor(credentialOf(model), user, signal),
       );
       const request: Omit<OutboundRequest, 'signal'> = {
         method: 'POST',
@@ -107,34 +104,9 @@ export class ChatService {
       );
       return { reply, end };
     } catch (error: unknown) {
-      await end(billingOf(error, wasSent));
+      await end({ ...billingOf(error, wasSent), outcome: { error: errorCodeOf(error) } });
       throw error;
     }
-  }
-
-  private async admit({ caller, model, body, requestId }: ChatOrder): Promise<BegunCall<unknown>['end']> {
-    const release: ReleasePlace = await this.admission.admit(
-      caller,
-      model,
-      model.secrets.destination,
-      body.text.length,
-    );
-    let settle: Settle;
-    try {
-      settle = await this.meter.open({
-        namespaceId: caller.namespaceId,
-        userId: caller.id,
-        model,
-        requestId,
-        hasOwnKey: false,
-        forecast: () => chatForecastOf(body),
-      });
-    } catch (error: unknown) {
-      release();
-      throw error;
-    }
-    let ending: Promise<unknown> | undefined;
-    return (how) => (ending ??= settle(how).finally(release));
   }
 
   private async open(request: OutboundRequest, logged: LoggedCall): Promise<Readable> {

@@ -5,6 +5,7 @@ import { CatalogModule } from '../catalog/catalog.module.js';
 import { CredentialsModule } from '../credentials/credentials.module.js';
 import { Admission } from './admission/admission.js';
 import { ProviderPauses } from './admission/provider-pauses.js';
+import { AppCalls } from './calls/app-calls.js';
 import { EmbeddedModel } from './embedded/embedded-model.js';
 import { ExecutionMetrics } from './execution-metrics.js';
 import { ExecutionService } from './execution.service.js';
@@ -42,8 +43,9 @@ import { ProviderStrategy } from './strategies/provider.strategy.js';
     Admission,
     ProviderPauses,
     ExecutionMetrics,
+    AppCalls,
     ExecutionService,
   ],
-  exports: [ExecutionService, Admission, ProviderClient, Protocols],
+  exports: [ExecutionService, AppCalls, Admission, ProviderClient, Protocols],
 })
 export class DecisionsModule {}

@@ -3,7 +3,7 @@ import type { ApiError } from '../../platform/errors/api-error.js';
 import { detailBody } from '../../platform/errors/detail-error.filter.js';
 import { ErrorFilter } from '../../platform/errors/error.filter.js';
 import { InvalidInput } from '../../platform/errors/invalid-input.js';
-import { executionIdOf } from './execution.service.js';
+import { executionIdOf } from '../../platform/http/request-id.js';
 
 @Catch()
 export class ExecutionErrorFilter extends ErrorFilter {
@@ -15,7 +15,8 @@ export class ExecutionErrorFilter extends ErrorFilter {
 }
 
 function executionErrorBody(error: ApiError, requestId: string): object {
-  return { error: { code: error.code, message: messageOf(error), retryable: error.retryable, requestId } };
+  const { code, retryable, details } = error;
+  return { error: { code, message: messageOf(error), retryable, requestId, ...details } };
 }
 
 function messageOf(error: ApiError): string {

@@ -1,4 +1,6 @@
 import type { User } from '../../identity/teams/user.entity.js';
+import type { TraceHeaders } from '../../platform/tracing/tracing.js';
+import type { MeteredCall } from '../billing/meter.js';
 import type { Model } from '../catalog/model.entity.js';
 import type { SealedCredential } from '../credentials/credentials.service.js';
 import type { StoredWork } from './admission/stored-work.js';
@@ -6,7 +8,8 @@ import type { Requester } from './admission/turns.js';
 import type { Relay } from './provider-client.js';
 import type { DecisionRequest } from './question.js';
 
-export interface ExecutionOrder {
+export interface ExecutionOrder extends Pick<MeteredCall, 'appCall' | 'onCost'> {
+  /** For an App, the member who granted it the model. */
   readonly caller: User;
   /** As the catalog gave it for this caller, just now. */
   readonly model: Model;
@@ -14,6 +17,7 @@ export interface ExecutionOrder {
   readonly requestId: string;
   /** When a gateway request arrived, by `performance.now()`. */
   readonly receivedAt?: number;
+  readonly trace?: TraceHeaders;
   /** Ends the call early, with the signal's reason. */
   readonly signal?: AbortSignal;
   /** On whose behalf the call is made, if not the caller's own. */

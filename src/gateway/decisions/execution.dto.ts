@@ -6,6 +6,7 @@ import { toDollars } from '../billing/price.js';
 import type { Usage } from '../billing/usage.js';
 import { answerViews } from './answer-view.js';
 import type { AnswerNote } from './answer.js';
+import { MetadataField } from './calls/metadata.js';
 import type { ExecutionOrder } from './execution-order.js';
 import type { Execution } from './execution.service.js';
 import { MODEL_ID } from './provider-client.js';
@@ -42,6 +43,7 @@ export class ExecuteDto {
     { description: '1 to 20, by name' },
   )
   questions!: unknown;
+  @MetadataField() metadata?: object;
 }
 
 export class AnswerDto {

@@ -1,19 +1,27 @@
 import { Inject, Injectable } from '@nestjs/common';
+import { executionIdOf } from '../../platform/http/request-id.js';
 import { stringifyJson } from '../../platform/json/json-text.js';
+import { Tracing } from '../../platform/tracing/tracing.js';
+import type { CallOutcome } from '../apps/app-call.js';
+import { InsufficientBalance } from '../billing/accounts.js';
 import { BalancesService } from '../billing/balances.service.js';
-import { InsufficientBalance, Meter, type Settle } from '../billing/meter.js';
+import { Meter, type Settle } from '../billing/meter.js';
 import { forecastOf, priceOf, type RequestSize } from '../billing/price.js';
+import type { CallableModel } from '../catalog/granted-models.js';
 import { Admission } from './admission/admission.js';
 import type { ReleasePlace } from './admission/capacity.js';
 import { AskLater } from './admission/stored-work.js';
 import type { Answer } from './answer.js';
-import { ExecutionError } from './execution-error.js';
+import { AppCalls, errorCodeOf } from './calls/app-calls.js';
+import { ExecutionError, FAILURES } from './execution-error.js';
 import { ExecutionMetrics, outcomeOf } from './execution-metrics.js';
 import { type ExecutionOrder, requesterOf } from './execution-order.js';
-import { type UncheckedReply, validAnswers } from './unchecked-reply.js';
+import { spanOf } from './execution-span.js';
+import { type IncomingCall, payerOf } from './incoming-call.js';
 import { billingOf, ProviderRejection } from './provider-failure.js';
 import type { DecisionRequest } from './question.js';
 import { EXECUTION_STRATEGIES, type ExecutionStrategy, type ModelCall } from './strategies/execution-strategy.js';
+import { type UncheckedReply, validAnswers } from './unchecked-reply.js';
 
 /** How long stored work waits for other calls to give back the money that they reserved. */
 const RESERVED_WAIT_MS: number = 1000;
@@ -37,10 +45,6 @@ export interface AdmittedExecution {
   readonly withdraw: () => void;
 }
 
-export function executionIdOf(httpRequestId: string): string {
-  return `decision_${httpRequestId}`;
-}
-
 export function sizeOf(request: DecisionRequest): RequestSize {
   return { bytes: Buffer.byteLength(stringifyJson(request)), questions: request.questions.size };
 }
@@ -59,7 +63,30 @@ export class ExecutionService {
     private readonly meter: Meter,
     private readonly balances: BalancesService,
     private readonly metrics: ExecutionMetrics,
+    private readonly appCalls: AppCalls,
+    private readonly tracing: Tracing,
   ) {}
+
+  /** The order for a request that has come to the gateway. */
+  async orderFor(
+    { caller, requestId, receivedAt, signal, trace, onCost }: IncomingCall,
+    { model, user }: CallableModel,
+    request: DecisionRequest,
+    metadata: string | undefined,
+  ): Promise<ExecutionOrder> {
+    return {
+      caller: user,
+      model,
+      request,
+      requestId: executionIdOf(requestId),
+      namespaceId: payerOf(caller),
+      appCall: caller.app && (await this.appCalls.begin(caller, { metadata })),
+      receivedAt,
+      signal,
+      trace,
+      onCost,
+    };
+  }
 
   async execute(order: ExecutionOrder): Promise<Execution> {
     const ended: Execution | FailedExecution = await this.run(await this.admit(order));
@@ -76,16 +103,18 @@ export class ExecutionService {
         caller,
         ownKey ? undefined : model,
         requesterOf(order).priority,
+        order.appCall?.app,
       );
       return { order, call, withdraw };
     } catch (error: unknown) {
-      this.metrics.ended(outcomeOf(error));
+      this.observe(order, performance.now(), { error });
       throw error;
     }
   }
 
   /** The second half. It gives a failure as a result, since that may have had a cost too. */
   async run({ order, call, withdraw }: AdmittedExecution): Promise<Execution | FailedExecution> {
+    const startedAt: number = performance.now();
     let release: ReleasePlace | undefined;
     let ended: Execution | FailedExecution;
     try {
@@ -97,18 +126,24 @@ export class ExecutionService {
     }
     release?.();
 
-    if (!('error' in ended)) {
-      this.metrics.ended(ended.answers.size < order.request.questions.size ? 'partly_answered' : 'answered');
-      return ended;
-    }
-    this.metrics.ended(outcomeOf(ended.error));
-    return order.stored ? { ...ended, error: await this.postponedIfTemporary(order, ended.error) } : ended;
+    this.observe(order, startedAt, ended);
+    if (!('error' in ended) || !order.stored) return ended;
+    return { ...ended, error: await this.postponedIfTemporary(order, ended.error) };
+  }
+
+  private observe(order: ExecutionOrder, startedAt: number, ended: Execution | FailedExecution): void {
+    const failure: string | undefined = 'error' in ended ? outcomeOf(ended.error) : undefined;
+    const isWhole: boolean = 'answers' in ended && ended.answers.size === order.request.questions.size;
+    this.metrics.ended(failure ?? (isWhole ? 'answered' : 'partly_answered'));
+    if (failure === 'postponed') return;
+    this.tracing.record(() => spanOf({ ...order, operation: 'decision', startedAt }, { ...ended, error: failure }));
   }
 
   /** It throws only if the model was never asked. */
   private async askAndPay(order: ExecutionOrder, call: ModelCall): Promise<Execution | FailedExecution> {
-    const { caller, model, request, requestId, namespaceId = caller.namespaceId } = order;
+    const { caller, model, request, requestId, appCall, onCost, namespaceId = caller.namespaceId } = order;
     const startedAt: number = performance.now();
+    const elapsedMs = (): number => Math.round(performance.now() - startedAt);
     const settle: Settle = await this.meter.open({
       namespaceId,
       userId: caller.id,
@@ -116,6 +151,8 @@ export class ExecutionService {
       requestId,
       hasOwnKey: order.ownKey !== undefined,
       forecast: () => forecastOf(sizeOf(request)),
+      appCall,
+      onCost,
     });
 
     const askedAt: number = performance.now();
@@ -129,7 +166,8 @@ export class ExecutionService {
         throw error;
       }
       this.metrics.waited(performance.now() - askedAt);
-      return { error, costNanos: await settle(billingOf(error, wasSent)) };
+      const outcome: CallOutcome = { latencyMs: elapsedMs(), error: errorCodeOf(error) };
+      return { error, costNanos: await settle({ ...billingOf(error, wasSent), outcome }) };
     }
     const waitedMs: number = performance.now() - askedAt;
     this.metrics.waited(waitedMs);
@@ -137,11 +175,14 @@ export class ExecutionService {
     const { answeredBy, usage, notes } = reply;
     const answers: Map<string, Answer> = validAnswers(request.questions, reply);
     const failed: boolean = answers.size < request.questions.size;
-    const costNanos: number | undefined = await settle({ isPayable: true, usage, failed });
+    const latencyMs: number = elapsedMs();
+    const outcome: CallOutcome | undefined = failed
+      ? { latencyMs, answeredBy, error: FAILURES.invalidReply.code }
+      : appCall && this.appCalls.answered(appCall, order, { answers, answeredBy, latencyMs });
+    const costNanos: number | undefined = await settle({ isPayable: true, usage, failed, outcome });
     if (failed && !order.acceptsPartial) return { error: new ExecutionError('invalidReply'), costNanos };
-    const endedAt: number = performance.now();
-    if (order.receivedAt !== undefined) this.metrics.worked(endedAt - order.receivedAt - waitedMs);
-    return { answers, answeredBy, usage, notes, costNanos, latencyMs: Math.round(endedAt - startedAt) };
+    if (order.receivedAt !== undefined) this.metrics.worked(performance.now() - order.receivedAt - waitedMs);
+    return { answers, answeredBy, usage, notes, costNanos, latencyMs };
   }
 
   /** Stored work is tried again if its provider sent a `Retry-After`, or if the money is there but reserved. */

@@ -1,10 +1,10 @@
 import { ApiProperty } from '@nestjs/swagger';
 import { jsonListOf } from '../../platform/json/json-list.js';
 import { Price, priceOf } from '../billing/price.js';
+import type { ModelsByUse } from '../catalog/callable-models.js';
 import { displayNameOf, envText, modelTypeOf } from '../catalog/model-document.js';
 import { referencesTo, sourceOf } from '../catalog/model-reference.js';
 import type { ModelEntity } from '../catalog/model.entity.js';
-import type { ModelsByUse } from './callable-models.js';
 
 const WHAT_TO_SEND: string = "What to send as `model`: the model's name, or its catalog id if the name is ambiguous";
 

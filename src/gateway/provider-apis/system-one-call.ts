@@ -4,8 +4,9 @@ import { CheckedLater } from '../../platform/validation/fields.js';
 import { parseDto } from '../../platform/validation/parse-dto.js';
 import { envText } from '../catalog/model-document.js';
 import { answerViews } from '../decisions/answer-view.js';
-import { CONTENT, ExecutionDto, QuestionDto } from '../decisions/execution.dto.js';
+import { MetadataField } from '../decisions/calls/metadata.js';
 import type { ExecutionOrder } from '../decisions/execution-order.js';
+import { CONTENT, ExecutionDto, QuestionDto } from '../decisions/execution.dto.js';
 import type { Execution } from '../decisions/execution.service.js';
 import { MAX_QUESTIONS, parseDecisionRequest } from '../decisions/request-validator.js';
 import { ModelReference, type SdkCall } from './sdk-call.js';
@@ -25,6 +26,7 @@ export class SystemOneRequestDto {
     { description: '1 to 20, by name' },
   )
   questions!: unknown;
+  @MetadataField() metadata?: object;
 }
 
 class SystemOneUsageDto {

@@ -21,7 +21,10 @@ export class ApiKeysService implements KeyIssuer {
     return this.database.read.find(ApiKeyEntity, { where: { userId: user.id }, order: { id: 'DESC' } });
   }
 
-  create(user: User, name: string): Promise<{ key: string; stored: ApiKeyEntity }> {
+  create(
+    user: User,
+    wanted: Pick<ApiKeyEntity, 'name' | 'scope' | 'expiresAt'>,
+  ): Promise<{ key: string; stored: ApiKeyEntity }> {
     const key: string = newOpaqueToken(API_KEY_PREFIX);
     return this.database.write(async (transaction) => {
       await lockNamespace(transaction, user.namespaceId);
@@ -30,7 +33,7 @@ export class ApiKeysService implements KeyIssuer {
       }
       const keyHash: string = hashOpaqueToken(key);
       const hint: string = key.slice(0, HINT_LENGTH);
-      await transaction.insert(ApiKeyEntity, { userId: user.id, name, keyHash, hint, createdAt: new Date() });
+      await transaction.insert(ApiKeyEntity, { ...wanted, userId: user.id, keyHash, hint, createdAt: new Date() });
       const stored: ApiKeyEntity = await transaction.findOneByOrFail(ApiKeyEntity, { keyHash });
       await auditKey(transaction, user, 'created', user, stored);
       return { key, stored };

@@ -5,6 +5,7 @@ import { ApiKeysService } from './api-keys.service.js';
 import { AuthenticationService } from './authentication.service.js';
 import { FirstAdmin } from './first-admin.js';
 import { HostUsers } from './host-authenticator.js';
+import { LastUses } from './last-uses.js';
 import { LocalLogin } from './local-login.js';
 import { LoginLimiter } from './login-limiter.js';
 import { LoginTokens } from './login-tokens.js';
@@ -21,8 +22,9 @@ import { LoginService } from './login.service.js';
     LoginTokens,
     LocalLogin,
     ApiKeysService,
+    LastUses,
     FirstAdmin,
   ],
-  exports: [AuthenticationService, LoginService, ApiKeysService],
+  exports: [AuthenticationService, LoginService, ApiKeysService, LastUses],
 })
 export class AuthModule {}

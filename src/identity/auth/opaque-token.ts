@@ -1,5 +1,7 @@
 import { hash, randomBytes } from 'node:crypto';
 
+export const APP_TOKEN_PREFIX: string = 'vapp_';
+
 /** A bearer secret whose prefix says what it opens. Only its hash is stored. */
 export function newOpaqueToken(prefix: string): string {
   return prefix + randomBytes(32).toString('base64url');

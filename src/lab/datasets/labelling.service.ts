@@ -1,18 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { insertRow, updateRow } from '../../platform/database/rows.js';
 import { conflict } from '../../platform/errors/api-error.js';
-import { JsonText } from '../../platform/json/json-text.js';
 import type { Scope } from '../../resources/resources.service.js';
 import { HistoryService } from '../../workbench/evaluations/history/history.service.js';
 import { questionOf } from '../../workbench/library/decision.js';
-import { MAX_TEXT_LENGTH, tidied } from '../files/dataset-rows.js';
 import { certaintyOf, isPrediction } from '../statistics/prediction.js';
 import { DatasetAccess, type OpenDataset } from './dataset-access.js';
 import { DatasetRowEntity } from './dataset.js';
-import { textOf } from './examples.js';
 import { labelsOf } from './label-kind.js';
 import type { EvaluationLabelDto, QueuedDto, QueueQuery, RandomQueueDto, UnlabelledListDto } from './labelling.dto.js';
 import { PastEvaluations, type PastMessage } from './past-evaluations.js';
+import { rowTextOf } from './row-text.js';
 import { fingerprintOf, hashOf } from './row.js';
 import { labelFor, RowsService } from './rows.service.js';
 
@@ -114,10 +112,4 @@ export class LabellingService {
       }),
     };
   }
-}
-
-function rowTextOf(state: string): string {
-  return (
-    tidied(textOf(JsonText.parse(state)).slice(0, MAX_TEXT_LENGTH)) || state.slice(0, MAX_TEXT_LENGTH).toWellFormed()
-  );
 }

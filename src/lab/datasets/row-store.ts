@@ -58,6 +58,17 @@ export class RowStore {
     );
   }
 
+  /** Of the rows that were inserted last, in their order. The caller holds the namespace's lock. */
+  async newestIds(transaction: Transaction, datasetId: number, count: number): Promise<number[]> {
+    const rows: DatasetRowEntity[] = await transaction.find(DatasetRowEntity, {
+      select: { id: true },
+      where: { datasetId },
+      order: { id: 'DESC' },
+      take: count,
+    });
+    return rows.map(({ id }) => id).reverse();
+  }
+
   async find(reader: Reader, datasetId: number, id: number): Promise<DatasetRowEntity | null> {
     return (await this.visible(datasetId, reader)).andWhere({ id }).getOne();
   }

@@ -31,6 +31,8 @@ export class StartExperimentsDto {
     description: 'Ask again where an answer is stored, as when an alias has moved to a new model',
   })
   fresh: boolean = false;
+  @Flag({ optional: true, description: 'Ask about the rows that have no label too, to see where models disagree' })
+  unlabelled: boolean = false;
 }
 
 export class RecordingQuery extends FileQuery {
@@ -58,7 +60,7 @@ export class ResultListQuery extends PageQuery {
 
 export class EstimateDto {
   @ApiProperty() model!: string;
-  @Count('Those that have a label') rows!: number;
+  @Count('Those that it would cover') rows!: number;
   @Count('The rest are examples, repeats, or answered already') calls!: number;
   @Dollars('What those calls should cost') cost!: number | null;
 }

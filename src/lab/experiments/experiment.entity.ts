@@ -1,6 +1,6 @@
 import { Column, Entity, PrimaryColumn, PrimaryGeneratedColumn } from 'typeorm';
+import type { ModelPointer } from '../../gateway/apps/app.js';
 import type { Answer } from '../../gateway/decisions/answer.js';
-import type { ModelPointer } from '../../workbench/library/decision.js';
 import type { UnavailableReason } from '../../workbench/rules/result.js';
 import type { RowStatus } from './result.js';
 

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import type { ModelPointer } from '../../gateway/apps/app.js';
 import { likelyCost, type Price, priceOf } from '../../gateway/billing/price.js';
 import { sizeOf } from '../../gateway/decisions/execution.service.js';
 import type { Question } from '../../gateway/decisions/question.js';
@@ -6,7 +7,7 @@ import { type ApiError, conflict } from '../../platform/errors/api-error.js';
 import { InvalidInput } from '../../platform/errors/invalid-input.js';
 import { JsonText } from '../../platform/json/json-text.js';
 import type { Scope } from '../../resources/resources.service.js';
-import { type ModelPointer, questionOf, type RunnableDecision } from '../../workbench/library/decision.js';
+import { questionOf, type RunnableDecision } from '../../workbench/library/decision.js';
 import { ModelChoice } from '../../workbench/library/model-choice.js';
 import type { DecisionVersionEntity } from '../../workbench/library/versions/decision-version.entity.js';
 import { VersionsService } from '../../workbench/library/versions/versions.service.js';
@@ -89,7 +90,7 @@ export class LaunchService {
       decision,
       request.version ?? decision.state.version,
     );
-    const rowIds: number[] = await this.labelledRows(opened, saved);
+    const rowIds: number[] = await this.rowsToAsk(opened, saved, request.unlabelled);
     const models: ModelPointer[] =
       request.models === undefined ? [saved.model] : await this.modelsIn(opened, request.models);
     const { question, version } = saved;
@@ -103,25 +104,22 @@ export class LaunchService {
     if (!Array.isArray(references) || references.length < 1 || references.length > MAX_MODELS) {
       throw InvalidInput.at(['models'], `must be a list of 1 to ${MAX_MODELS} models`);
     }
-    const choose = (reference: unknown, index: number): Promise<ModelPointer> =>
-      this.models.choose(opened, reference).catch((error: unknown) => {
-        if (!(error instanceof InvalidInput)) throw error;
-        throw new InvalidInput(
-          error.problems.map((each) => ({ ...each, path: ['models', index, ...each.path.slice(1)] })),
-        );
-      });
-    return Promise.all(references.map(choose));
+    return Promise.all(references.map((reference, index) => this.models.chooseAt(opened, reference, index)));
   }
 
-  /** The ids of the labelled rows. Their labels were checked on import, but perhaps against another version. */
-  private async labelledRows({ dataset }: OpenDataset, saved: DecisionVersionEntity): Promise<number[]> {
+  /** Their labels were checked on import, but perhaps against another version. */
+  private async rowsToAsk(
+    { dataset }: OpenDataset,
+    saved: DecisionVersionEntity,
+    unlabelled: boolean,
+  ): Promise<number[]> {
     const known: Set<string> = new Set([UNLABELLED, ...labelsOf(dataset.spec.labels, questionOf(saved)).values]);
     const ids: number[] = [];
     let isEmpty: boolean = true;
     for await (const page of this.rows.labels(dataset.id)) {
       const stray: RowLabel | undefined = page.find(({ label }) => !known.has(label));
       if (stray !== undefined) throw await this.strayLabel(stray, saved.version);
-      ids.push(...page.filter(({ label }) => label !== UNLABELLED).map(({ id }) => id));
+      ids.push(...page.filter(({ label }) => unlabelled || label !== UNLABELLED).map(({ id }) => id));
       isEmpty = false;
     }
     if (ids.length === 0)

@@ -8,11 +8,11 @@ import { type LabelMapping, LabelReader } from '../files/label-reader.js';
 import { Labels } from '../files/labels.js';
 import { type ReadOptions, readTable } from '../files/read-table.js';
 import { predictionsIn, type RecordedColumns } from '../files/recorded.js';
-import { FileError, findColumn, requireColumn, type FileTable, type TableRow } from '../files/table.js';
+import { FileError, type FileTable, findColumn, requireColumn, type TableRow } from '../files/table.js';
 import { inPages } from '../pages.js';
 import type { Prediction } from '../statistics/prediction.js';
 import { pack, type Packed, unpack } from '../threads/packed.js';
-import { type RowAnswer, type RowStatus, statusOf } from './result.js';
+import { type RowAnswer, type RowReply, type RowStatus, statusOf } from './result.js';
 
 const NOT_RECORDED: RowAnswer = {
   type: 'unavailable',
@@ -33,7 +33,7 @@ interface RecordedFile extends ReadOptions, RecordedColumns, LabelMapping {
   readonly rows: Packed<RowText>[];
 }
 
-export interface RecordedResult {
+export interface RecordedResult extends Partial<Omit<RowReply, 'result'>> {
   readonly rowId: number;
   readonly status: RowStatus;
   /** As JSON text. */

@@ -59,7 +59,7 @@ export class ResultStore {
     const keptIds: Set<number> = new Set(kept.map(({ id }) => id));
     const results: Partial<ExperimentResultEntity>[] = recorded
       .filter(({ rowId }) => keptIds.has(rowId))
-      .map((result) => ({ ...result, experimentId, answeredBy, isReused: true }));
+      .map((result) => ({ answeredBy, ...result, experimentId, isReused: true }));
     await transaction
       .createQueryBuilder()
       .insert()

@@ -27,6 +27,7 @@ interface ComparisonRequest {
 
 interface ComparedRows extends Comparison {
   readonly versions: readonly [first: string[], second: string[]];
+  readonly answered: number;
   readonly disagreements: number;
   readonly page: Pair[];
 }
@@ -50,10 +51,11 @@ export function figuresOf(experiment: PackedExperiment): Figures {
 
 export function comparisonOf({ offset, limit, ...experiments }: ComparisonRequest): ComparedRows {
   const [first, second] = [scoreExperiment(experiments.first), scoreExperiment(experiments.second)];
-  const pairs: Pair[] = pairsOf(first.scored, second.scored);
+  const pairs: Pair[] = pairsOf(first.answered, second.answered);
   const different: Pair[] = pairs.filter(differs);
   return {
-    ...compare(pairs),
+    ...compare(pairsOf(first.scored, second.scored)),
+    answered: pairs.length,
     versions: [versionsIn(first.results), versionsIn(second.results)],
     disagreements: different.length,
     page: different.slice(offset, offset + limit),

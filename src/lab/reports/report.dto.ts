@@ -11,7 +11,7 @@ import type { ReliabilityBin } from '../statistics/calibration.js';
 import type { Comparison } from '../statistics/comparison.js';
 import type { AnswerMetrics, Confusion, ReportMetrics } from '../statistics/metrics.js';
 
-class IntervalDto implements Interval {
+export class IntervalDto implements Interval {
   @ApiProperty() low!: number;
   @ApiProperty() high!: number;
 }
@@ -95,7 +95,8 @@ export class ComparisonDto implements Comparison {
   answeredBy!: string[];
   @ApiProperty({ description: "Whether several answered under one model's name, as when an alias has moved" })
   modelChanged!: boolean;
-  @Count('Those that both answered, without repeats. With none there is nothing to compare') rows!: number;
+  @Count('The rows that both answered, without repeats. With none there is nothing to compare') answered!: number;
+  @Count('Those of them that have a label, on which the accuracies and the test rest') rows!: number;
   @NumberOrNull() firstAccuracy!: number | null;
   @NumberOrNull() secondAccuracy!: number | null;
   @Count() bothRight!: number;
@@ -110,6 +111,6 @@ export class ComparisonDto implements Comparison {
     description: 'Null unless the p-value is below 0.05',
   })
   better!: 'first' | 'second' | null;
-  @Count('The rows on which their answers differ') disagreements!: number;
+  @Count('The rows on which their answers differ, with a label or without') disagreements!: number;
   @ApiProperty({ type: [DisagreementDto], description: 'One page of those rows' }) items!: DisagreementDto[];
 }

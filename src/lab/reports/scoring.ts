@@ -17,7 +17,9 @@ export interface ScoredExperiment {
   readonly question: Question;
   readonly labelsAreAnswers: boolean;
   readonly results: RowResult[];
-  /** The rows that were answered. One that has since got a label from another version of the question is left out. */
+  /** The rows that were answered, with a label or without. */
+  readonly answered: ScoredRow[];
+  /** Those that have a label. One that has since got it from another version of the question is left out. */
   readonly scored: ScoredRow[];
 }
 
@@ -25,12 +27,11 @@ export function scoreExperiment(experiment: PackedExperiment): ScoredExperiment 
   const question: Question = parseQuestion(JsonText.parse(experiment.question));
   const results: RowResult[] = experiment.results.flatMap(unpack).map(parseResult);
   const known: Set<string> = new Set(labelsOf(experiment.labelKind, question).values);
-  const scored: ScoredRow[] = results.flatMap(({ id, label, origin, fingerprint, result }) =>
-    result !== null && isPrediction(result) && known.has(label)
-      ? { id, label, origin, fingerprint, prediction: result }
-      : [],
+  const answered: ScoredRow[] = results.flatMap(({ id, label, origin, fingerprint, result }) =>
+    result !== null && isPrediction(result) ? { id, label, origin, fingerprint, prediction: result } : [],
   );
-  return { question, labelsAreAnswers: labelsAnswers(experiment.labelKind, question), results, scored };
+  const scored: ScoredRow[] = answered.filter(({ label }) => known.has(label));
+  return { question, labelsAreAnswers: labelsAnswers(experiment.labelKind, question), results, answered, scored };
 }
 
 /** The versions of the model that gave its answers. */

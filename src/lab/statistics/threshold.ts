@@ -1,8 +1,8 @@
-import { lowerBound, ratio } from './binomial.js';
+import { type Interval, intervalOf, lowerBound, ratio } from './binomial.js';
 import { certifiedCut, growthNeeded } from './certify.js';
 import { type Cut, cutsOf, type RankedRow, thinned } from './cuts.js';
 import { describeLeftOut, evidenceIn, type LeftOut, type RowProvenance } from './evidence.js';
-import { type ThresholdPromise, inWords } from './promise.js';
+import { inWords, type ThresholdPromise } from './promise.js';
 
 const FIT_SHARE: number = 0.7;
 const GOLDEN_RATIO: number = (Math.sqrt(5) - 1) / 2;
@@ -29,6 +29,13 @@ export interface Performance {
   readonly recall: number | null;
   /** The one-sided confidence bound of the promised metric, from these rows alone. */
   readonly lowerBound: number;
+}
+
+type MatchCounts = Omit<Performance, 'lowerBound'>;
+
+export interface ThresholdCheck extends MatchCounts {
+  readonly precisionInterval: Interval | null;
+  readonly recallInterval: Interval | null;
 }
 
 export interface FitResult {
@@ -118,6 +125,20 @@ function performanceOf(
   threshold: number,
   promise: ThresholdPromise,
 ): Performance {
+  const counts: MatchCounts = matchCountsOf(rows, side, threshold);
+  const trials: number = promise.metric === 'recall' ? counts.wanted : counts.matched;
+  return { ...counts, lowerBound: lowerBound(counts.wanted - counts.skipped, trials, 1 - promise.confidence) };
+}
+
+/** How a threshold that was chosen without these rows does on them, with exact 95% intervals. */
+export function checkThreshold(rows: readonly Observation[], side: Side, threshold: number): ThresholdCheck {
+  const counts: MatchCounts = matchCountsOf(rows, side, threshold);
+  const among = (trials: number): Interval | null =>
+    trials === 0 ? null : intervalOf(counts.wanted - counts.skipped, trials);
+  return { ...counts, precisionInterval: among(counts.matched), recallInterval: among(counts.wanted) };
+}
+
+function matchCountsOf(rows: readonly Observation[], side: Side, threshold: number): MatchCounts {
   const matching: Observation[] = rows.filter(({ value }) =>
     side === 'from' ? value >= threshold : value < threshold,
   );
@@ -131,7 +152,6 @@ function performanceOf(
     wronglyMatched: matching.length - hits,
     precision: ratio(hits, matching.length),
     recall: ratio(hits, wanted),
-    lowerBound: lowerBound(hits, promise.metric === 'recall' ? wanted : matching.length, 1 - promise.confidence),
   };
 }
 

@@ -5,12 +5,22 @@ import { previewOf } from '../datasets/file-preview.js';
 import { rowsToImport } from '../datasets/rows-to-import.js';
 import { recordedResults } from '../experiments/recorded-results.js';
 import { comparisonOf, figuresOf } from '../reports/figures.js';
-import { curveFor, fitOf } from '../thresholds/fitting.js';
+import { checkOf, curveFor, fitOf } from '../thresholds/fitting.js';
 import { buffersIn } from './packed.js';
 
 // What the lab's threads load. Nothing that it imports may load Nest or TypeORM, which take a second.
 
-const TASKS = { previewOf, rowsToImport, recordedResults, figuresOf, comparisonOf, curveFor, fitOf, copyLog } as const;
+const TASKS = {
+  checkOf,
+  previewOf,
+  rowsToImport,
+  recordedResults,
+  figuresOf,
+  comparisonOf,
+  curveFor,
+  fitOf,
+  copyLog,
+} as const;
 
 export type LabTasks = typeof TASKS;
 

@@ -16,7 +16,7 @@ import { sum } from '../statistics/sums.js';
 import type { FitWithBaseline } from './fitting.js';
 import { MeasurementCheck } from './measurement-check.js';
 import { withCondition } from './rule-edit.js';
-import { conditionAt, type ThresholdTarget } from './target.js';
+import { conditionAt, thresholdOn, type ThresholdTarget } from './target.js';
 import { type AppliedFit, ThresholdFitEntity } from './threshold-fit.entity.js';
 import type {
   AppliedThresholdDto,
@@ -62,9 +62,8 @@ export class ApplyThresholdService {
     const opened: OpenExperiment = await this.experiments.open(scope, id, 'update');
     await this.measurements.requireAsMeasured(opened, false);
     const target: ThresholdTarget = targetIn(opened.question, request);
-    const top: number = target.shape.type === 'score' ? target.shape.levels - 1 : 1;
-    if (request.threshold > top) throw InvalidInput.at(['threshold'], `must be a number from 0 to ${top}`);
-    return this.write(scope, opened, request, { ...target, condition: conditionAt(target, request.threshold)! });
+    const threshold: number = thresholdOn(target, request.threshold);
+    return this.write(scope, opened, request, { ...target, condition: conditionAt(target, threshold)! });
   }
 
   private async write(

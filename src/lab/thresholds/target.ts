@@ -30,6 +30,13 @@ export function targetOf(shape: QuestionShape, answers: readonly string[]): Thre
   return { shape, answers, side: isTop ? 'from' : 'below' };
 }
 
+/** Refuses a threshold that is past the end of the question's scale. */
+export function thresholdOn({ shape }: ThresholdTarget, threshold: number): number {
+  const top: number = shape.type === 'score' ? shape.levels - 1 : 1;
+  if (threshold > top) throw InvalidInput.at(['threshold'], `must be a number from 0 to ${top}`);
+  return threshold;
+}
+
 /** Labels are the question's answers, or else yes for the rows that should match. */
 export function observationOf(
   { label, prediction }: ScoredRow,

@@ -1,5 +1,5 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
-import type { ModelPointer } from '../../workbench/library/decision.js';
+import type { ModelPointer } from '../../gateway/apps/app.js';
 import type { Condition } from '../../workbench/rules/condition.js';
 import type { ThresholdPromise } from '../statistics/promise.js';
 import type { Histogram, Share } from '../statistics/shift.js';

@@ -1,10 +1,11 @@
-import { ApiProperty, IntersectionType } from '@nestjs/swagger';
+import { ApiProperty, IntersectionType, OmitType } from '@nestjs/swagger';
 import { CheckedLater, Decimal, Text } from '../../platform/validation/fields.js';
 import { MAX_NAME_LENGTH } from '../../resources/resource.dto.js';
 import { Count, NumberOrNull } from '../properties.js';
+import { IntervalDto } from '../reports/report.dto.js';
 import type { LeftOut } from '../statistics/evidence.js';
-import { CONFIDENCE_RANGE, DEFAULT_CONFIDENCE, type ThresholdPromise, TARGET_RANGE } from '../statistics/promise.js';
-import type { CurvePoint, Performance, Side, FitResult } from '../statistics/threshold.js';
+import { CONFIDENCE_RANGE, DEFAULT_CONFIDENCE, TARGET_RANGE, type ThresholdPromise } from '../statistics/promise.js';
+import type { CurvePoint, FitResult, Performance, Side, ThresholdCheck } from '../statistics/threshold.js';
 
 const SIDE: object = {
   enum: ['from', 'below'],
@@ -42,8 +43,11 @@ export class ApplyThresholdDto extends FitThresholdDto {
   threshold?: number;
 }
 
-export class SetThresholdDto extends TargetDto {
+export class CheckThresholdDto extends TargetDto {
   @Decimal({ min: 0, max: 255, description: 'A probability, or a score' }) threshold!: number;
+}
+
+export class SetThresholdDto extends CheckThresholdDto {
   @Text({ max: MAX_NAME_LENGTH }) binding!: string;
   @Text({ max: 255, optional: true, description: 'Needed only if several steps ask the decision' }) step?: string;
 }
@@ -94,6 +98,16 @@ class ConditionDto {
 class LeftOutDto implements LeftOut {
   @Count('Evaluations that were chosen by their answer') chosen!: number;
   @Count('Rows that repeat an earlier one') repeats!: number;
+}
+
+export class CheckedThresholdDto extends OmitType(PerformanceDto, ['lowerBound']) implements ThresholdCheck {
+  @ApiProperty({ type: [String] }) answers!: readonly string[];
+  @ApiProperty(SIDE) side!: Side;
+  @ApiProperty() threshold!: number;
+  @ApiProperty({ type: IntervalDto, nullable: true, description: 'Exact, at 95%' })
+  precisionInterval!: IntervalDto | null;
+  @ApiProperty({ type: IntervalDto, nullable: true }) recallInterval!: IntervalDto | null;
+  @ApiProperty({ description: 'Answered rows that back no promise' }) leftOut!: LeftOutDto;
 }
 
 export class ThresholdDto implements FitResult {

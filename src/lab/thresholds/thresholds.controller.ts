@@ -8,6 +8,8 @@ import { ApplyThresholdService } from './apply.service.js';
 import {
   AppliedThresholdDto,
   ApplyThresholdDto,
+  CheckedThresholdDto,
+  CheckThresholdDto,
   CurveDto,
   FitThresholdDto,
   SetThresholdDto,
@@ -29,6 +31,16 @@ export class ThresholdsController {
   @Operation("A condition's precision and recall at each threshold", CurveDto)
   curve(@CurrentScope() scope: Scope, @IdParam('id') id: number, @JsonBody() body: TargetDto): Promise<CurveDto> {
     return this.thresholds.curve(scope, id, body);
+  }
+
+  @Post('check-threshold')
+  @Operation('The precision and recall of a threshold that you already use, with intervals', CheckedThresholdDto)
+  check(
+    @CurrentScope() scope: Scope,
+    @IdParam('id') id: number,
+    @JsonBody() body: CheckThresholdDto,
+  ): Promise<CheckedThresholdDto> {
+    return this.thresholds.check(scope, id, body);
   }
 
   @Post('threshold')

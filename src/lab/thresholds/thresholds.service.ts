@@ -4,12 +4,19 @@ import { InvalidInput } from '../../platform/errors/invalid-input.js';
 import type { Scope } from '../../resources/resources.service.js';
 import { ExperimentsService, type OpenExperiment } from '../experiments/experiments.service.js';
 import { Labels } from '../files/labels.js';
-import type { ThresholdPromise } from '../statistics/promise.js';
 import { YES } from '../statistics/prediction.js';
+import type { ThresholdPromise } from '../statistics/promise.js';
 import { LabThreads } from '../threads/lab-threads.js';
 import type { FitWithBaseline } from './fitting.js';
-import { type ThresholdTarget, targetOf } from './target.js';
-import type { CurveDto, FitThresholdDto, TargetDto, ThresholdDto } from './threshold.dto.js';
+import { targetOf, thresholdOn, type ThresholdTarget } from './target.js';
+import type {
+  CheckedThresholdDto,
+  CheckThresholdDto,
+  CurveDto,
+  FitThresholdDto,
+  TargetDto,
+  ThresholdDto,
+} from './threshold.dto.js';
 
 @Injectable()
 export class ThresholdsService {
@@ -22,6 +29,13 @@ export class ThresholdsService {
     const opened: OpenExperiment = await this.experiments.open(scope, id);
     const target: ThresholdTarget = targetIn(opened.question, request);
     return this.threads.run('curveFor', { target, experiment: await this.experiments.packed(opened) });
+  }
+
+  async check(scope: Scope, id: number, request: CheckThresholdDto): Promise<CheckedThresholdDto> {
+    const opened: OpenExperiment = await this.experiments.open(scope, id);
+    const target: ThresholdTarget = targetIn(opened.question, request);
+    const threshold: number = thresholdOn(target, request.threshold);
+    return this.threads.run('checkOf', { target, threshold, experiment: await this.experiments.packed(opened) });
   }
 
   async fit(scope: Scope, id: number, request: FitThresholdDto): Promise<ThresholdDto> {

@@ -63,30 +63,17 @@ export function IdParam(name: string): ParameterDecorator {
   return Param(name, { transform });
 }
 
-export function RequestId(): ParameterDecorator {
-  return requestParameter(({ id }) => id);
-}
-
-export interface Arrival {
-  readonly requestId: string;
-  /** By `performance.now()`. */
-  readonly receivedAt: number;
-}
-
-export function RequestArrival(): ParameterDecorator {
-  return requestParameter(({ id }, reply): Arrival => ({
-    requestId: id,
-    receivedAt: performance.now() - reply.elapsedTime,
-  }));
-}
-
 export function ClientAddress(): ParameterDecorator {
   return requestParameter(({ ip }) => ip);
 }
 
 /** An `AbortSignal` that fires when the caller goes away before it has its answer. */
 export function Hangup(): ParameterDecorator {
-  return requestParameter(({ raw }) => HANGUPS.get(raw.socket) ?? watch(raw.socket));
+  return requestParameter(hangupOf);
+}
+
+export function hangupOf({ raw }: FastifyRequest): AbortSignal {
+  return HANGUPS.get(raw.socket) ?? watch(raw.socket);
 }
 
 /** A signal is costly to make, so the requests of one connection share theirs. Each must stop listening when it ends. */

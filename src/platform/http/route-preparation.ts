@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
@@ -8,6 +7,7 @@ import { codeHeaderOf } from '../errors/error.filter.js';
 import { stringifyJson } from '../json/json-text.js';
 import { StartupError } from '../settings/startup-error.js';
 import type { VerdictRouteConfig } from './api-controller.js';
+import { newRequestId } from './request-id.js';
 
 const NO_BODY: Readonly<Record<string, undefined>> = {
   'content-type': undefined,
@@ -49,7 +49,7 @@ function asksForDryRun({ method, query }: FastifyRequest): boolean {
 }
 
 function prepare(request: FastifyRequest, reply: FastifyReply): void {
-  request.id = randomUUID().replaceAll('-', '');
+  request.id = newRequestId();
   // Fastify would buffer and parse the body before any guard has run. Hidden from it, the body is read by the route,
   // for a known caller only and as its exact bytes. `request.raw.headers` keeps the truth.
   request.headers = NO_BODY;

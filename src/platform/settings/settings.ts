@@ -103,6 +103,26 @@ export class Settings {
 
   @ChoiceSetting(['debug', 'info', 'warn', 'error', 'silent'])
   readonly VERDICT_LOG_LEVEL: string = 'info';
+
+  // These say whether to load OpenTelemetry's SDK and which exporter. The SDK checks them, and reads the rest itself.
+
+  @TextSetting('true or false')
+  readonly OTEL_SDK_DISABLED?: string;
+
+  @ListSetting('exporters', Boolean)
+  readonly OTEL_TRACES_EXPORTER?: readonly string[];
+
+  @TextSetting('an address')
+  readonly OTEL_EXPORTER_OTLP_ENDPOINT?: string;
+
+  @TextSetting('an address')
+  readonly OTEL_EXPORTER_OTLP_TRACES_ENDPOINT?: string;
+
+  @TextSetting('a protocol')
+  readonly OTEL_EXPORTER_OTLP_PROTOCOL?: string;
+
+  @TextSetting('a protocol')
+  readonly OTEL_EXPORTER_OTLP_TRACES_PROTOCOL?: string;
 }
 
 export function loadSettings(environment: Environment): Settings {

@@ -92,6 +92,15 @@ export function TextList({
   ]);
 }
 
+/** A day, which means its start in UTC, or a time with its zone. `Date.parse` reads both. */
+export function Moment(options: FieldOptions = {}): PropertyDecorator {
+  const message: string = 'must be a day or a time with its zone, such as 2027-01-31 or 2027-01-31T09:00:00Z';
+  return field(options, { type: String, example: '2027-01-31T09:00:00Z' }, [
+    rules.Matches(/^\d{4}-\d\d-\d\d(T([01]\d|2[0-3]):\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:\d\d))?$/, { message }),
+    rules.IsISO8601({ strict: true }, { message }),
+  ]);
+}
+
 export function OneOf(values: readonly string[], options: FieldOptions = {}): PropertyDecorator {
   const message: string = `must be one of ${values.join(', ')}`;
   return field(options, { type: String, enum: [...values] }, [

@@ -1,5 +1,6 @@
 import { ApiProperty } from '@nestjs/swagger';
 import { answerView } from '../../gateway/decisions/answer-view.js';
+import { MetadataField } from '../../gateway/decisions/calls/metadata.js';
 import { AnswerDto, AnswerNoteDto, CONTENT, QuestionDto } from '../../gateway/decisions/execution.dto.js';
 import { JsonText } from '../../platform/json/json-text.js';
 import { CheckedLater, Nested, Text } from '../../platform/validation/fields.js';
@@ -11,6 +12,7 @@ import { ContextDto, type EvaluationDto, type StepDto, toEvaluationDto } from '.
 
 export class EvaluateDto {
   @CheckedLater(CONTENT, { description: 'Sent as it is' }) state!: unknown;
+  @MetadataField() metadata?: object;
 }
 
 export class TryDecisionDto {

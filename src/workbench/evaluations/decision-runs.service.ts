@@ -34,11 +34,9 @@ export interface DecisionRun {
   readonly message?: string;
 }
 
-export interface RunOrigin {
+export interface RunOrigin extends Pick<EvaluatorOptions, 'signal' | 'relay' | 'request'> {
   readonly source: Source;
   readonly askedBy: string;
-  readonly signal?: AbortSignal;
-  readonly relay?: Relay;
 }
 
 /** Those who may only read must not spend the team's money. */
@@ -65,13 +63,6 @@ export class DecisionRunsService {
     private readonly extensions: Extensions,
     private readonly settings: Settings,
   ) {}
-
-  async evaluate(scope: Scope, name: string, state: JsonText, signal: AbortSignal): Promise<DecisionRun> {
-    const found: Found<Decision> = await this.resources.get(DECISIONS, scope, name);
-    const prepared: RunnableDecision | RevokedDecision = await this.access.prepare(found.resource);
-    requireMayRun(found, [prepared]);
-    return this.run(prepared, state, { source: 'api', askedBy: scope.user.userName, signal });
-  }
 
   /** Runs it on a sample conversation, through the context builder, as it is saved or with an edit. */
   async try(scope: Scope, name: string, body: JsonText, signal: AbortSignal): Promise<DecisionRun> {
@@ -117,6 +108,7 @@ export class DecisionRunsService {
         outcome: reason ? 'unavailable' : 'answered',
         reason,
         asked,
+        withholdsText: how.request?.appCall && !(how.request.appCall.keepsText && reason === undefined),
       }),
     );
     const { state } = asked;

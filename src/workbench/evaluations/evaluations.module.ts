@@ -1,7 +1,9 @@
 import { Module } from '@nestjs/common';
+import { AppsModule } from '../../gateway/apps/apps.module.js';
 import { DecisionsModule } from '../../gateway/decisions/decisions.module.js';
 import { ResourcesModule } from '../../resources/resources.module.js';
 import { LibraryModule } from '../library/library.module.js';
+import { DecisionCalls } from './decision-calls.js';
 import { DecisionRunsController } from './decision-runs.controller.js';
 import { DecisionRunsService } from './decision-runs.service.js';
 import { Evaluator } from './evaluator.js';
@@ -15,10 +17,11 @@ import { Retention } from './history/retention.js';
 import { SentStates } from './history/sent-states.js';
 
 @Module({
-  imports: [DecisionsModule, ResourcesModule, LibraryModule],
+  imports: [AppsModule, DecisionsModule, ResourcesModule, LibraryModule],
   controllers: [DecisionRunsController, HistoryController],
   providers: [
     Evaluator,
+    DecisionCalls,
     DecisionRunsService,
     EvaluationRecorder,
     EvaluationDetails,

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { AskLater, type StoredWork } from '../../gateway/decisions/admission/stored-work.js';
 import type { Answer, AnswerNote } from '../../gateway/decisions/answer.js';
@@ -8,13 +7,13 @@ import {
   type AdmittedExecution,
   costOfUnasked,
   type Execution,
-  executionIdOf,
   ExecutionService,
   type FailedExecution,
 } from '../../gateway/decisions/execution.service.js';
 import type { Relay } from '../../gateway/decisions/provider-client.js';
 import type { Question } from '../../gateway/decisions/question.js';
 import { ApiError } from '../../platform/errors/api-error.js';
+import { executionIdOf, newRequestId } from '../../platform/http/request-id.js';
 import type { JsonText } from '../../platform/json/json-text.js';
 import { Settings } from '../../platform/settings/settings.js';
 import type { Decision, RunnableDecision } from '../library/decision.js';
@@ -38,6 +37,8 @@ export interface EvaluatorOptions {
   readonly signal?: AbortSignal;
   /** The daemon that makes the calls to which the team's provider key applies. */
   readonly relay?: Relay;
+  /** For one decision that a program asks through the API. */
+  readonly request?: Pick<ExecutionOrder, 'requestId' | 'appCall' | 'trace' | 'onCost'>;
 }
 
 export interface StepAnswer {
@@ -112,7 +113,7 @@ export class Evaluator {
     const stored: StoredWork | undefined = priority && { priority, timeoutMs: remainingMs };
     const groups: StepDecisions[] = byModel(steps);
     const orders: ExecutionOrder[] = groups.map((group) =>
-      orderFor(group, state, { signal: stop.signal, relay, stored }),
+      orderFor(group, state, { signal: stop.signal, relay, stored, ...options.request }),
     );
     try {
       const { answered, costs } = await this.askAll(groups, orders, stop, options);
@@ -147,7 +148,7 @@ export class Evaluator {
       running--;
       if (isSettled) return ended.costNanos;
       if ('error' in ended && priority && outer?.aborted) interruptions.push(outer.reason);
-      else if ('error' in ended && !(ended.error instanceof ApiError)) interruptions.push(ended.error);
+      else if ('error' in ended && !isUnavailability(ended.error, orders[index]!)) interruptions.push(ended.error);
       else {
         for (const [id, answer] of answersOf(groups[index]!, ended)) answered.set(id, answer);
         isSettled = running + interruptions.length > 0 && (isDecided?.(resultsOf(answered)) ?? false);
@@ -176,28 +177,29 @@ export class Evaluator {
   }
 }
 
+/** An App that has met a limit hears so as on any other route, since no model was at fault. */
+function isUnavailability(error: unknown, { appCall }: ExecutionOrder): boolean {
+  return error instanceof ApiError && !(appCall && ['budget_exceeded', 'rate_limited'].includes(error.code));
+}
+
 /** A fault or an abort comes before a wait, and a long wait before a short one. */
 function firstToThrow(errors: readonly unknown[]): unknown {
   const urgency = (error: unknown): number => (error instanceof AskLater ? error.waitMs : Number.MAX_VALUE);
   return errors.toSorted((a, b) => urgency(b) - urgency(a))[0];
 }
 
-function orderFor(
-  group: StepDecisions,
-  state: JsonText,
-  how: Pick<ExecutionOrder, 'signal' | 'relay' | 'stored'>,
-): ExecutionOrder {
+function orderFor(group: StepDecisions, state: JsonText, how: Partial<ExecutionOrder>): ExecutionOrder {
   // Each step's own access has been checked. The call is made in the name of the first.
   const { runner: caller, model, ownKey, decision } = [...group.values()][0]!;
   const questions: Map<string, Question> = new Map(
     [...group.values()].map((step) => [step.decision.name, step.question]),
   );
   return {
+    requestId: executionIdOf(newRequestId()),
     ...how,
     caller,
     model,
     request: { state, questions },
-    requestId: executionIdOf(randomUUID().replaceAll('-', '')),
     namespaceId: decision.namespaceId,
     ownKey,
     acceptsPartial: true,

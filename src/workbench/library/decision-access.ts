@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { BalancesService } from '../../gateway/billing/balances.service.js';
 import { highestCost, isCharged, priceOf, type RequestSize } from '../../gateway/billing/price.js';
-import { belongsInCatalog, isEmbedded, isOpenTo } from '../../gateway/catalog/access-policy.js';
+import { belongsInCatalog, isOpenTo } from '../../gateway/catalog/access-policy.js';
 import { CatalogService } from '../../gateway/catalog/catalog.service.js';
-import { credentialOf } from '../../gateway/catalog/model-document.js';
 import type { Model } from '../../gateway/catalog/model.entity.js';
+import { absenceOf, type Tie, tieThrough } from '../../gateway/catalog/ties.js';
 import { CredentialsService, type SealedCredential } from '../../gateway/credentials/credentials.service.js';
 import { sizeOf } from '../../gateway/decisions/execution.service.js';
 import { NamespacesService } from '../../identity/teams/namespaces.service.js';
@@ -12,7 +12,7 @@ import type { UserEntity } from '../../identity/teams/user.entity.js';
 import { UsersService } from '../../identity/teams/users.service.js';
 import { JsonText } from '../../platform/json/json-text.js';
 import { ownKeyFor, type ProviderKey, ProviderKeyKind } from '../provider-keys/provider-key.kind.js';
-import type { Payment, ProviderState, Tie } from './decision.dto.js';
+import type { Payment, ProviderState } from './decision.dto.js';
 import {
   type Decision,
   type DecisionContent,
@@ -97,8 +97,9 @@ export class DecisionAccess {
 
     const ownKey: SealedCredential | undefined =
       model.type === 'public' ? ownKeyFor(await reads.providerKeys(decision.namespaceId), model) : undefined;
-    const tie: Tie | undefined = isPersonal ? 'personal' : this.tieThrough(model, ownKey);
-    const absence: string | undefined = tie && (await absenceOf(reads, runner, decision, model));
+    const tie: Tie | undefined = isPersonal ? 'personal' : tieThrough(this.credentials, model, ownKey);
+    const isMember = (namespaceId: number): Promise<boolean> => reads.isMember(runner.id, namespaceId);
+    const absence: string | undefined = tie && (await absenceOf(runner, isMember, decision.namespaceId, model));
     if (absence !== undefined) return revoked(`Whoever last saved it ${absence}. ${SAVE_AGAIN}`, tie);
     if (!isOpenTo(runner, model)) {
       return revoked(
@@ -112,11 +113,6 @@ export class DecisionAccess {
     return { status: 'ready', decision, version, question: questionOf(content), model, runner, tie, ownKey, payment };
   }
 
-  private tieThrough(model: Model, ownKey: SealedCredential | undefined): Tie | undefined {
-    if (model.type === 'public' && model.document.spec.allowedUsersEnabled === true) return 'whitelist';
-    return isEmbedded(model) ? undefined : this.credentials.callerDependenceOf(ownKey ?? credentialOf(model));
-  }
-
   private freshReads(): Reads {
     const user: Reads['user'] = once((id) => this.users.getById(id));
     return {
@@ -126,19 +122,6 @@ export class DecisionAccess {
       providerKeys: once((namespaceId) => this.providerKeys.allIn(namespaceId)),
     };
   }
-}
-
-/** Why a decision can no longer run on this user's access, or undefined if it can. */
-async function absenceOf(
-  reads: Reads,
-  { id, isActive }: UserEntity,
-  decision: Decision,
-  model: Model,
-): Promise<string | undefined> {
-  if (!isActive) return 'has been deactivated';
-  if (!(await reads.isMember(id, decision.namespaceId))) return 'has left the team';
-  if (model.type === 'public' || (await reads.isMember(id, model.namespaceId))) return undefined;
-  return `has left the team of the model '${model.name}'`;
 }
 
 function paymentFor(model: Model, ownKey: SealedCredential | undefined): Payment {

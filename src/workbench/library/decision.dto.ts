@@ -1,4 +1,5 @@
 import { ApiExtraModels, ApiProperty, getSchemaPath } from '@nestjs/swagger';
+import { type Tie, TIES } from '../../gateway/catalog/ties.js';
 import { QuestionDto } from '../../gateway/decisions/execution.dto.js';
 import type { NamespaceKind } from '../../identity/teams/namespace.entity.js';
 import { CheckedLater, type FieldOptions, Nested, OneOf, Text, TextList } from '../../platform/validation/fields.js';
@@ -52,10 +53,6 @@ export class AdoptionDto {
   model?: unknown;
 }
 
-const TIES = ['personal', 'whitelist', 'resolver', 'user_placeholder'] as const;
-
-/** Why a decision needs one person's access. */
-export type Tie = (typeof TIES)[number];
 export type Payment = 'none' | 'balance' | 'provider_key';
 export type ProviderState = 'ready' | 'missing_credentials' | 'insufficient_credits';
 

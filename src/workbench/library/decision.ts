@@ -1,4 +1,6 @@
+import type { ModelPointer } from '../../gateway/apps/app.js';
 import type { Model } from '../../gateway/catalog/model.entity.js';
+import type { Tie } from '../../gateway/catalog/ties.js';
 import type { SealedCredential } from '../../gateway/credentials/credentials.service.js';
 import type { Question } from '../../gateway/decisions/question.js';
 import { parseQuestion } from '../../gateway/decisions/request-validator.js';
@@ -7,11 +9,8 @@ import { JsonText } from '../../platform/json/json-text.js';
 import type { Member } from '../../resources/resource-kind.js';
 import type { KindOf } from '../../resources/resource-store.js';
 import type { Resource } from '../../resources/resource.entity.js';
-import type { Payment, SelectedMembersDto, Tie } from './decision.dto.js';
+import type { Payment, SelectedMembersDto } from './decision.dto.js';
 import type { SampleDto } from './sample.dto.js';
-
-/** A model by its place and name, so that one which is deleted and registered again is found again. */
-export type ModelPointer = Pick<Model, 'namespaceId' | 'type' | 'namespace' | 'name'>;
 
 export type Visibility = 'everyone' | SelectedMembersDto;
 

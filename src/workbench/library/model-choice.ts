@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { belongsInCatalog, isOpenTo } from '../../gateway/catalog/access-policy.js';
+import type { ModelPointer } from '../../gateway/apps/app.js';
+import { belongsInCatalog, offeredTo } from '../../gateway/catalog/access-policy.js';
 import { CatalogService } from '../../gateway/catalog/catalog.service.js';
 import { type Model, nameKeyOf } from '../../gateway/catalog/model.entity.js';
 import type { User } from '../../identity/teams/user.entity.js';
@@ -9,7 +10,6 @@ import { parseDto } from '../../platform/validation/parse-dto.js';
 import type { Member } from '../../resources/resource-kind.js';
 import { missingReference } from '../../resources/resource-store.js';
 import { ModelReferenceDto } from './decision.dto.js';
-import type { ModelPointer } from './decision.js';
 import { referenceTo } from './versions/changes.js';
 
 const CATALOG_ID: RegExp = /^[0-9a-f]{64}$/;
@@ -19,9 +19,13 @@ const CATALOG_ID: RegExp = /^[0-9a-f]{64}$/;
 export class ModelChoice {
   constructor(private readonly catalog: CatalogService) {}
 
-  /** The model that a `model` field names, among those that this member may give a decision here. */
-  async choose({ user, namespace }: Member, reference: unknown): Promise<ModelPointer> {
-    const named: Model[] = (await this.named(user, reference)).filter((model) => mayExecute(user, model));
+  /** The model that a `model` field names, among those that this member may give a decision or an App here. */
+  async choose(
+    { user, namespace }: Member,
+    reference: unknown,
+    wanted: (model: Model) => boolean = belongsInCatalog,
+  ): Promise<ModelPointer> {
+    const named: Model[] = offeredTo(user, await this.named(user, reference), wanted);
     const allowed: Model[] = named.filter((model) => suits(namespace, model));
     if (allowed.length === 0 && named.length > 0)
       throw InvalidInput.at(['model'], "must be one of this team's models or a public one");
@@ -34,6 +38,21 @@ export class ModelChoice {
     if (model === undefined)
       throw InvalidInput.at(['model', 'namespace'], 'must say which team: several have a model of that name');
     return { namespaceId: model.namespaceId, type: model.type, namespace: model.namespace, name: model.name };
+  }
+
+  /** The same for one entry of a `models` field. */
+  chooseAt(
+    member: Member,
+    reference: unknown,
+    index: number,
+    wanted?: (model: Model) => boolean,
+  ): Promise<ModelPointer> {
+    return this.choose(member, reference, wanted).catch((error: unknown) => {
+      if (!(error instanceof InvalidInput)) throw error;
+      throw new InvalidInput(
+        error.problems.map((each) => ({ ...each, path: ['models', index, ...each.path.slice(1)] })),
+      );
+    });
   }
 
   /** A `model` field for the first model of the member's catalog that a decision here may have. */
@@ -62,8 +81,4 @@ export class ModelChoice {
 /** Any other model would lend one member's key, or another team's, to everyone in this one. */
 function suits(namespace: Member['namespace'], { type, namespaceId }: Model): boolean {
   return namespace.kind === 'user' || type === 'public' || namespaceId === namespace.id;
-}
-
-function mayExecute(user: User, model: Model): boolean {
-  return isOpenTo(user, model) && belongsInCatalog(model);
 }

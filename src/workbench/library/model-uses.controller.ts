@@ -25,7 +25,7 @@ export class ModelUsesController {
 
   @Get('api/admin/public-models/:id/used-by')
   @AdminOnly()
-  @Operation('The first 100 decisions, of any namespace, that stop without this public model', ModelUsesDto)
+  @Operation('The first 100 decisions and Apps, of any namespace, that stop without this public model', ModelUsesDto)
   async ofPublic(@IdParam('id') id: number): Promise<ModelUsesDto> {
     return { usedBy: await this.uses.ofPublic(id) };
   }

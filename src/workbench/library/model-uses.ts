@@ -1,4 +1,6 @@
 import { Injectable } from '@nestjs/common';
+import { In } from 'typeorm';
+import { AppModelEntity, APPS } from '../../gateway/apps/app.js';
 import { CatalogService } from '../../gateway/catalog/catalog.service.js';
 import { type Model, ModelEntity, nameKeyOf } from '../../gateway/catalog/model.entity.js';
 import { PUBLIC_NAMESPACE_ID } from '../../identity/teams/namespace.entity.js';
@@ -13,8 +15,9 @@ import { ResourcesService, type Scope } from '../../resources/resources.service.
 import { type Decision, DECISIONS } from './decision.js';
 
 const MAX_PUBLIC_USES: number = 100;
+const IS_GRANTED: string = 'g.appId = r.id AND g.modelNamespaceId = :namespaceId AND g.nameKey = :nameKey';
 
-/** The decisions on one model. They point to it by name, so no stored reference lists them. */
+/** The decisions and Apps on one model. They point to it by name, so no stored reference lists them. */
 @Injectable()
 export class ModelUses {
   constructor(
@@ -31,9 +34,18 @@ export class ModelUses {
     const decisions: Decision[] = (await this.resources.list(DECISIONS, scope))
       .map(({ resource }) => resource)
       .filter(({ state }) => state.model.namespaceId === namespace.id && nameKeyOf(state.model.name) === model.nameKey);
-    const bindings: UseDto[] = (await this.store.usesOfAll(decisions)).flat().filter(({ kind }) => kind === 'Binding');
+    const throughThem: UseDto[] = (await this.store.usesOfAll(decisions))
+      .flat()
+      .filter(({ kind }) => kind !== 'Dataset');
+    const apps: ResourceEntity[] = await this.database.read
+      .createQueryBuilder(ResourceEntity, 'r')
+      .innerJoin(AppModelEntity, 'g', IS_GRANTED, model)
+      .where({ namespaceId: namespace.id })
+      .getMany();
     return [
-      ...new Map([...decisions, ...bindings].map(({ kind, name }) => [`${kind} ${name}`, { kind, name }])).values(),
+      ...new Map(
+        [...decisions, ...apps, ...throughThem].map(({ kind, name }) => [`${kind} ${name}`, { kind, name }]),
+      ).values(),
     ];
   }
 
@@ -42,18 +54,19 @@ export class ModelUses {
     const { read } = this.database;
     const model: Model | null = await read.findOneBy(ModelEntity, { id, namespaceId: PUBLIC_NAMESPACE_ID });
     if (model === null) throw notFound('Public model not found');
-    const rows: { holder: string; name: string }[] = await read
+    const rows: (UseDto & { holder: string })[] = await read
       .createQueryBuilder(ResourceEntity, 'r')
       .leftJoin(TeamEntity, 't', 't.id = r.namespaceId')
       .leftJoin(UserEntity, 'u', 'u.namespaceId = r.namespaceId')
-      .select(['COALESCE(t.name, u.userName) AS holder', 'r.name AS name'])
-      .where({ kind: DECISIONS.name })
-      .andWhere("r.state ->> '$.model.type' = 'public' AND LOWER(r.state ->> '$.model.name') = LOWER(:name)", {
-        name: model.name,
-      })
+      .leftJoin(AppModelEntity, 'g', IS_GRANTED, model)
+      .select(['COALESCE(t.name, u.userName) AS holder', 'r.kind AS kind', 'r.name AS name'])
+      .where({ kind: In([DECISIONS.name, APPS.name]) })
+      .andWhere(
+        "(g.appId IS NOT NULL OR r.state ->> '$.model.type' = 'public' AND LOWER(r.state ->> '$.model.name') = LOWER(:name))",
+      )
       .orderBy('r.id')
       .limit(MAX_PUBLIC_USES)
       .getRawMany();
-    return rows.map(({ holder, name }) => ({ kind: DECISIONS.name, name: `${holder}/${name}` }));
+    return rows.map(({ holder, kind, name }) => ({ kind, name: `${holder}/${name}` }));
   }
 }

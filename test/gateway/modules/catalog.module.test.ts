@@ -42,6 +42,6 @@ it("lists by name, and defaults to the first team's model before the embedded on
     modelRow({ name: 'c', type: 'group', namespaceId: 9 }),
     modelRow({ name: 'b', type: 'group', namespaceId: 8 }),
   ]);
-  const { defaultModel, models } = await module.get(CatalogController).list(USER);
+  const { defaultModel, models } = await module.get(CatalogController).list({ user: USER });
   expect([defaultModel, ...models.map(({ id }) => id)]).toEqual(['id of c', 'id of b', 'id of c', 'id of a']);
 });

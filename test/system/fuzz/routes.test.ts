@@ -12,7 +12,7 @@ const { verdict, receiver, attempt, takeFindings } = useFuzzedServer();
 const LAST = [
   /^PUT/,
   /^POST .*(restore|copy-examples|renew-secrets|api\/auth|leave)/,
-  /^DELETE .*(rows|shadow|experiments|drafts|members)/,
+  /^DELETE .*(rows|shadow|experiments|drafts|members|questions)/,
   /^DELETE .*namespaces/,
   /transfer-ownership/,
   /^DELETE/,
@@ -116,7 +116,12 @@ it(
     verdict.provider.handle((call) => (verdict.provider.calls.pop(), answerPlainly(call)));
     // A key, since the admin's logins may be ended on the way.
     const admin = new Client(verdict.url, (await succeeded(world.owner.post('/api/api-keys', { name: 'fuzz' }))).key);
-    const callers = { mcp: world.helper.client, replies: world.desk.client, leave: world.outsider };
+    const callers = {
+      mcp: world.helper.client,
+      replies: world.desk.client,
+      leave: world.outsider,
+      feedback: world.app,
+    };
     const callerOf = ({ path }) => callers[path.split('/').at(-1)] ?? admin;
 
     const document = await succeeded(admin.get('/docs-json'));

@@ -21,7 +21,7 @@ const tool = (name, args) => ({ jsonrpc: '2.0', id: 1, method: 'tools/call', par
 export function validBodies(verdict, world) {
   const name = verdict.uniqueName('fuzzed');
   const model = verdict.modelDocument({ spec: { price: { input: 1 } }, env: { custom_headers: { 'x-a': 'b' } } });
-  const ask = { model: world.priced.id, state: { note: 'Stuck' }, questions: QUESTIONS };
+  const ask = { model: world.priced.id, state: { note: 'Stuck' }, questions: QUESTIONS, metadata: { order: 1 } };
   const resources = (kind, ...specs) => specs.map((spec) => manifest(kind, name, spec));
   const target = { answers: [true], precision: 0.8 };
   const bot = { use: 'shared_bot', connector: 'chat', channels: [name], channelDefaults: { [name]: 'desk' }, ...CHAIN };
@@ -31,7 +31,7 @@ export function validBodies(verdict, world) {
     ChangePasswordDto: [{ current_password: PASSWORD, new_password: PASSWORD }],
     CreateUserDto: [{ user_name: name, password: PASSWORD }],
     UpdateUserDto: [{ is_active: true, role: 'user' }],
-    CreateApiKeyDto: [{ name }],
+    CreateApiKeyDto: [{ name, scope: 'execute', expires_at: '2099-01-01T00:00:00Z' }],
     CreateGroupDto: [{ name }, { name: `${world.namespace}-above/${name}` }],
     UpdateGroupDto: [{ description: 'Ours' }],
     TransferDto: [{ new_owner_user_id: world.owner.id }],
@@ -85,6 +85,18 @@ export function validBodies(verdict, world) {
       { webhook: { url: world.desk.url }, decisions: ['needs-reply'] },
       { daemon: 'laptop' },
     ),
+    AppDto: resources('App', {
+      models: [world.priced.name, { name: world.model.name, type: 'group' }],
+      decisions: ['needs-reply'],
+      budget: { dollars: 5, calls: 1000, period: 'week' },
+      rateLimit: { perMinute: 600 },
+      keepText: 0.5,
+      expiresAt: '2099-01-01',
+    }),
+    RenewalDto: [{ graceSeconds: 60 }],
+    SendFeedbackDto: [{ request_id: world.call.requestId, question: 'risk', label: true }],
+    SaveQuestionDto: [{ name, model: world.model.id }],
+    CheckThresholdDto: [{ answers: [true], threshold: 0.6 }],
     DaemonDto: resources('Daemon', { description: 'Mine' }),
     DatasetDto: resources('Dataset', { decision: 'needs-reply' }),
     ProviderKeyDto: resources(

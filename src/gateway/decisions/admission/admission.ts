@@ -4,6 +4,7 @@ import { overloaded, rateLimited } from '../../../platform/errors/api-error.js';
 import { Metrics } from '../../../platform/metrics/metrics.js';
 import { WindowCounts } from '../../../platform/redis/window-counts.js';
 import { Settings } from '../../../platform/settings/settings.js';
+import type { CallingApp } from '../../apps/app.js';
 import type { Model } from '../../catalog/model.entity.js';
 import { rateLimitOf } from '../../catalog/rate-limit.js';
 import { Capacity, type ReleasePlace } from './capacity.js';
@@ -35,12 +36,12 @@ export class Admission {
    * Counts a call against every limit, or against none. The result takes it back, if the call is not made after all.
    * `model` is the one whose key is spent: a call with some other key counts against its caller alone.
    */
-  async count(caller: User, model: Model | undefined, priority: Priority): Promise<() => void> {
+  async count(caller: User, model: Model | undefined, priority: Priority, app?: CallingApp): Promise<() => void> {
     const taken: Limit[] = [];
     const takeBack = (): void => {
       for (const [holder, perMinute] of taken) this.permits.giveBack(holder, perMinute);
     };
-    for (const limit of this.limitsOn(caller, model)) {
+    for (const limit of this.limitsOn(caller, model, app)) {
       const [holder, perMinute, subject] = limit;
       const waitMs: number = await this.permits[priority === 'experiment' ? 'takeSpare' : 'take'](holder, perMinute);
       if (waitMs > 0) {
@@ -63,8 +64,14 @@ export class Admission {
   }
 
   /** Both steps, for a caller's request that is no execution. */
-  async admit(caller: User, model: Model | undefined, endpoint: string, characters: number): Promise<ReleasePlace> {
-    const takeBack: () => void = await this.count(caller, model, 'caller');
+  async admit(
+    caller: User,
+    model: Model | undefined,
+    endpoint: string,
+    characters: number,
+    app?: CallingApp,
+  ): Promise<ReleasePlace> {
+    const takeBack: () => void = await this.count(caller, model, 'caller', app);
     try {
       return await this.enter(endpoint, characters, { priority: 'caller', namespaceId: caller.namespaceId });
     } catch (error: unknown) {
@@ -73,9 +80,10 @@ export class Admission {
     }
   }
 
-  private limitsOn(caller: User, model: Model | undefined): Limit[] {
+  private limitsOn(caller: User, model: Model | undefined, app: CallingApp | undefined): Limit[] {
     const { VERDICT_USER_CALLS_PER_MINUTE: forUser, VERDICT_MODEL_CALLS_PER_MINUTE: forModel } = this.settings;
     const limits: Limit[] = [[`user:${caller.id}`, forUser, 'each user']];
+    if (app?.spec.rateLimit) limits.unshift([`app:${app.id}`, app.spec.rateLimit.perMinute, 'this App']);
     if (model === undefined) return limits;
 
     const { perMinute, perUserPerMinute } = rateLimitOf(model);

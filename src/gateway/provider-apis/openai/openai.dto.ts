@@ -1,5 +1,6 @@
 import { ApiProperty, type ApiPropertyOptions, PickType } from '@nestjs/swagger';
 import { CheckedLater, type FieldOptions, NestedList, OneOf, Text } from '../../../platform/validation/fields.js';
+import { MetadataField } from '../../decisions/calls/metadata.js';
 import { ExecutionDto } from '../../decisions/execution.dto.js';
 import { MAX_LEVELS, MAX_OPTIONS, MAX_QUESTIONS } from '../../decisions/request-validator.js';
 import { ModelReference } from '../sdk-call.js';
@@ -38,6 +39,7 @@ export class OpenAiRequestDto {
   @CheckedLater(TEXT_OR_LIST, { description: 'Text, or user messages of `input_text` and `input_json` parts' })
   input!: unknown;
   @NestedList(OpenAiQuestionDto, { maxItems: MAX_QUESTIONS }) questions!: OpenAiQuestionDto[];
+  @MetadataField() metadata?: object;
   @CheckedLater({ type: String }, DROPPED) safety_identifier?: unknown;
   @CheckedLater({ type: String }, DROPPED) prompt_cache_key?: unknown;
   @CheckedLater({ type: Object, additionalProperties: true }, DROPPED) prompt_cache_options?: unknown;

@@ -1,4 +1,5 @@
 import type { MigrationInterface } from 'typeorm';
+import { Apps1798000000032 } from './apps.js';
 import { Audit1798000000010 } from './audit.js';
 import { Billing1798000000003 } from './billing.js';
 import { ConnectorFailures1798000000013 } from './connector-failures.js';
@@ -34,4 +35,5 @@ export const MIGRATIONS: readonly (new () => MigrationInterface)[] = [
   RevokedKeys1798000000015,
   DeliveryStories1798000000030,
   HourlyTallies1798000000031,
+  Apps1798000000032,
 ];

@@ -29,6 +29,8 @@ export interface NewEvaluation extends Omit<EvaluationDetail, 'context' | 'daemo
   readonly asked?: Asked;
   /** What the list shows the first line of. By default, the subject's title or the message. */
   readonly title?: string;
+  /** For an App's call whose text is not kept. */
+  readonly withholdsText?: boolean;
 }
 
 @Injectable()
@@ -51,7 +53,7 @@ export class EvaluationRecorder {
   /** Takes the caller's transaction, so that an evaluation and what follows from it are stored together or not at all. */
   async record(transaction: Transaction, made: NewEvaluation): Promise<Evaluation> {
     const { namespaceId, asked, verdict, situation, conditions, observed, isHeld } = made;
-    const { keepsText } = await this.settings.of(namespaceId, transaction);
+    const keepsText: boolean = !made.withholdsText && (await this.settings.of(namespaceId, transaction)).keepsText;
     const { state: _state, history: _history, ...context } = asked?.context ?? { state: undefined, history: undefined };
     const evaluation: EvaluationEntity = await insertRow(transaction, EvaluationEntity, {
       namespaceId,
@@ -108,5 +110,6 @@ function headlineOf(state: unknown): string | undefined {
 }
 
 export function firstLine(text: string = ''): string | null {
-  return /^\P{Cc}{1,80}/u.exec(text.trimStart())?.[0].toWellFormed() ?? null;
+  const line: string | undefined = /^\P{Cc}{1,81}/u.exec(text.trimStart())?.[0].toWellFormed();
+  return line?.replace(/^(.{79}).{2}$/su, '$1…') ?? null;
 }

@@ -1,10 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { IsNull, Not } from 'typeorm';
+import { TEXT_POLICIES, type TextPolicy } from '../../../gateway/decisions/calls/app-calls.js';
 import { NamespacesService } from '../../../identity/teams/namespaces.service.js';
 import { audit, type AuditSubject } from '../../../platform/audit/audit.js';
 import { Database, type Reader } from '../../../platform/database/database.js';
 import { findRows } from '../../../platform/database/rows.js';
 import { InvalidInput } from '../../../platform/errors/invalid-input.js';
+import { Extends } from '../../../platform/extensions.js';
 import { Settings } from '../../../platform/settings/settings.js';
 import type { Scope } from '../../../resources/resources.service.js';
 import { HistorySettingsEntity } from './evaluation.entity.js';
@@ -15,7 +17,8 @@ const DEFAULTS: HistorySettings = { retentionDays: null, keepsText: true };
 
 /** What a namespace keeps of its traffic, and for how long. */
 @Injectable()
-export class HistorySettingsService {
+@Extends(TEXT_POLICIES)
+export class HistorySettingsService implements TextPolicy {
   constructor(
     private readonly database: Database,
     private readonly namespaces: NamespacesService,
@@ -24,6 +27,10 @@ export class HistorySettingsService {
 
   async of(namespaceId: number, reader: Reader = this.database.read): Promise<HistorySettings> {
     return (await findRows(reader, HistorySettingsEntity, 'namespace_id = ?', [namespaceId]))[0] ?? DEFAULTS;
+  }
+
+  async keepsText(namespaceId: number): Promise<boolean> {
+    return (await this.of(namespaceId)).keepsText;
   }
 
   async get({ user, namespace }: Scope): Promise<HistorySettings> {

@@ -1,7 +1,9 @@
+import type { ModelPointer } from '../../../gateway/apps/app.js';
 import { fieldName, type FieldPath } from '../../../platform/errors/invalid-input.js';
 import { JsonText } from '../../../platform/json/json-text.js';
 import { readableText } from '../../../platform/json/readable-text.js';
-import type { DecisionContent, ModelPointer } from '../decision.js';
+import type { ModelReferenceDto } from '../decision.dto.js';
+import type { DecisionContent } from '../decision.js';
 
 export interface Change {
   readonly field: string;
@@ -23,7 +25,7 @@ export function changesBetween(before: DecisionContent, after: DecisionContent):
 }
 
 /** A `model` field that names this model and no other. */
-export function referenceTo({ name, type, namespace }: ModelPointer): object {
+export function referenceTo({ name, type, namespace }: ModelPointer): ModelReferenceDto {
   return type === 'group' ? { name, type, namespace } : { name, type };
 }
 

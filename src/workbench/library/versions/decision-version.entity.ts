@@ -1,5 +1,6 @@
 import { Column, Entity, PrimaryGeneratedColumn } from 'typeorm';
-import type { DecisionContent, ModelPointer } from '../decision.js';
+import type { ModelPointer } from '../../../gateway/apps/app.js';
+import type { DecisionContent } from '../decision.js';
 
 /** Never changed. It outlives its decision for as long as an evaluation refers to it. */
 @Entity('decision_versions')
