@@ -75,10 +75,10 @@ it('credits 1,000 as a thousand, once, though the reply is lost', async () => {
   await page.getByRole('row', { name: new RegExp(`${team} Balance.*Topped up Amount: \\$1,000.00 admin`) }).waitFor();
 });
 
-it('says which binding an edit stops, and what a deleted model or decision is needed for', async () => {
+it('says which binding an edit or a restore stops, and what a deleted model or decision is needed for', async () => {
   const team = await trafficTeam(verdict, receiver);
   await team.agent('desk');
-  await team.decision('triage', { question: CHOICE });
+  const { path, spec } = await team.decision('triage', { question: CHOICE });
   const rules = { list: [{ when: { thresholds: { repair: 0.5 } }, then: { agent: 'desk' } }] };
   await team.create('Binding', 'help', {
     use: 'shared_bot',
@@ -95,6 +95,16 @@ it('says which binding an edit stops, and what a deleted model or decision is ne
   await press(page, 'Save, and stop a binding');
   await page.getByText('A binding is stopped').waitFor();
   await screenshots(page, 'binding-stopped');
+
+  await succeeded(team.owner.put(path, { spec }));
+  await page.getByRole('tab', { name: 'Versions' }).click();
+  await page.getByText('A binding is stopped').waitFor({ state: 'detached' });
+  await press(page, 'Restore v2');
+  await dialog.getByText('Binding help').waitFor();
+  await succeeded(team.owner.put(path, { spec: { ...spec, description: 'Saved meanwhile' } }));
+  await press(dialog, 'Restore');
+  await page.getByText('Someone saved a change in the meantime').waitFor();
+  await dialog.waitFor({ state: 'detached' });
 
   await press(page, 'Delete triage');
   await dialog.getByText('Binding help').waitFor();

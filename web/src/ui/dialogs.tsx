@@ -3,10 +3,11 @@ import { modals } from '@mantine/modals';
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { Trash2 } from 'lucide-react';
 import { type ReactNode, useId } from 'react';
+import { hasCode } from '../api/failure';
 import { refresh } from '../api/queries';
 import { type CommonWords, useCommonWords } from '../language/words';
-import { useSingleMutation } from './action';
-import { Failure } from './failure';
+import { notify, useSingleMutation } from './action';
+import { Failure, messageOf } from './failure';
 import { IconButton } from './icon-button';
 import { Loading } from './loaded';
 import { StopList, type Stops } from './stops';
@@ -54,6 +55,12 @@ function Confirm({ consequence, stops, label, isHarmless, send, onDone }: Confir
       closeDialog();
       await onDone?.();
       await refresh();
+    },
+    onError: (refusal) => {
+      if (!hasCode(refusal, 'stale_version')) return;
+      // The dialog would send the same old version again, and it hides the change that is to be looked over.
+      closeDialog();
+      notify(messageOf(refusal, t), 'yellow');
     },
   });
   return (

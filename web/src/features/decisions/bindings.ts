@@ -16,19 +16,21 @@ export function useBindingsOf({ status: { usedBy } }: Decision): Binding[] {
   return data.filter(({ metadata }) => names.includes(metadata.name));
 }
 
-/** The bindings whose rules fit the saved question but not the edited one, by the server's own check. */
 export function useBindingsStoppedBy(decision: Decision, edited: QuestionDraft): Stop[] {
   const bindings: Binding[] = useBindingsOf(decision);
   const shape: QuestionShape | undefined = bindings.length > 0 ? shapeOfDraft(edited) : undefined;
-  if (shape === undefined) return [];
+  return shape === undefined ? [] : bindingsStoppedBy(shape, decision, bindings);
+}
 
+/** The bindings whose rules fit the saved question but not one of this shape, by the server's own check. */
+export function bindingsStoppedBy(shape: QuestionShape, decision: Decision, bindings: readonly Binding[]): Stop[] {
   function stopsFitting(chain: Chain): boolean {
     const asking: string[] = [...stepsOf(chain)].flatMap(([id, step]) =>
       step.decision === decision.metadata.name ? [id] : [],
     );
     const all = (each: QuestionShape): Shapes => new Map(asking.map((id) => [id, each]));
     const saved: Shapes = all(shapeOf(decision.spec.question));
-    return reviewProblems(chain, saved, all(shape!)).length > reviewProblems(chain, saved, saved).length;
+    return reviewProblems(chain, saved, all(shape)).length > reviewProblems(chain, saved, saved).length;
   }
   return bindings
     .filter(({ spec, status }) => status.state !== 'needs_review' && stopsFitting(spec as unknown as Chain))

@@ -3,12 +3,15 @@ import { History } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api, type Schemas } from '../../api/client';
 import { useFormats } from '../../language/formats';
+import { shapeOf } from '../../resources/answers';
 import { useSession } from '../../session/session';
 import { confirmAction } from '../../ui/dialogs';
 import { IconButton } from '../../ui/icon-button';
 import { Named } from '../../ui/named';
+import type { Stop, Stops } from '../../ui/stops';
 import { PagedTable, RowActions } from '../../ui/table';
-import { useDecision, useOpenDecision } from './decision';
+import { type Binding, bindingsStoppedBy, useBindingsOf } from './bindings';
+import { type Decision, useDecision, useOpenDecision } from './decision';
 import { VersionDiff } from './version-diff';
 import { useWords, type Words } from './words';
 
@@ -16,18 +19,22 @@ export function VersionsTab(): ReactNode {
   const t: Words = useWords();
   const { time } = useFormats();
   const { namespace, can } = useSession();
+  const decision: Decision = useDecision();
   const {
     metadata: { name, resourceVersion },
     status: { version: current },
-  } = useDecision();
+  } = decision;
+  const bindings: Binding[] = useBindingsOf(decision);
   // The list below is read afresh as this tab opens, so what it calls current must be too.
   useOpenDecision(name);
   const [chosen, choose] = useState<number>();
   const shown: number = chosen ?? current;
 
-  const restore = (version: number): void =>
+  function restore({ version, question }: Schemas['VersionDto']): void {
+    const stopped: Stop[] = bindingsStoppedBy(shapeOf(question), decision, bindings);
     confirmAction(t.confirmRestore(version), {
       consequence: t.restoreHint,
+      stops: stopped.length > 0 ? (): Promise<Stops> => Promise.resolve({ items: stopped }) : undefined,
       label: t.restore,
       send: () =>
         api.POST('/api/v1/namespaces/{namespace}/decisions/{name}/versions/{version}/restore', {
@@ -36,6 +43,7 @@ export function VersionsTab(): ReactNode {
         }),
       onDone: () => choose(undefined),
     });
+  }
 
   return (
     <SimpleGrid cols={{ base: 1, lg: 2 }} style={{ alignItems: 'start' }}>
@@ -67,16 +75,16 @@ export function VersionsTab(): ReactNode {
             {
               title: t.actions,
               right: true,
-              cell: ({ version }) => (
+              cell: (row) => (
                 <RowActions>
-                  {can('update') && version !== current && (
-                    <IconButton icon={History} label={`${t.restore} v${version}`} onClick={() => restore(version)} />
+                  {can('update') && row.version !== current && (
+                    <IconButton icon={History} label={`${t.restore} v${row.version}`} onClick={() => restore(row)} />
                   )}
                   <Button
                     size="compact-xs"
-                    variant={version === shown ? 'light' : 'subtle'}
-                    aria-pressed={version === shown}
-                    onClick={() => choose(version)}
+                    variant={row.version === shown ? 'light' : 'subtle'}
+                    aria-pressed={row.version === shown}
+                    onClick={() => choose(row.version)}
                   >
                     {t.changes}
                   </Button>
