@@ -39,6 +39,7 @@ it('opens on what needs attention, and leads to held messages and dead letters, 
   await attention.getByText('The binding gate cannot judge').waitFor();
   await attention.getByText('Messages held by gate: 3').waitFor();
   await region(page, 'Traffic').getByRole('heading', { name: 'Latency' }).waitFor();
+  await region(page, 'Traffic').getByText('CostUnknown').waitFor();
 
   await link(attention, 'Review them').click();
   await row(page, /First.*Waits for a repair.*The binding needs review/).waitFor();
@@ -132,6 +133,13 @@ it('says what happened: a missed threshold, an observed verdict, an outage, and 
   await link(page, 'Half answered').click();
   await page.getByText('Not counted: another step had no answer').waitFor();
   expect(await page.getByText('No rule matched').count()).toBe(0);
+
+  await goTo(page, 'Decisions');
+  await link(page, 'needs-reply').click();
+  await page.getByRole('tab', { name: 'Use', exact: true }).click();
+  await row(page, /chatter.*Skipped Observed only/).waitFor();
+  await link(row(page, /The provider failed Unavailable/), 'An outage').click();
+  await page.waitForURL(/routing\/events/);
 
   await edit(team.owner, { path: `${team.base}/bindings/bot` }, { defaultAgent: null });
   const { eventId } = await succeeded(team.send('Refused billing', { channel: 'bot' }));

@@ -3,11 +3,10 @@ import { Route } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { api, dataOf, type Schemas } from '../../api/client';
+import { addressOfEvaluation, AnswerCell, OutcomeCell } from '../../records/evaluation-cells';
 import { useSession } from '../../session/session';
-import { AnswerSummary } from '../../ui/answer';
 import { Empty } from '../../ui/empty';
 import { Named } from '../../ui/named';
-import { OutcomeBadge } from '../../ui/outcome-badge';
 import { Section } from '../../ui/section';
 import { CursorTable, DataTable } from '../../ui/table';
 import { Time } from '../../ui/time';
@@ -19,14 +18,9 @@ export function UseTab(): ReactNode {
   const { namespace, can } = useSession();
   const {
     metadata: { name: decision },
-    spec: { question },
     status,
   } = useDecision();
   const filter: string = new URLSearchParams({ decision }).toString();
-  const answerIn = ({ steps }: Schemas['EvaluationDto']): ReactNode => {
-    const { answer, version } = steps.find((step) => step.decision === decision) ?? {};
-    return answer && <AnswerSummary answer={answer} question={version === status.version ? question : undefined} />;
-  };
   // History is found by name, and what is older than this decision was a deleted namesake's.
   async function loadOwn(query: { cursor?: number; limit: number }): Promise<{ data: Schemas['EvaluationPageDto'] }> {
     const { items, nextCursor } = await dataOf(
@@ -79,12 +73,19 @@ export function UseTab(): ReactNode {
           columns={[
             {
               title: t.message,
-              cell: ({ id, title, binding, askedBy }) => (
-                <Named name={title ?? `#${id}`} to={`/evaluations/${id}`} detail={binding ?? askedBy} />
-              ),
+              cell: (evaluation): ReactNode => {
+                const { id, title, binding, askedBy } = evaluation;
+                return (
+                  <Named name={title ?? `#${id}`} to={addressOfEvaluation(evaluation)} detail={binding ?? askedBy} />
+                );
+              },
             },
-            { title: t.answer, wide: true, cell: answerIn },
-            { title: t.outcome, cell: ({ outcome }) => <OutcomeBadge outcome={outcome} /> },
+            {
+              title: t.answer,
+              wide: true,
+              cell: (evaluation) => <AnswerCell evaluation={evaluation} decision={decision} />,
+            },
+            { title: t.outcome, cell: (evaluation) => <OutcomeCell evaluation={evaluation} /> },
             { title: t.time, wide: true, right: true, cell: ({ createdAt }) => <Time at={createdAt} /> },
           ]}
         />

@@ -2,16 +2,14 @@ import { Badge, Button, Group, Paper, Text } from '@mantine/core';
 import { ListChecks, Search } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import type { UnavailableReason } from '../../../../src/workbench/rules/result';
 import { api, type Schemas } from '../../api/client';
-import { EffectBadges, Recipients } from '../../records/effect';
-import { useWords as useRecordWords } from '../../records/words';
-import { LinkTo } from '../../resources/links';
-import { namesOf, type Resource, useResources } from '../../resources/resources';
+import { Recipients } from '../../records/effect';
+import { addressOfEvaluation, AnswerCell, OutcomeCell } from '../../records/evaluation-cells';
+import { namesOf, useResources } from '../../resources/resources';
 import { useSession } from '../../session/session';
-import { AnswerSummary } from '../../ui/answer';
 import { Empty } from '../../ui/empty';
 import { Filter, optionsOf, useFilter } from '../../ui/filter';
+import { Named } from '../../ui/named';
 import { Page } from '../../ui/page';
 import { type Column, CursorTable } from '../../ui/table';
 import { Time } from '../../ui/time';
@@ -80,26 +78,14 @@ function columnsIn(t: Words): Column<Evaluation>[] {
   return [
     {
       title: t.message,
-      cell: ({ id, eventId, title, source, binding, steps }) => (
-        <>
-          <LinkTo kind={eventId === null ? 'evaluation' : 'story'} name={eventId ?? id}>
-            {title || t.numbered(id)}
-          </LinkTo>
-          <Text size="xs" c="dimmed" lineClamp={1}>
-            {[t.sources[source], binding ?? steps[0]?.decision].filter(Boolean).join(' · ')}
-          </Text>
-        </>
-      ),
+      cell: (evaluation): ReactNode => {
+        const { id, title, source, binding, steps } = evaluation;
+        const detail: string = [t.sources[source], binding ?? steps[0]?.decision].filter(Boolean).join(' · ');
+        return <Named name={title || t.numbered(id)} to={addressOfEvaluation(evaluation)} detail={detail} />;
+      },
     },
-    {
-      title: t.outcome,
-      cell: (evaluation) => (
-        <Group gap={4}>
-          <EffectBadges effect={evaluation} />
-        </Group>
-      ),
-    },
-    { title: t.answer, wide: true, cell: (evaluation) => <FirstAnswer evaluation={evaluation} /> },
+    { title: t.outcome, cell: (evaluation) => <OutcomeCell evaluation={evaluation} /> },
+    { title: t.answer, wide: true, cell: (evaluation) => <AnswerCell evaluation={evaluation} /> },
     {
       title: t.wentTo,
       wide: true,
@@ -112,20 +98,4 @@ function columnsIn(t: Words): Column<Evaluation>[] {
     },
     { title: t.time, wide: true, right: true, cell: ({ createdAt }) => <Time at={createdAt} /> },
   ];
-}
-
-/** The first step's answer, or why the evaluation has none. */
-function FirstAnswer({ evaluation: { steps, reason: cause, createdAt } }: { evaluation: Evaluation }): ReactNode {
-  const { noAnswer, reason: explained } = useRecordWords();
-  const { data: decisions } = useResources('decisions');
-  if (steps.length === 0) return <Text c="dimmed">{cause && explained(cause)}</Text>;
-  const failed: string | undefined = steps.find(({ reached, reason }) => reached && reason)?.reason;
-  if (failed !== undefined) return <Text c="dimmed">{noAnswer[failed as UnavailableReason]}</Text>;
-
-  const { answer, decision, version } = steps[0]!;
-  // A list leaves questions out. The saved one names a score's levels, if it is still the one that was asked.
-  const asked: Resource<'decisions'> | undefined = decisions?.find(
-    ({ metadata, status }) => metadata.name === decision && status.version === version && status.createdAt <= createdAt,
-  );
-  return answer && <AnswerSummary answer={answer} question={asked?.spec.question} />;
 }

@@ -70,7 +70,11 @@ function Headlines({ evaluations, outcomes, medianMs, p95Ms, cost, unpriced }: S
           value: `${number(medianMs)} ms`,
           note: `${t.p95} ${number(p95Ms!)} ms`,
         },
-        { label: t.cost, value: dollars(cost), note: unpriced > 0 ? t.unpriced(number(unpriced)) : undefined },
+        {
+          label: t.cost,
+          value: cost === 0 && unpriced > 0 ? t.unknown : dollars(cost),
+          note: unpriced > 0 ? t.unpriced(number(unpriced)) : undefined,
+        },
       ]}
     />
   );

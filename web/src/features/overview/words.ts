@@ -38,7 +38,8 @@ const en = {
   p95: '95th percentile',
   medianLatency: 'Median latency',
   cost: 'Cost',
-  unpriced: (count: string): string => `Without ${count} of unknown cost`,
+  unknown: 'Unknown',
+  unpriced: (count: string): string => `Evaluations of unknown cost: ${count}`,
 };
 
 const zh: typeof en = {
@@ -79,7 +80,8 @@ const zh: typeof en = {
   p95: '95 分位',
   medianLatency: '延迟中位数',
   cost: '费用',
-  unpriced: (count) => `不含 ${count} 次费用未知的评估`,
+  unknown: '未知',
+  unpriced: (count) => `${count} 次评估的费用未知`,
 };
 
 export type Words = WordsWith<typeof en>;
