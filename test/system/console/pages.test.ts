@@ -2,12 +2,10 @@ import { succeeded } from '../../support/client.js';
 import { CHOICE, PROVIDER_KEY, useVerdict } from '../../support/verdict.js';
 import { createResource, namespacePath } from '../../support/workbench.js';
 import { useBrowser } from './browser.js';
-import { MARKUP, SEGMENT, sweep } from './sweep.js';
+import { LONG, MARKUP, SEGMENT, sweep } from './sweep.js';
 
 const verdict = useVerdict();
 const { open } = useBrowser(verdict);
-
-const LONG = 'customer_support_escalations_for_enterprise_accounts_in_europe_and_asia';
 
 /** A team in which everything that can be named, described or labelled is markup, or one long word. */
 async function teamOfMarkup() {
@@ -83,5 +81,5 @@ it('shows markup as text on each page, which fits a phone and has no serious vio
     retention: '/settings/retention',
     password: '/settings/password',
   };
-  await sweep(open, verdict.admin, namespace, addresses, unnamed, { tablesFit: true });
+  await sweep(open, verdict.admin, namespace, addresses, unnamed);
 });

@@ -3,12 +3,13 @@ import { screenshots, seriousViolations, settled } from './browser.js';
 // If it were read as markup it would make an element, and the policy's refusal of its handler would fail the test.
 export const MARKUP = '<img src=x onerror=alert(1)></b>';
 export const SEGMENT = encodeURIComponent(MARKUP);
+export const LONG = 'customer_support_escalations_for_enterprise_accounts_in_europe_and_asia';
 
 /**
- * Checks each page with axe and at a phone's width. Those of `addresses` must show `MARKUP` as text. With `tablesFit`,
- * no table may need scrolling sideways.
+ * Checks each page with axe and at a phone's width. Those of `addresses` must show `MARKUP` as text, and no table may
+ * need scrolling sideways.
  */
-export async function sweep(open, user, namespace, addresses, unnamed = {}, { tablesFit = false } = {}) {
+export async function sweep(open, user, namespace, addresses, unnamed = {}) {
   const page = await open(user, `/models?namespace=${namespace}`, {
     locale: process.env.VERDICT_SCREENSHOT_LOCALE ?? 'en-US',
   });
@@ -22,10 +23,10 @@ export async function sweep(open, user, namespace, addresses, unnamed = {}, { ta
     expect(await page.locator('img[src=x]').count(), name).toBe(0);
     await screenshots(page, name);
 
-    if (tablesFit) expect.soft(await tablesCutOff(page), name).toEqual([]);
+    expect.soft(await tablesCutOff(page), name).toEqual([]);
     await page.setViewportSize({ width: 390, height: 800 });
     await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth), { message: name }).toBe(390);
-    if (tablesFit) expect.soft(await tablesCutOff(page), `${name}, on a phone`).toEqual([]);
+    expect.soft(await tablesCutOff(page), `${name}, on a phone`).toEqual([]);
     await page.setViewportSize(wide);
   }
 }

@@ -3,7 +3,7 @@ import { succeeded } from '../../support/client.js';
 import { eventually, trafficTeam, useReceiver } from '../../support/traffic.js';
 import { CHOICE, SCORE, useVerdict } from '../../support/verdict.js';
 import { useBrowser } from './browser.js';
-import { MARKUP, SEGMENT, sweep } from './sweep.js';
+import { LONG, MARKUP, SEGMENT, sweep } from './sweep.js';
 
 const verdict = useVerdict();
 const receiver = useReceiver();
@@ -46,6 +46,8 @@ async function busyTeamOfMarkup() {
   await team.say(MARKUP, { channel: 'held' });
 
   const dataset = await create('Dataset', MARKUP, { decision: MARKUP, description: MARKUP });
+  await team.decision(LONG);
+  await create('Dataset', LONG, { decision: LONG });
   const rows = times(4, (index) => [`0.${2 * index + 2} ${MARKUP}`, index % 2 ? MARKUP : 'other']);
   await succeeded(owner.post(`${dataset.path}/rows`, labelled(rows)));
   const other = await verdict.addModel(owner, { namespace: team.namespace, name: MARKUP });
@@ -85,5 +87,5 @@ it('shows markup as text on each page of routing, evaluations and the lab, with 
     drift: '/lab/live',
     shadow: `/lab/live/${SEGMENT}`,
   };
-  await sweep(open, owner, namespace, addresses);
+  await sweep(open, owner, namespace, addresses, { 'import-answers': `/lab/datasets/${LONG}/import` });
 });

@@ -50,7 +50,7 @@ export const colourVariables: CSSVariablesResolver = ({ colors: { gray, dark, re
     '--page-colour': gray[0],
     '--line-colour': gray[2],
     '--track-colour': gray[1],
-    '--mantine-color-placeholder': '#6f7789',
+    '--mantine-color-placeholder': '#6b7385',
   },
   dark: {
     '--page-colour': dark[8],

@@ -84,14 +84,12 @@ export function AnswerSummary(props: AnswerProps): ReactNode {
   const [best] = barsOf(props, t).toSorted((a, b) => b[1] - a[1]);
   if (best === undefined) return t.refused;
   return (
-    <Group gap={4} wrap="nowrap">
-      <Text lineClamp={1} title={best[0]} style={{ overflowWrap: 'anywhere' }}>
-        {best[0]}
-      </Text>{' '}
-      <Text c="dimmed" flex="none">
+    <Text miw="4.5rem" style={{ overflowWrap: 'anywhere' }}>
+      {best[0]}{' '}
+      <Text span c="dimmed" style={{ whiteSpace: 'nowrap' }}>
         {percent(best[1])}
       </Text>
-    </Group>
+    </Text>
   );
 }
 

@@ -2,7 +2,7 @@ import { Anchor, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 
-/** A row's first cell: a name, linked if it has a page, over one line of detail. */
+/** A row's first cell: a name, linked if it has a page, over its detail. */
 export function Named({ name, to, detail }: { name: string; to?: string; detail?: string | null }): ReactNode {
   return (
     <>
@@ -14,7 +14,7 @@ export function Named({ name, to, detail }: { name: string; to?: string; detail?
         </Anchor>
       )}
       {detail && detail !== name && (
-        <Text size="xs" c="dimmed" lineClamp={1}>
+        <Text size="xs" c="dimmed" lineClamp={3} title={detail}>
           {detail}
         </Text>
       )}

@@ -29,7 +29,13 @@ export function Page({ title, description, badges, actions, back, tabs, children
       <Group justify="space-between" align="flex-end">
         <Box miw={0} flex="1 1 16rem">
           {back && (
-            <Anchor component={Link} to={back.to} c="dimmed" display="inline-flex" style={{ alignItems: 'center' }}>
+            <Anchor
+              component={Link}
+              to={back.to}
+              c="dimmed"
+              display="inline-flex"
+              style={{ alignItems: 'center', overflowWrap: 'anywhere' }}
+            >
               <ChevronLeft />
               {back.label}
             </Anchor>

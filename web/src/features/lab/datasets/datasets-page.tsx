@@ -43,7 +43,7 @@ export function DatasetsPage(): ReactNode {
                     <Named name={name} to={addressOf.dataset(name)} detail={spec.description} />
                   ),
                 },
-                { title: t.decision, cell: ({ spec }) => spec.decision },
+                { title: t.decision, wraps: true, cell: ({ spec }) => spec.decision },
                 { title: t.rows, right: true, cell: ({ status }) => number(status.rows) },
                 { title: t.created, right: true, wide: true, cell: ({ status }) => <Time at={status.createdAt} /> },
               ]}

@@ -43,7 +43,8 @@ export function ResultsTab(): ReactNode {
             },
             {
               title: t.label,
-              cell: ({ label }) => <Text style={{ overflowWrap: 'anywhere' }}>{labelName(label, labels, t)}</Text>,
+              wraps: true,
+              cell: ({ label }) => labelName(label, labels, t),
             },
             {
               title: t.answer,
