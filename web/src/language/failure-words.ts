@@ -106,7 +106,7 @@ const zh: Sentences = {
   upstream_rejected: '提供方拒绝了请求。',
   upstream_timeout: '模型没有及时回答。',
   upstream_rate_limited: '模型繁忙，请稍后再试。',
-  upstream_invalid_response: '提供方的回复不是有效的答案。',
+  upstream_invalid_response: '提供方的回复不是有效的回答。',
 
   name_taken: '该名称已被使用。',
   stale_version: '在此期间有人保存了修改。请查看后重试。',

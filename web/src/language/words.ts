@@ -84,7 +84,8 @@ const en = {
   leftTeam: (team: string): string => `You are no longer a member of ${team}.`,
   roleChanged: (team: string, role: string): string => `Your role in ${team} is now ${role}.`,
   changedMeanwhile: 'Someone saved a change while you were editing',
-  changedMeanwhileHint: 'Keeping your edit takes over their change too, except where you both changed the same field.',
+  changedMeanwhileHint:
+    'If you keep your edit, their change stays too. Yours wins where you both changed the same field.',
   keepMine: 'Keep my edit',
   discardMine: 'Discard my edit',
   alsoChangedByYou: 'You changed this too',
@@ -235,7 +236,7 @@ const zh: typeof en = {
   priceOf: (input, output) => `输入 ${input}，输出 ${output}`,
   forMillionTokens: (price) => `每百万 token ${price}`,
   paidFromBalance: '从余额扣费',
-  outdated: '得到这些答案之后，输入已有改动。',
+  outdated: '得到这些回答之后，输入已有改动。',
   headerNeverSent: (name) => `${name} 不会被发送。密钥请填在“API 密钥”中。`,
 };
 

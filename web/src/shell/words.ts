@@ -30,7 +30,7 @@ const en = {
 const zh: typeof en = {
   signIn: '登录',
   signOut: '退出登录',
-  tagline: '向模型提问，按答案行动。',
+  tagline: '向模型提问，按回答行动。',
   userName: '用户名',
   password: '密码',
   firstTime: '首次使用？请以 admin 登录，密码已在服务器首次启动时打印。',

@@ -140,12 +140,12 @@ const zh: typeof en = {
   whereUsed: '使用位置',
   kind: '类别',
   unused: '还没有被使用',
-  unusedHint: '绑定会根据它的答案处理频道或仓库中的事件。',
+  unusedHint: '绑定会根据它的回答处理频道或仓库中的事件。',
   bind: '创建绑定',
   recent: '最近的评估',
   seeAll: '查看全部',
   noEvaluations: '还没有被调用过',
-  answer: '答案',
+  answer: '回答',
   outcome: '结果',
   drafts: '智能体的草稿',
   draftsHint: '草稿经人工批准后才会生效。',
@@ -159,7 +159,7 @@ const zh: typeof en = {
   authorStays: '你会保留在名单中，以免失去访问权限。',
   saveAndStop: (count) => `保存，并停止 ${count} 个绑定`,
   bindingsStopped: (count) => `${count} 个绑定已停止`,
-  bindingsNeedReview: '这些绑定会暂扣消息，直到有人复核其规则',
+  bindingsNeedReview: '这些绑定会暂存消息，直到有人复核其规则',
 };
 
 export type Words = WordsWith<typeof en>;

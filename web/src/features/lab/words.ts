@@ -176,7 +176,7 @@ const en = {
   mcNemar: (rows: string, p: string): string =>
     `On the ${rows} rows that both answered. McNemar's exact test gives p ${p}.`,
   modelChanged: (models: string): string => `The model behind this name changed: ${models}`,
-  onlyRight: (rows: string): string => `Alone right on ${rows}`,
+  onlyRight: (rows: string): string => `Only this one was right: ${rows}`,
   bothRight: 'Both right',
   bothWrong: 'Both wrong',
   disagreements: 'Where they disagree',

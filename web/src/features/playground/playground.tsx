@@ -100,7 +100,7 @@ export function Playground({ catalog }: { catalog: Schemas['CatalogDto'] }): Rea
             <Stack gap="xs">
               <MultiSelect
                 aria-label={t.models}
-                placeholder={t.modelsHint}
+                placeholder={chosen.length < MAX_MODELS ? t.modelsHint : undefined}
                 searchable
                 maxValues={MAX_MODELS}
                 data={useModelOptions(catalog.models)}

@@ -57,8 +57,8 @@ const zh: typeof en = {
   codeTitle: '同一请求的代码',
   codeHint: '请将 VERDICT_TOKEN 设为你的 API 密钥，可在“设置”中创建。',
   reset: '重置为示例',
-  answers: '答案',
-  notRun: '还没有答案',
+  answers: '回答',
+  notRun: '还没有回答',
   notRunHint: '点击“运行”，或按 Ctrl + Enter。',
   tokens: (count) => `${count} 个 token`,
   noModels: '还没有可用的模型',
@@ -69,7 +69,7 @@ const zh: typeof en = {
   undoReset: '撤销重置',
   withdrawn: '你选择的某个模型已不再向你开放，已从列表中移除。',
   cancelled: '已取消。提供方可能仍会计费。',
-  noAnswer: '没有答案',
+  noAnswer: '没有回答',
   ambiguousHint: '名称有歧义的模型使用其目录 ID 调用。',
 };
 

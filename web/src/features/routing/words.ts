@@ -79,7 +79,7 @@ const en = {
     authors_unused: (): string => 'Trusted authors have no effect, because no watcher is on a daemon.',
   } as Record<WarningCode, (subject: string) => string>,
   failed: 'Some deliveries have failed',
-  review: 'Review them',
+  review: 'Review',
   newConnector: 'New connector',
   noConnectors: 'No connectors yet',
   noConnectorsHint: 'A connector gives a chat platform or a code host an address to post its events to.',

@@ -7,12 +7,12 @@ import { useWords, type Words } from './words';
 
 export function OptionsSection({ form }: { form: DraftForm }): ReactNode {
   const t: Words = useWords();
-  const { mode, history } = form.values;
-  const flag = (key: 'paused' | 'directMessages' | 'judgeBots'): ReactNode =>
+  const { use, mode, history } = form.values;
+  const flag = (key: 'paused' | 'directMessages' | 'judgeBots', hint?: string): ReactNode =>
     hasField(form.values, key) && (
       <Switch
         label={t[key][0]}
-        description={t[key][1]}
+        description={hint ?? t[key][1]}
         checked={form.values[key] ?? false}
         onChange={({ target }) => form.setValues({ [key]: target.checked || undefined })}
       />
@@ -26,7 +26,7 @@ export function OptionsSection({ form }: { form: DraftForm }): ReactNode {
           checked={mode === 'observe'}
           onChange={({ target }) => form.setValues({ mode: target.checked ? 'observe' : undefined })}
         />
-        {flag('paused')}
+        {flag('paused', use === 'repository' ? t.pausedRepository : undefined)}
         {flag('directMessages')}
         {flag('judgeBots')}
         <NumberInput
