@@ -1,6 +1,7 @@
 // How cost grows with what is stored, sent and waiting. Name the measures to take, or none for all.
 import { parseArgs } from 'node:util';
 import { withServers } from './rig/processes.mjs';
+import { calls } from './scale/calls.mjs';
 import { embedded } from './scale/embedded.mjs';
 import { soak, waiting } from './scale/memory.mjs';
 import { busy } from './scale/neighbours.mjs';
@@ -14,6 +15,7 @@ const MEASURES = {
   models,
   publicModels,
   evaluations,
+  calls,
   overview,
   size,
   chain,

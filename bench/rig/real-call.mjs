@@ -20,6 +20,24 @@ export function realCall(verdict, members, names) {
   return { server: verdict, path: '/v1/systemone', callers };
 }
 
+/** Gives each member an App on all the models, with a budget in dollars and in calls, and gives the Apps' headers. */
+export async function addApps(verdict, members, names) {
+  const app = { metadata: { name: 'bench' }, spec: { models: names, budget: { dollars: 500, calls: 1e9 } } };
+  const headers = [];
+  for (const member of members) {
+    const { status } = await verdict.post('/api/v1/namespaces/default/apps', app, member);
+    headers.push({ authorization: `Bearer ${status.secrets.token}` });
+  }
+  return headers;
+}
+
+/** Like `requireCharged`, for the records and the budgets. */
+export async function requireRecorded(verdict, member) {
+  const { status } = await verdict.get('/api/v1/namespaces/default/apps/bench', member);
+  const { items } = await verdict.get('/api/v1/namespaces/default/calls', member);
+  if (status.spent.dollars === 0 || items.length === 0) throw new Error("An App's calls were not counted and recorded");
+}
+
 /** A benchmark that was not charged for its calls would have measured a cheaper path. */
 export async function requireCharged(verdict, members) {
   const { items } = await verdict.get('/api/admin/balances?limit=100');

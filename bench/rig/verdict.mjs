@@ -54,7 +54,7 @@ export async function startVerdict({ mysql, env, execArgv } = {}) {
     if (!response.ok) throw new Error(`${method} ${path}: ${response.status} ${await response.text()}`);
     return response.json();
   }
-  const post = (path, body) => call('POST', path, body);
+  const post = (path, body, as) => call('POST', path, body, as);
   async function keyHeaders(account) {
     const bearer = (token) => ({ authorization: `Bearer ${token}` });
     const login = await post('/api/auth/login', account);
@@ -68,7 +68,7 @@ export async function startVerdict({ mysql, env, execArgv } = {}) {
     settings,
     headers,
     post,
-    get: (path) => call('GET', path),
+    get: (path, as) => call('GET', path, undefined, as),
     create(plural, kind, name, spec) {
       const apiVersion = kind === 'Model' ? 'agent.wecode.io/v1' : 'verdict/v1';
       return post(`/api/v1/namespaces/bench/${plural}`, { apiVersion, kind, metadata: { name }, spec });

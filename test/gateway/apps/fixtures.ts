@@ -19,12 +19,12 @@ export async function teamWithApps(verdict, options?) {
     const { status } = await succeeded(as.post(`${team.base}/apps`, manifest('App', name, whole)));
     return Object.assign(asApp(verdict.url, status.secrets.token, team.model.name), {
       name,
-      path: `${team.base}/apps/${name}`,
+      path: `${team.base}/apps/${encodeURIComponent(name)}`,
       spec: whole,
-      status: async () => (await read(`apps/${name}`)).status,
-      calls: async (filter = '') => (await read(`calls?app=${name}&${filter}`)).items,
+      status: async () => (await read(`apps/${encodeURIComponent(name)}`)).status,
+      calls: async (filter = '') => (await read(`calls?app=${encodeURIComponent(name)}&${filter}`)).items,
       save: (changes, client = team.owner) =>
-        client.put(`${team.base}/apps/${name}`, manifest('App', name, { ...whole, ...changes })),
+        client.put(`${team.base}/apps/${encodeURIComponent(name)}`, manifest('App', name, { ...whole, ...changes })),
     });
   }
   return { ...team, priced, read, app };

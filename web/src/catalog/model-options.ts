@@ -5,17 +5,20 @@ import { type CatalogModel, isCharged, useCatalog } from './catalog';
 
 /**
  * The models that a decision of this namespace may have: in a team, only its own and public ones. A form starts on the
- * first, so those that are paid from a balance come last.
+ * first. Anybody can add a user to a team, so a team's model never comes before the default. Among the rest, those that
+ * are paid from a balance come last.
  */
 export function useDecisionModels(): CatalogModel[] {
   const { namespace, isTeam } = useSession();
   const { models = [], defaultModel } = useCatalog().data ?? {};
+  const rankOf = (model: CatalogModel): number => {
+    const isDefault: boolean = model.id === defaultModel;
+    if (!isTeam && model.type === 'group' && !isDefault) return 4;
+    return 2 * Number(isCharged(model)) + Number(!isDefault);
+  };
   return models
     .filter((model) => !isTeam || model.type === 'public' || model.namespace === namespace)
-    .toSorted(
-      (a, b) =>
-        Number(isCharged(a)) - Number(isCharged(b)) || Number(b.id === defaultModel) - Number(a.id === defaultModel),
-    );
+    .toSorted((a, b) => rankOf(a) - rankOf(b));
 }
 
 /** Names a model so that it differs from the others: by its owner too, and failing that by its id. */

@@ -1,5 +1,6 @@
 import type { Feature } from '../shell/feature';
 import { admin } from './admin/feature';
+import { apps } from './apps/feature';
 import { decisions } from './decisions/feature';
 import { evaluations } from './evaluations/feature';
 import { lab } from './lab/feature';
@@ -14,6 +15,7 @@ export const FEATURES: readonly Feature[] = [
   overview,
   playground,
   decisions,
+  apps,
   routing,
   evaluations,
   lab,

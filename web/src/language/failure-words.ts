@@ -13,6 +13,7 @@ type TellingCode =
   | 'model_not_found'
   | 'ambiguous_model'
   | 'insufficient_balance'
+  | 'budget_exceeded'
   | 'credential_unavailable'
   | 'daemon_unavailable'
   | 'upstream_rejected'
@@ -40,6 +41,7 @@ const en: Sentences = {
   request_too_large: 'That is more than the server takes in one request.',
   model_not_found: 'That model has been withdrawn, or is no longer open to you.',
   ambiguous_model: 'Several models have that name. Choose one from the list.',
+  budget_exceeded: "The App's budget does not cover this call.",
   insufficient_balance: 'The balance does not cover this call. An admin can top it up.',
   credential_unavailable: "The model's key could not be read. Its owner can enter it again.",
   daemon_unavailable: 'The daemon that should answer is not connected.',
@@ -100,6 +102,7 @@ const zh: Sentences = {
   request_too_large: '内容超出了单次请求的大小上限。',
   model_not_found: '该模型已下线，或不再向你开放。',
   ambiguous_model: '有多个模型使用这个名称，请从列表中选择一个。',
+  budget_exceeded: '应用的预算不足以支付这次调用。',
   insufficient_balance: '余额不足以支付这次调用，管理员可以充值。',
   credential_unavailable: '无法读取该模型的密钥，其所有者可以重新填写。',
   daemon_unavailable: '负责回答的守护进程未连接。',

@@ -95,6 +95,14 @@ export const PROBLEMS: Readonly<Record<string, string>> = {
     '白名单未开启，名单不起作用：所有用户都可以使用该模型',
   'spec.allowedUsers has entries that match nobody: {}. Letter case counts in a user name':
     '白名单中有不对应任何用户的名称：{}。用户名区分大小写',
+  'must be a day or a time with its zone, such as 2027-01-31 or 2027-01-31T09:00:00Z':
+    '必须是日期或带时区的时间，例如 2027-01-31 或 2027-01-31T09:00:00Z',
+  'must be in the future': '必须是将来的时间',
+  'would limit nothing, since no listed model has a price. Limit calls instead':
+    '不起作用，因为所列模型都没有价格。请改为限制调用次数',
+  'names the same model as models[{}]': '与 models[{}] 是同一个模型',
+  'keepText has no effect: this namespace keeps no text': '保留文本的比例不起作用：此命名空间不保留文本',
+  'budget.dollars has no effect: no listed model has a price': '金额预算不起作用：所列模型都没有价格',
   'must match at least one answer': '至少要匹配一个答案',
   'must be a file that can be read': '必须是可以读取的文件',
   'must be given for each word': '每个词都必须指定',

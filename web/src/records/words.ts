@@ -110,6 +110,7 @@ const REASONS: Readonly<Record<Reason, string>> = {
   from_bot: '机器人的消息只保留为历史，除非绑定设置了判定机器人消息',
   released: '有成员放行了这条消息',
   dismissed: '有成员忽略了这条暂存的消息',
+  deleted: '发送者在消息暂存期间删除了它',
   binding_removed: '暂存此事件的绑定已删除，事件已交给没有决策时会收到它的智能体',
 };
 

@@ -7,10 +7,13 @@ const under =
   (name: string | number): string =>
     `${section}/${encodeURIComponent(name)}`;
 
-type Linked = 'binding' | 'decision' | 'dataset' | 'evaluation' | 'experiment' | 'story' | 'watch';
+type Linked =
+  'binding' | 'call' | 'decision' | 'dataset' | 'evaluation' | 'experiment' | 'question' | 'story' | 'watch';
 
 export const addressOf: Readonly<Record<Linked, (name: string | number) => string>> = {
   binding: under('/routing/bindings'),
+  call: under('/apps/calls'),
+  question: under('/apps/questions'),
   decision: under('/decisions'),
   dataset: under('/lab/datasets'),
   evaluation: under('/evaluations'),

@@ -6,6 +6,7 @@ import type { Stops } from '../ui/stops';
 
 interface Kinds {
   agents: Schemas['AgentDto'];
+  apps: Schemas['AppDto'];
   bindings: Schemas['BindingDto'];
   connectors: Schemas['ConnectorDto'];
   daemons: Schemas['DaemonDto'];

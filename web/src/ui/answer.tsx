@@ -48,7 +48,7 @@ export function AnswerView({ answer, question, note }: AnswerProps & { note?: Sc
   );
 }
 
-function ProbabilityBars({ bars }: { bars: readonly Bar[] }): ReactNode {
+export function ProbabilityBars({ bars }: { bars: readonly Bar[] }): ReactNode {
   const { percent } = useFormats();
   const highest: number = Math.max(...bars.map(([, probability]) => probability));
   return (

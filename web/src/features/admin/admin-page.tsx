@@ -14,6 +14,7 @@ export function AdminPage(): ReactNode {
         { to: '/admin/users', label: t.users },
         { to: '/admin/owners', label: t.teamOwners },
         { to: '/admin/balances', label: t.balances },
+        { to: '/admin/costs', label: t.costs },
         { to: '/admin/audit', label: t.auditLog },
       ]}
     >

@@ -13,6 +13,7 @@ export const admin: Feature = {
       page('owners', () => import('./team-owners'), 'TeamOwners'),
       page('audit', () => import('../audit/audit-log'), 'ServerAuditLog'),
       page('balances', () => import('./balances'), 'Balances'),
+      page('costs', () => import('./costs'), 'Costs'),
     ]),
     page('/admin/publish', () => import('./public-model-page'), 'PublishPage'),
     page('/admin/models/:id', () => import('./public-model-page'), 'PublicModelPage'),

@@ -14,7 +14,6 @@ const en = {
   unknown: 'Unknown',
   version: 'Version',
   versionOf: (version: number): string => `Version ${version}`,
-  export: 'Export CSV',
   precision: 'Precision',
   recall: 'Recall',
   accuracy: 'Accuracy',
@@ -95,6 +94,14 @@ const en = {
   ownModel: "The decision's own",
   currentVersion: 'The current one',
   fresh: 'Ask again where an answer is stored',
+  askUnlabelled: 'Include the rows that have no label, to see where models disagree',
+  disagreeOn: (differing: string, rows: string): string =>
+    `They differ on ${differing} of the ${rows} rows that both answered.`,
+  noLabelsToJudge: 'None of these rows has a label, so this cannot say which is right.',
+  check: 'Check the threshold that you use',
+  checkIt: 'Check',
+  checkedOn: (rows: string): string =>
+    `On ${rows} labelled rows, without repeats or rows that were chosen by their answer.`,
   estimate: 'Estimate',
   calls: 'Calls',
   states: {
@@ -290,7 +297,6 @@ const zh: typeof en = {
   unknown: '未知',
   version: '版本',
   versionOf: (version) => `版本 ${version}`,
-  export: '导出 CSV',
   precision: '精确率',
   recall: '召回率',
   accuracy: '准确率',
@@ -370,6 +376,12 @@ const zh: typeof en = {
   ownModel: '决策自己的模型',
   currentVersion: '当前版本',
   fresh: '即使已存有回答也重新询问',
+  askUnlabelled: '包含未标注的行，以查看模型之间的分歧',
+  disagreeOn: (differing, rows) => `在两者都回答了的 ${rows} 行中，有 ${differing} 行不一致。`,
+  noLabelsToJudge: '这些行都没有标签，因此无法判断谁对谁错。',
+  check: '检验你正在使用的阈值',
+  checkIt: '检验',
+  checkedOn: (rows) => `基于 ${rows} 行已标注数据，不含重复的行和按回答挑选的行。`,
   estimate: '预估',
   calls: '调用次数',
   states: {

@@ -1,19 +1,14 @@
-import '@mantine/charts/styles.css';
 import { BarChart, type BarChartProps, LineChart } from '@mantine/charts';
-import { Box, Group, SimpleGrid, Text, Title } from '@mantine/core';
+import '@mantine/charts/styles.css';
+import { SimpleGrid } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../api/client';
 import { useFormats } from '../../language/formats';
 import { LOCALES, useLanguage } from '../../language/language';
+import { Chart, type Series } from '../../ui/chart';
 import { useWords, type Words } from './words';
 
 type Outcome = Schemas['EvaluationDto']['outcome'];
-
-interface Series {
-  readonly name: string;
-  readonly label: string;
-  readonly color: string;
-}
 
 const COLOURS: Readonly<Record<Outcome, string>> = {
   matched: 'green.5',
@@ -100,35 +95,5 @@ export function Charts({ spans, isByHour, utcOffset }: ChartsProps): ReactNode {
         />
       </Chart>
     </SimpleGrid>
-  );
-}
-
-/** The legend sits outside, where it can wrap without squeezing the chart. */
-function Chart({
-  title,
-  legend = [],
-  children,
-}: {
-  title: string;
-  legend?: readonly Series[];
-  children: ReactNode;
-}): ReactNode {
-  return (
-    <Box miw={0}>
-      <Title order={3} fz="sm" mb="xs">
-        {title}
-      </Title>
-      {children}
-      <Group gap="sm" justify="center" style={{ rowGap: 0 }}>
-        {legend.map(({ name, label, color }) => (
-          <Group key={name} gap={4}>
-            <Box w={8} h={8} bdrs="xl" bg={color} />
-            <Text size="xs" c="dimmed">
-              {label}
-            </Text>
-          </Group>
-        ))}
-      </Group>
-    </Box>
   );
 }

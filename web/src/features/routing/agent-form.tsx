@@ -1,13 +1,13 @@
 import { Input, MultiSelect, SegmentedControl, Select, Textarea, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../api/client';
+import { useLiveCopy } from '../../resources/live-copy';
 import { namesOf, type Resource, useResources, useWrites, withoutBlanks } from '../../resources/resources';
 import { showSecrets } from '../../ui/copy';
 import { closeDialog } from '../../ui/dialogs';
 import { type Edit, useEdit } from '../../ui/edit';
 import { optionsOf } from '../../ui/filter';
 import { Form } from '../../ui/form';
-import { useLiveCopy } from './live-copy';
 import { useWords, type Words } from './words';
 
 interface Values {

@@ -1,12 +1,12 @@
 import { Button, Select, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../api/client';
+import { useLiveCopy } from '../../resources/live-copy';
 import { type Resource, useWrites, withoutBlanks } from '../../resources/resources';
 import { CodeBlock } from '../../ui/copy';
 import { closeDialog, openDialog } from '../../ui/dialogs';
 import { type Edit, useEdit } from '../../ui/edit';
 import { Form } from '../../ui/form';
-import { useLiveCopy } from './live-copy';
 import { PLATFORM_NAMES, type PlatformName, PLATFORMS } from './platforms';
 import { useWords, type Words } from './words';
 

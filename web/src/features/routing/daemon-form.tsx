@@ -1,11 +1,11 @@
 import { TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { useLiveCopy } from '../../resources/live-copy';
 import { type Resource, useWrites, withoutBlanks } from '../../resources/resources';
 import { showSecrets } from '../../ui/copy';
 import { closeDialog } from '../../ui/dialogs';
 import { type Edit, useEdit } from '../../ui/edit';
 import { Form } from '../../ui/form';
-import { useLiveCopy } from './live-copy';
 import { useWords, type Words } from './words';
 
 export function DaemonForm({ before }: { before?: Resource<'daemons'> }): ReactNode {

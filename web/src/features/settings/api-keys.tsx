@@ -1,4 +1,4 @@
-import { Button, Code, TextInput } from '@mantine/core';
+import { Button, Code, Select, TextInput } from '@mantine/core';
 import { useForm, type UseFormReturnType } from '@mantine/form';
 import { KeyRound, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -7,13 +7,16 @@ import { useApi } from '../../api/queries';
 import { showSecrets } from '../../ui/copy';
 import { closeDialog, DeleteButton, openDialog } from '../../ui/dialogs';
 import { Empty } from '../../ui/empty';
+import { optionsOf } from '../../ui/filter';
 import { Form } from '../../ui/form';
 import { Loaded } from '../../ui/loaded';
 import { Named } from '../../ui/named';
 import { Section } from '../../ui/section';
 import { DataTable, RowActions } from '../../ui/table';
-import { Time } from '../../ui/time';
+import { Time, TimeOrNever } from '../../ui/time';
 import { useWords, type Words } from './words';
+
+type Values = Required<Schemas['CreateApiKeyDto']>;
 
 export function ApiKeys(): ReactNode {
   const t: Words = useWords();
@@ -36,9 +39,11 @@ export function ApiKeys(): ReactNode {
             rowKey={({ id }) => id}
             empty={<Empty icon={KeyRound} title={t.noApiKeys} />}
             columns={[
-              { title: t.name, cell: ({ name }) => <Named name={name} /> },
+              { title: t.name, cell: ({ name, scope }) => <Named name={name} detail={t.scopes[scope]} /> },
               { title: t.key, cell: ({ hint }) => <Code>{hint}</Code> },
               { title: t.created, wide: true, cell: ({ created_at }) => <Time at={created_at} /> },
+              { title: t.expires, wide: true, cell: ({ expires_at }) => <TimeOrNever at={expires_at} /> },
+              { title: t.lastUsed, wide: true, cell: ({ last_used_at }) => <TimeOrNever at={last_used_at} /> },
               {
                 title: t.actions,
                 right: true,
@@ -62,16 +67,22 @@ export function ApiKeys(): ReactNode {
 
 function ApiKeyForm(): ReactNode {
   const t: Words = useWords();
-  const form: UseFormReturnType<Schemas['CreateApiKeyDto']> = useForm({ initialValues: { name: '' } });
+  const form: UseFormReturnType<Values> = useForm<Values>({
+    initialValues: { name: '', scope: 'full', expires_at: '' },
+  });
   return (
     <Form
       form={form}
       submitLabel={t.create}
-      send={(body) => dataOf(api.POST('/api/api-keys', { body }))}
+      send={(values) =>
+        dataOf(api.POST('/api/api-keys', { body: { ...values, expires_at: values.expires_at || undefined } }))
+      }
       onDone={({ name, key }) => showSecrets(name, { [t.apiKey]: key })}
       onCancel={closeDialog}
     >
       <TextInput label={t.name} required data-autofocus {...form.getInputProps('name')} />
+      <Select label={t.scope} data={optionsOf(t.scopes)} {...form.getInputProps('scope')} />
+      <TextInput type="date" label={t.expires} description={t.expiresHint} {...form.getInputProps('expires_at')} />
     </Form>
   );
 }

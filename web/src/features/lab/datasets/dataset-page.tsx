@@ -13,11 +13,11 @@ import { type Resource, useResource } from '../../../resources/resources';
 import { useSession } from '../../../session/session';
 import { notify } from '../../../ui/action';
 import { closeDialog, openDialog } from '../../../ui/dialogs';
+import { ExportButton } from '../../../ui/export-button';
 import { Form } from '../../../ui/form';
 import { Loaded } from '../../../ui/loaded';
 import { Page } from '../../../ui/page';
 import { RunForm } from '../experiments/run-form';
-import { ExportButton } from '../export-button';
 import { useWords, type Words } from '../words';
 import { AddRowsForm } from './add-rows';
 import type { OpenDataset } from './open-dataset';
@@ -128,7 +128,7 @@ function Actions({
       {canUseRows && (
         <Button
           leftSection={<Play />}
-          onClick={() => openDialog(t.run, <RunForm dataset={name} decision={spec.decision} />, 'lg')}
+          onClick={() => openDialog(t.run, <RunForm dataset={name} decision={spec.decision} counts={status} />, 'lg')}
         >
           {t.run}
         </Button>

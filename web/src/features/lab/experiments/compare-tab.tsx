@@ -66,6 +66,7 @@ export function CompareTab(): ReactNode {
 
 function Compared({ other }: { other: number }): ReactNode {
   const t: Words = useWords();
+  const { number } = useFormats();
   const { key, path, question, labels, refetchInterval } = useOpenExperiment();
   const compare = (page: { page?: number; limit: number }): Promise<{ data?: Comparison }> =>
     api.GET('/api/v1/namespaces/{namespace}/experiments/{id}/comparison', {
@@ -74,14 +75,18 @@ function Compared({ other }: { other: number }): ReactNode {
   return (
     <Loaded query={useApi([...key, 'comparison', other], () => compare({ limit: 1 }), { refetchInterval })}>
       {(comparison) =>
-        comparison.rows === 0 ? (
+        comparison.answered === 0 ? (
           <Paper>
             <Empty icon={GitCompare} title={t.noRowInCommon} description={t.noRowInCommonHint} />
           </Paper>
         ) : (
           <>
-            <Totals {...comparison} />
-            <Section title={t.disagreements} flush>
+            {comparison.rows > 0 ? <Totals {...comparison} /> : <Alert p="sm">{t.noLabelsToJudge}</Alert>}
+            <Section
+              title={t.disagreements}
+              description={t.disagreeOn(number(comparison.disagreements), number(comparison.answered))}
+              flush
+            >
               <PagedTable<Schemas['DisagreementDto']>
                 label={t.disagreements}
                 queryKey={[...key, 'disagreements', other]}

@@ -21,21 +21,29 @@ interface Values {
   models: string[];
   version: string | null;
   fresh: boolean;
+  unlabelled: boolean;
 }
 
-export function RunForm({ dataset, decision }: { dataset: string; decision: string }): ReactNode {
+interface RunFormProps {
+  readonly dataset: string;
+  readonly decision: string;
+  readonly counts: Pick<Schemas['DatasetStatusDto'], 'rows' | 'unlabelled'>;
+}
+
+export function RunForm({ dataset, decision, counts }: RunFormProps): ReactNode {
   const t: Words = useWords();
   const { namespace } = useSession();
   const { number, dollars } = useFormats();
   const navigate: NavigateFunction = useNavigate();
   const form: UseFormReturnType<Values> = useForm<Values>({
-    initialValues: { models: [], version: null, fresh: false },
+    initialValues: { models: [], version: null, fresh: false, unlabelled: counts.unlabelled === counts.rows },
   });
-  const { models, version, fresh } = form.values;
+  const { models, version, fresh, unlabelled } = form.values;
   const body: Schemas['StartExperimentsDto'] = withoutBlanks({
     dataset,
     models,
     fresh,
+    unlabelled,
     version: version === null ? null : Number(version),
   });
   const estimate: UseQueryResult<Schemas['EstimatesDto']> = useApi(
@@ -65,6 +73,9 @@ export function RunForm({ dataset, decision }: { dataset: string; decision: stri
       />
       <VersionSelect decision={decision} {...form.getInputProps('version')} />
       <Checkbox label={t.fresh} {...form.getInputProps('fresh', { type: 'checkbox' })} />
+      {counts.unlabelled > 0 && (
+        <Checkbox label={t.askUnlabelled} {...form.getInputProps('unlabelled', { type: 'checkbox' })} />
+      )}
       <Paper>
         <Loaded query={estimate}>
           {({ items }) => (

@@ -14,6 +14,7 @@ import { Section } from '../../../ui/section';
 import { useOpenExperiment } from '../experiments/open-experiment';
 import { useWords, type Words } from '../words';
 import { ApplySection } from './apply-section';
+import { CheckSection } from './check-section';
 import { Curve } from './curve';
 import { FitSection } from './fit-section';
 import { balancedPoint, type Point, pointAt, pointOfFit } from './points';
@@ -129,6 +130,7 @@ function Tuner({ curve: { points, answers, side }, choice, onChoose }: TunerProp
           {can('update') && isOffered && (
             <ApplySection answers={answers} threshold={threshold} promise={fit?.promise} />
           )}
+          <CheckSection key={answers.join()} answers={answers} />
         </>
       }
     >

@@ -1,13 +1,13 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { dataOf } from '../../api/client';
-import { useAction } from '../../ui/action';
-import { IconButton } from '../../ui/icon-button';
-import { useWords, type Words } from './words';
+import { dataOf } from '../api/client';
+import { type CommonWords, useCommonWords } from '../language/words';
+import { useAction } from './action';
+import { IconButton } from './icon-button';
 
 /** A plain link cannot carry the token, so the file is fetched and then handed to the browser. */
 export function ExportButton({ name, load }: { name: string; load: () => Promise<{ data?: Blob }> }): ReactNode {
-  const t: Words = useWords();
+  const t: CommonWords = useCommonWords();
   const { mutate, isPending } = useAction(async () => {
     const href: string = URL.createObjectURL(await dataOf(load()));
     Object.assign(document.createElement('a'), { href, download: `${name}.csv` }).click();
