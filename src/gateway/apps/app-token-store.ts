@@ -1,10 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { hashOpaqueToken } from '../../identity/auth/opaque-token.js';
 import { Database } from '../../platform/database/database.js';
-import type { App, AppSpec, CallingApp } from './app.js';
+import type { App, CallingApp } from './app.js';
 
-const APP: string =
-  'SELECT r.id, r.namespace_id AS namespaceId, r.name, r.spec, r.last_used_at AS lastUsedAt FROM resources r';
+/** The list of models may be long, and a call finds its model through `app_models`. */
+const APP: string = `
+  SELECT r.id, r.namespace_id AS namespaceId, r.name, r.last_used_at AS lastUsedAt,
+    CAST(JSON_REMOVE(r.spec, '$.models') AS CHAR) AS spec
+  FROM resources r`;
 const BY_TOKEN: string = `${APP} WHERE r.token_hash = ?`;
 const BY_RETIRED_TOKEN: string = `${APP} JOIN retired_tokens t ON t.resource_id = r.id WHERE t.token_hash = ? AND t.expires_at > ?`;
 
@@ -22,6 +25,6 @@ export class AppTokenStore {
     const row: AppRow | undefined =
       (await this.database.lookUp<AppRow>(BY_TOKEN, [tokenHash]))[0] ??
       (await this.database.lookUp<AppRow>(BY_RETIRED_TOKEN, [tokenHash, Date.now()]))[0];
-    return row && { ...row, spec: JSON.parse(row.spec) as AppSpec };
+    return row && { ...row, spec: JSON.parse(row.spec) as CallingApp['spec'] };
   }
 }

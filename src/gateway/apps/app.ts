@@ -41,7 +41,9 @@ export interface Grant {
 export type App = Resource<AppSpec, { readonly grants: readonly Grant[] }>;
 
 /** What a call needs of its App. */
-export type CallingApp = Pick<App, 'id' | 'namespaceId' | 'name' | 'spec'>;
+export interface CallingApp extends Pick<App, 'id' | 'namespaceId' | 'name'> {
+  readonly spec: Omit<AppSpec, 'models'>;
+}
 
 export const APPS: KindOf<App> = { name: 'App' };
 

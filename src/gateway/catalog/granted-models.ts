@@ -13,13 +13,20 @@ import { type Model, type ModelEntity, nameKeyOf } from './model.entity.js';
 import { MODEL_COLUMNS, type ModelRow, toModel } from './reachable-models.js';
 import { absenceOf, type Tie, tieThrough } from './ties.js';
 
+/** The namespaces that an App's models are in. With them, each way to name a model has an index. */
+const LISTED: string = 'SELECT DISTINCT model_namespace_id AS id FROM app_models WHERE app_id = ?';
+
 const CALLED: string = `
+  WITH listed AS (${LISTED}), named AS (
+    SELECT m.id FROM listed CROSS JOIN models m ON m.namespace_id = listed.id AND m.name_key = ?
+    UNION SELECT m.id FROM listed CROSS JOIN models m ON m.namespace_id = listed.id AND m.provider_model_id = ?
+    UNION SELECT m.id FROM models m WHERE m.catalog_id = ?)
   SELECT ${MODEL_COLUMNS}, u.id AS userId, u.namespace_id AS userNamespaceId, u.user_name AS userName, u.email, u.role,
     u.is_active AS isUserActive
-  FROM app_models g
-    CROSS JOIN models m ON m.namespace_id = g.model_namespace_id AND m.name_key = g.name_key
-    CROSS JOIN users u ON u.id = g.user_id
-  WHERE g.app_id = ? AND (m.name_key = ? OR m.provider_model_id = ? OR m.catalog_id = ?)`;
+  FROM named
+    CROSS JOIN models m ON m.id = named.id
+    CROSS JOIN app_models g ON g.app_id = ? AND g.model_namespace_id = m.namespace_id AND g.name_key = m.name_key
+    CROSS JOIN users u ON u.id = g.user_id`;
 
 interface GrantRow extends ModelRow, Pick<User, 'userName' | 'email' | 'role'> {
   readonly userId: number;
@@ -56,7 +63,13 @@ export class GrantedModels {
 
   /** Those that it may use and that have this name, provider id or catalog id. Every call makes this one read. */
   async called(app: CallingApp, reference: string): Promise<CallableModel[]> {
-    const rows: GrantRow[] = await this.database.lookUp(CALLED, [app.id, nameKeyOf(reference), reference, reference]);
+    const rows: GrantRow[] = await this.database.lookUp(CALLED, [
+      app.id,
+      nameKeyOf(reference),
+      reference,
+      reference,
+      app.id,
+    ]);
     const usable: CallableModel[] = [];
     for (const { userId, userNamespaceId, userName, email, role, isUserActive, ...row } of rows) {
       const user: Account = { id: userId, namespaceId: userNamespaceId, userName, email, role, isActive: isUserActive };
