@@ -49,6 +49,8 @@ export interface ResourceKind<Stored extends Resource = Resource> {
   accept(saving: Saving<Stored>): Promise<Accepted<Stored>>;
   /** Runs in the transaction that stored it. */
   afterSave?(saving: Saving<Stored>, stored: Stored): Promise<void>;
+  /** Throws if this member may not be given its new secrets. */
+  beforeRenewal?(stored: Stored, member: Member): Promise<void>;
   /** What follows from deleting it, apart from what stops. */
   warningOnDelete?(stored: Stored): Promise<string | undefined>;
   /** Runs in the transaction that deletes it. */

@@ -167,6 +167,7 @@ export class ResourcesService implements TeamContent {
   ): Promise<Found<Stored>> {
     return this.change(kind, scope, 'create', async (transaction, member) => {
       const resource: Stored = await this.visible(kind, member, name);
+      await kind.beforeRenewal?.(resource, member);
       await audit(
         transaction,
         member.user,

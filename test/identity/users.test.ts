@@ -91,7 +91,17 @@ describe('an API key', () => {
     expect(key).toMatch(/^vk_[\w-]{43}$/);
     expect((await user.get('/api/api-keys')).body).toEqual({
       total: 1,
-      items: [{ id, name: 'nightly job', hint: key.slice(0, 7), created_at }],
+      items: [
+        {
+          id,
+          name: 'nightly job',
+          hint: key.slice(0, 7),
+          scope: 'full',
+          expires_at: null,
+          last_used_at: null,
+          created_at,
+        },
+      ],
     });
     const stored = await verdict.app.get(Database).query('SELECT * FROM api_keys');
     expect(JSON.stringify(stored) + verdict.logs.join('')).not.toContain(key.slice(7));

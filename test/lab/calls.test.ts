@@ -107,11 +107,18 @@ it('filters and pages the calls', async () => {
 
 it('shows the calls only to members, and those of a members-only decision only to who may see it', async () => {
   const [reader, stranger] = [await verdict.user(), await verdict.user()];
-  const team = await teamWithApps(verdict, { members: [[reader, 'Developer']] });
+  const team = await teamWithApps(verdict, { members: [[reader, 'Maintainer']] });
   const { path } = await team.decision('private', { visibility: { members: [team.owner.name] } });
   const app = await team.app({ decisions: ['private'], keepText: 1 });
-  const id = requestIdOf(await app.post(`${path}/evaluate`, { state: 'Stuck' }));
+  const id = requestIdOf(await app.post(`${path}/evaluate`, { state: 'Stuck', metadata: { by: 'c1' } }));
+  await succeeded(app.post('/v1/feedback', { request_id: id, label: false }));
 
+  for (const filter of ['feedback=any', 'hasText=true', 'metadata=by=c1']) {
+    expect((await team.read(`calls?${filter}`)).items, filter).toHaveLength(1);
+    expect((await team.read(`calls?${filter}`, reader)).items, filter).toEqual([]);
+  }
+  expect((await team.read('calls', reader)).items[0]).not.toHaveProperty('metadata');
+  expect((await reader.post(`${app.path}/renew-secrets`)).status).toBe(403);
   expect(await team.read(`calls/${id}`)).toMatchObject({ decision: 'private', state: 'Stuck' });
   const hidden = await team.read(`calls/${id}`, reader);
   expect([hidden.isHidden, hidden.decision, hidden.state, hidden.answers]).toEqual([true, undefined, undefined, []]);
@@ -200,7 +207,7 @@ it("sums an admin's costs by team, App and model, and exports them as text that 
     [app.name, team.model.name, 1, 0],
   ]);
   expect(await costs('by=team')).toMatchObject([{ calls: 4, cost: 0.003, charged: 0.003 }]);
-  expect(await costs('to=2000-01-01')).toEqual([]);
+  expect(await costs('from=2019-01-01&to=2000-01-01')).toEqual([]);
   expect((await team.read('usage')).items.map(({ executions }) => executions).toSorted((a, b) => a - b)).toEqual([
     1, 3,
   ]);

@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { requestIdOf, setClock, teamWithApps } from '../gateway/apps/fixtures.js';
 import { succeeded } from '../support/client.js';
 import { eventually } from '../support/traffic.js';
@@ -94,6 +95,21 @@ it('flags a new version of the model and a shift of the answers, and nothing whi
     { kind: 'model_changed', before: expect.stringContaining('v1'), after: expect.stringContaining('v2') },
     { kind: 'answers_shifted' },
   ]);
+});
+
+it('asks for a model when the one that answered last is gone, and keeps the times of the calls', async () => {
+  const { team, app, found } = await appWithQuestions();
+  for (const model of [team.model.name, team.priced.name, team.model.name]) {
+    await succeeded(app.ask(model));
+    await setTimeout(2);
+  }
+  const [{ id, firstSeenAt, lastSeenAt, answeredBy }] = await found();
+  expect(answeredBy[0]).toMatchObject({ model: { name: team.model.name }, firstSeenAt, lastSeenAt });
+
+  await succeeded(team.owner.delete(`${team.base}/models/${team.model.name}`));
+  const save = (body) => team.owner.post(`${team.base}/questions/${id}/save`, body);
+  expect((await save({})).text).toContain(`must be given, since a decision cannot use ${team.model.name}`);
+  expect((await save({ model: team.priced.name })).body).toMatchObject({ decision: 'risk' });
 });
 
 it('counts over a restart, and shows each day by itself', async () => {

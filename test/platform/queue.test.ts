@@ -78,7 +78,8 @@ it('shares lanes between two servers, in order, and tries a job that throws agai
   const inOrder = [...Array(40).keys()];
   await Promise.all(
     [...done.keys()].map(async (groupId) => {
-      for (const subjectId of inOrder) await add({ subjectId, groupId, lane: `lane ${groupId}` }, queues[subjectId % 2]);
+      for (const subjectId of inOrder)
+        await add({ subjectId, groupId, lane: `lane ${groupId}` }, queues[subjectId % 2]);
     }),
   );
   await eventually(() => expect(done).toEqual([inOrder, inOrder, inOrder, inOrder]));

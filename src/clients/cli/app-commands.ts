@@ -28,7 +28,7 @@ function addApps(apps: Command): void {
     async (options: TeamOptions) => (await import('./apps/apps.js')).listApps(options),
   );
   inTeam(command(apps, 'renew <name>', 'print a new token, and end the old one'))
-    .option('--grace <time>', 'how long the old one goes on working, as 90s, 10m, 12h or 7d', parseSeconds, 0)
+    .option('--grace <time>', 'how long the old one goes on working, as 90s, 10m, 12h or 30d', parseGrace, 0)
     .action(async (name: string, options: RenewOptions) => (await import('./apps/apps.js')).renewApp(name, options));
 }
 
@@ -89,8 +89,10 @@ function addApiKeys(keys: Command): void {
     .action(async (id: number, options: OutputOptions) => (await import('./apps/api-keys.js')).revokeKey(id, options));
 }
 
-function parseSeconds(text: string): number {
+function parseGrace(text: string): number {
   const [, count, unit] = /^(\d{1,9})([smhd]?)$/.exec(text.trim().toLowerCase()) ?? [];
-  if (count === undefined) throw new InvalidArgumentError('It must be a time such as 90s, 10m, 12h or 7d.');
-  return Number(count) * UNIT_SECONDS[unit!]!;
+  const seconds: number = count === undefined ? Infinity : Number(count) * UNIT_SECONDS[unit!]!;
+  if (seconds > 30 * UNIT_SECONDS.d!)
+    throw new InvalidArgumentError('It must be a time such as 90s, 10m or 12h, up to 30d.');
+  return seconds;
 }

@@ -43,6 +43,8 @@ export type App = Resource<AppSpec, { readonly grants: readonly Grant[] }>;
 /** What a call needs of its App. */
 export interface CallingApp extends Pick<App, 'id' | 'namespaceId' | 'name'> {
   readonly spec: Omit<AppSpec, 'models'>;
+  /** Its namespace's name, where a user named the App. Their call may be another namespace's. */
+  readonly namespace?: string;
 }
 
 export const APPS: KindOf<App> = { name: 'App' };

@@ -52,7 +52,7 @@ export class CallersService {
     if (app === undefined) throw notFound(`There is no App named '${name}' in '${namespace}'`);
     if (hasExpired(app)) throw forbidden(`The App '${name}' expired at ${app.spec.expiresAt}`);
     this.lastUses.note(ResourceEntity, app);
-    return app;
+    return { ...app, namespace };
   }
 }
 

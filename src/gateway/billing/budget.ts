@@ -54,6 +54,12 @@ export function addToSpending(spending: SpendingEntity, calls: number, nanos: nu
   }
 }
 
+/** No new period would cover the call, so it names no time. */
+function tooSmall(cause: string): ApiError {
+  const details: { code: string } = { code: 'budget_exceeded' };
+  return new ApiError(402, 'budget_exceeded', `${cause}. Raise the budget`, { retryable: false, details });
+}
+
 /** Why a budget does not cover a call that may cost so much. One that costs nothing passes a budget in dollars. */
 export function budgetRefusal(budget: Budget, spending: SpendingEntity, mostNanos: number): ApiError | undefined {
   const { period, calls = Infinity, dollars = Infinity } = budget;
@@ -68,9 +74,13 @@ export function budgetRefusal(budget: Budget, spending: SpendingEntity, mostNano
     });
   };
 
-  if (spending[`${period}Calls`] >= calls) return refusal(`This App's budget of ${calls} calls a ${period} is spent`);
-  if (mostNanos === 0 || mostNanos + spending.heldNanos <= leftNanos) return undefined;
   const subject: string = `this App's budget of $${dollars} a ${period}`;
+  if (calls === 0) return tooSmall("This App's budget allows no calls");
+  if (mostNanos > toNanos(dollars))
+    return tooSmall(`This call may cost $${dollarText(mostNanos)}, which is more than the whole of ${subject}`);
+  if (spending[`${period}Calls`] >= calls)
+    return refusal(`This App's budget of ${calls} ${calls === 1 ? 'call' : 'calls'} a ${period} is spent`);
+  if (mostNanos === 0 || mostNanos + spending.heldNanos <= leftNanos) return undefined;
   return mostNanos <= leftNanos
     ? refusal(`Calls under way have set aside the rest of ${subject}, and may give some back`, true)
     : refusal(`This call may cost $${dollarText(mostNanos)}, which is more than is left of ${subject}`);

@@ -83,15 +83,19 @@ export class Meter {
       heldNanos: price ? costOf(price, forecast!.highest)! : 0,
       estimateNanos: price ? costOf(price, forecast!.likely)! : 0,
       isCharged: price !== undefined && isCharged(model),
-      appCall: appCall ? reserved(appCall, model, price) : null,
+      appCall: appCall ? reserved(appCall, call, price) : null,
     });
   }
 }
 
-function reserved({ app, userId, decisionId, metadata }: AppCall, model: Model, price?: Price): ReservedAppCall {
+function reserved(
+  { app, userId, decisionId, metadata }: AppCall,
+  { namespaceId, model }: MeteredCall,
+  price?: Price,
+): ReservedAppCall {
   return {
     appId: app.id,
-    appName: app.name,
+    appName: app.namespaceId === namespaceId ? app.name : `${app.namespace}/${app.name}`,
     namespaceId: app.namespaceId,
     budget: app.spec.budget,
     userId,

@@ -3,7 +3,7 @@ import { Database, type Transaction } from '../../platform/database/database.js'
 import type { Page } from '../../platform/validation/paging.js';
 import { insertAll } from './insert-all.js';
 import type { DailyUsage, UsageTotalEntity, UserUsage } from './usage-total.entity.js';
-import type { UsageQuery } from './usage.dto.js';
+import { daysOf, type UsageQuery } from './usage.dto.js';
 
 const COUNTERS: readonly string[] = [
   'executions',
@@ -49,10 +49,11 @@ export class UsageTotalsStore {
 
   private async sums<Row>(
     namespaceId: number,
-    { from, to, offset, limit }: UsageQuery,
+    query: UsageQuery,
     moreColumns: string,
     withinDay: string,
   ): Promise<Page<Row>> {
+    const [from, to] = daysOf(query);
     const groups: string = `FROM daily_usage WHERE namespace_id = ? AND day BETWEEN ? AND ? GROUP BY day, ${withinDay}`;
     const [counted] = await this.database.query<{ total: number }>(
       `SELECT COUNT(*) AS total FROM (SELECT day ${groups}) days`,
@@ -61,7 +62,7 @@ export class UsageTotalsStore {
     const items: Row[] = await this.database.query(
       `SELECT day, ${moreColumns} catalog_id AS catalogId, MAX(model_name) AS modelName, ${USAGE_SUMS}
        ${groups} ORDER BY day DESC, ${withinDay} LIMIT ? OFFSET ?`,
-      [namespaceId, from, to, limit, offset],
+      [namespaceId, from, to, query.limit, query.offset],
     );
     return { total: counted!.total, items };
   }

@@ -1,22 +1,20 @@
 import { ApiProperty } from '@nestjs/swagger';
-import { Text } from '../../platform/validation/fields.js';
+import { InvalidInput } from '../../platform/errors/invalid-input.js';
+import { Day } from '../../platform/validation/fields.js';
 import { PageQuery } from '../../platform/validation/paging.js';
 import { toDollars } from './price.js';
 import type { DailyUsage, UserUsage } from './usage-total.entity.js';
 
-export function Day(description?: string): PropertyDecorator {
-  const pattern: RegExp = /^\d{4}-\d{2}-\d{2}$/;
-  return Text({
-    max: 10,
-    optional: true,
-    description,
-    format: { pattern, problem: 'must be a day, written as 2026-01-31' },
-  });
+/** The first and the last day of a query. Days in the wrong order would read as no use at all. */
+export function daysOf({ from, to }: Pick<UsageQuery, 'from' | 'to'>): [from: string, to: string] {
+  if (from > to)
+    throw new InvalidInput([{ path: ['to'], problem: `must not be before from, which is ${from}` }], 'query');
+  return [from, to];
 }
 
 export class UsageQuery extends PageQuery {
-  @Day() from: string = '0000-01-01';
-  @Day() to: string = '9999-12-31';
+  @Day({ optional: true }) from: string = '1970-01-01';
+  @Day({ optional: true }) to: string = '9999-12-31';
 }
 
 export class DailyUsageDto {

@@ -15,6 +15,8 @@ export interface CallFilter extends Omit<CallListQuery, 'app' | 'question' | 'ol
   readonly namespaceId: number;
   readonly appId?: number;
   readonly wording?: string;
+  /** Leaves out the calls of every other decision. */
+  readonly decisionIds?: readonly number[];
 }
 
 /** Finds calls, newest first. The App and feedback have indexes. The other filters are tried on those calls in turn. */
@@ -58,13 +60,15 @@ export class CallSearch {
   }
 
   private matchingAmong(ids: readonly number[], filter: CallFilter, take: number): Promise<CallEntity[]> {
-    const { appId, model, wording, failed, error, hasText, metadata, feedback } = filter;
+    const { appId, model, wording, failed, error, hasText, metadata, feedback, decisionIds } = filter;
     const query: SelectQueryBuilder<CallEntity> = this.database.read
       .createQueryBuilder(CallEntity, 'c')
       .where('c.id IN (:...ids)', { ids });
     if (feedback && appId !== undefined) query.andWhere('c.appId + 0 = :appId', { appId });
     if (model !== undefined) query.andWhere('LOWER(c.modelName) = LOWER(:model)', { model });
     if (wording !== undefined) query.andWhere(ASKED_WORDING, { wording: markOf(wording) });
+    if (decisionIds !== undefined)
+      query.andWhere('COALESCE(c.decisionId, 0) IN (:...decisionIds)', { decisionIds: [0, ...decisionIds] });
     if (failed !== undefined) query.andWhere({ error: failed ? Not(IsNull()) : IsNull() });
     if (error !== undefined) query.andWhere({ error });
     if (hasText !== undefined) query.andWhere({ hasText });

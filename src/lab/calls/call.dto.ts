@@ -26,7 +26,7 @@ export class CallListQuery extends CursorQuery {
   metadata?: string;
 }
 
-export class FeedbackDto {
+class FeedbackDto {
   @ApiProperty({ description: "`true` or `false`, an option, or a level's index" }) label!: string;
   @ApiProperty({ description: 'Whether the answer was another' }) isMistake!: boolean;
   @TextOrNull('A user, or null for the App itself') givenBy!: string | null;

@@ -37,7 +37,13 @@ export class CallsService {
       query.question === undefined ? undefined : await requireQuestion(this.database.read, namespaceId, query.question);
     if (app && found && found.appId !== app.id) return { items: [], nextCursor: null };
 
+    // A match would tell what a hidden record leaves out.
+    const asksWhatIsHidden: boolean =
+      member.namespace.role !== 'Owner' && (query.feedback ?? query.hasText ?? query.metadata) !== undefined;
     const filter: CallFilter = Object.assign(query, {
+      decisionIds: asksWhatIsHidden
+        ? (await this.resources.list(DECISIONS, scope)).map(({ resource }) => resource.id)
+        : undefined,
       namespaceId,
       appId: app?.id ?? found?.appId,
       wording: found?.wording,
@@ -85,7 +91,7 @@ export class CallsService {
         app: byId.get(call.appId)?.name ?? null,
         user: users.find(({ id }) => id === call.userId)?.userName,
         ...(isHidden
-          ? { isHidden, hasText: false, answers: [] }
+          ? { isHidden, hasText: false, answers: [], metadata: undefined }
           : { decision: decision?.name, hasText: call.hasText, answers: answersIn(call, feedback) }),
       };
     });

@@ -25,7 +25,7 @@ type StoredWording = Pick<FoundQuestionEntity, 'id' | 'wording' | 'name'>;
 export class QuestionFinder implements CallListener, OnApplicationShutdown {
   private readonly logger: Logger = new Logger('questions');
   private readonly writes: Mutex = new Mutex();
-  private pending: Map<number, AppSightings> = new Map();
+  private readonly pending: Map<number, AppSightings> = new Map();
   private held: number = 0;
   private timer: NodeJS.Timeout | undefined;
 
@@ -44,7 +44,8 @@ export class QuestionFinder implements CallListener, OnApplicationShutdown {
   flush(): Promise<void> {
     return this.writes.runExclusive(async () => {
       const apps: AppSightings[] = [...this.pending.values()];
-      [this.pending, this.held] = [new Map(), 0];
+      this.pending.clear();
+      this.held = 0;
       clearTimeout(this.timer);
       this.timer = undefined;
       for (const { app, all } of apps) {
@@ -78,34 +79,32 @@ async function addSightings(
   });
   const storedAs = ({ wording }: Sighting): StoredWording | undefined =>
     stored.find((each) => each.wording === wording);
-  const now: Date = new Date();
   for (const seen of sightings) {
-    const sighting: Sighting = storedAs(seen) || hasRoomFor(seen, stored) ? seen : asOtherWordings(seen.buckets);
+    const sighting: Sighting = storedAs(seen) || hasRoomFor(seen, stored) ? seen : asOtherWordings(seen);
     if (storedAs(sighting) === undefined) {
-      const { wording, name, question } = sighting;
-      const unasked = { firstSeenAt: now, lastSeenAt: now, datasetId: null, answerers: [], latestBuckets: [] };
+      const { wording, name, question, firstSeenAt, lastSeenAt } = sighting;
+      const unasked = { firstSeenAt, lastSeenAt, datasetId: null, answerers: [], latestBuckets: [] };
       stored.push(
         await insertRow(transaction, FoundQuestionEntity, { namespaceId, appId, wording, name, question, ...unasked }),
       );
     }
-    await count(transaction, storedAs(sighting)!.id, sighting, now);
+    await count(transaction, storedAs(sighting)!.id, sighting);
   }
 }
 
 async function count(
   transaction: Transaction,
   questionId: number,
-  { buckets, answerers }: Sighting,
-  now: Date,
+  { buckets, answerers, lastSeenAt }: Sighting,
 ): Promise<void> {
   const found: FoundQuestionEntity = (await findRow(transaction, FoundQuestionEntity, questionId))!;
   await updateRow(transaction, FoundQuestionEntity, found, {
-    lastSeenAt: now,
+    lastSeenAt: lastSeenAt > found.lastSeenAt ? lastSeenAt : found.lastSeenAt,
     answerers: withAnswerers(found.answerers, answerers),
     latestBuckets: found.latestBuckets.concat(buckets).slice(-ANSWERS_COMPARED),
   });
 
-  const hour: Date = new Date(now.getTime() - (now.getTime() % HOUR_MS));
+  const hour: Date = new Date(lastSeenAt.getTime() - (lastSeenAt.getTime() % HOUR_MS));
   const before: QuestionHourEntity | null = await transaction.findOneBy(QuestionHourEntity, { questionId, hour });
   const sums: Pick<QuestionHourEntity, 'answers' | 'buckets'> = {
     answers: (before?.answers ?? 0) + buckets.length,

@@ -27,7 +27,12 @@ function modelChange(answerers: readonly Answerer[], now: number): QuestionFlagD
   const [before, after] = [earlier, latest!].map(
     ({ model, version }) => `${model.name}${version ? ` (${version})` : ''}`,
   );
-  return { kind: 'model_changed', message: `It is answered by ${after}, after ${before}`, before, after };
+  return {
+    kind: 'model_changed',
+    message: `${after} first answered it in the last ${FLAG_DAYS} days, after ${before}`,
+    before,
+    after,
+  };
 }
 
 /** By count for a quiet App, and by day for a busy one, whose latest answers all come from the last few seconds. */

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '../../platform/database/database.js';
 import { conflict } from '../../platform/errors/api-error.js';
-import { savingResource } from '../../platform/errors/invalid-input.js';
+import { InvalidInput, savingResource } from '../../platform/errors/invalid-input.js';
 import { JsonText } from '../../platform/json/json-text.js';
 import { ResourcesService, type Scope } from '../../resources/resources.service.js';
 import { DecisionKind } from '../../workbench/library/decision.kind.js';
@@ -18,7 +18,7 @@ import type { RecordedResult } from '../experiments/recorded-results.js';
 import { ResultStore } from '../experiments/result-store.js';
 import { statusOf } from '../experiments/result.js';
 import { inPages } from '../pages.js';
-import { FoundQuestionEntity, requireQuestion } from './found-question.entity.js';
+import { type Answerer, FoundQuestionEntity, requireQuestion } from './found-question.entity.js';
 import { type KeptCall, KeptCalls } from './kept-calls.js';
 import { QuestionFinder } from './question-finder.js';
 import type { SavedQuestionDto, SaveQuestionDto } from './question.dto.js';
@@ -65,7 +65,8 @@ export class QuestionSaving {
     choices: SaveQuestionDto,
   ): Promise<OpenDataset> {
     if (question === null) throw conflict('This group has many wordings, so it cannot be saved as one decision');
-    const { name = ownName, model = answerers.toSorted((a, b) => a.lastSeenAt - b.lastSeenAt).at(-1)!.model } = choices;
+    const last: Answerer = answerers.toSorted((a, b) => a.lastSeenAt - b.lastSeenAt).at(-1)!;
+    const { name = ownName, model = last.model } = choices;
     const envelope = (spec: object): JsonText => JsonText.of({ metadata: { name }, spec });
     return savingResource(this.decisions.name, () =>
       this.database.atomically(async () => {
@@ -78,7 +79,15 @@ export class QuestionSaving {
         } = await this.resources.create(this.datasets, scope, envelope({ decision: name }));
         return { user, namespace, dataset, decision };
       }),
-    );
+    ).catch((error: unknown) => {
+      const isAboutModel: boolean =
+        error instanceof InvalidInput && error.problems.some(({ path }) => path[1] === 'model');
+      if (!isAboutModel || choices.model !== undefined) throw error;
+      throw InvalidInput.at(
+        ['model'],
+        `must be given, since a decision cannot use ${last.model.name}, which answered last`,
+      );
+    });
   }
 
   private async fill(

@@ -21,6 +21,8 @@ export interface Sighting {
   readonly question: string | null;
   readonly buckets: number[];
   readonly answerers: Answerer[];
+  readonly firstSeenAt: Date;
+  lastSeenAt: Date;
 }
 
 /** What one App has asked since the last write. */
@@ -35,39 +37,52 @@ export class AppSightings {
 
   /** Says about how much more it now holds, in characters. */
   add({ model, answeredBy, questions, answers }: AnsweredCall): number {
+    const now: Date = new Date();
     let added: number = answers.length;
     for (const { name, wording, answer } of answers) {
-      if (!this.byWording.has(wording)) added += this.begin(name, wording, questions.get(name)!);
-      const { buckets, answerers, scale } = this.byWording.get(wording) ?? this.others();
+      if (!this.byWording.has(wording)) added += this.begin(name, wording, questions.get(name)!, now);
+      const sighting: Sighting & { readonly scale?: Buckets } = this.byWording.get(wording) ?? this.others(now);
+      const { buckets, answerers, scale } = sighting;
+      sighting.lastSeenAt = now;
       buckets.push(scale?.indexOf(answer) ?? 0);
       const version: string | null = answeredBy?.slice(0, MAX_NAME_KEPT).toWellFormed() ?? null;
-      const isKnown = (each: Answerer): boolean =>
-        each.version === version && each.model.name === model.name && each.model.type === model.type;
-      if (answerers.length >= MAX_ANSWERERS || answerers.some(isKnown)) continue;
-      answerers.push({ model: referenceTo(model), version, firstSeenAt: Date.now(), lastSeenAt: Date.now() });
+      const place: number = answerers.findIndex(
+        (each) => each.version === version && each.model.name === model.name && each.model.type === model.type,
+      );
+      const lastSeenAt: number = now.getTime();
+      if (place !== -1) answerers[place] = { ...answerers[place]!, lastSeenAt };
+      else if (answerers.length < MAX_ANSWERERS)
+        answerers.push({ model: referenceTo(model), version, firstSeenAt: lastSeenAt, lastSeenAt });
     }
     return added;
   }
 
   /** It takes twice the cap, since some of these may be stored already and some not. */
-  private begin(givenName: string, wording: string, asked: Question): number {
+  private begin(givenName: string, wording: string, asked: Question, now: Date): number {
     if (this.byWording.size >= 2 * MAX_WORDINGS) return 0;
     const name: string = givenName.slice(0, MAX_NAME_KEPT).toWellFormed();
     if (this.all.filter((each) => each.name === name).length >= 2 * MAX_WORDINGS_OF_A_NAME) return 0;
     const question: string = stringifyJson(asked);
     if (question.length > MAX_WORDING_LENGTH) return 0;
-    this.byWording.set(wording, { wording, name, question, buckets: [], answerers: [], scale: new Buckets(asked) });
+    this.byWording.set(wording, { wording, name, question, ...unanswered(now), scale: new Buckets(asked) });
     return question.length;
   }
 
-  private others(): Sighting & { readonly scale?: Buckets } {
-    if (!this.byWording.has(OTHER_WORDINGS)) this.byWording.set(OTHER_WORDINGS, asOtherWordings([]));
+  private others(now: Date): Sighting & { readonly scale?: Buckets } {
+    if (!this.byWording.has(OTHER_WORDINGS)) this.byWording.set(OTHER_WORDINGS, asOtherWordings(unanswered(now)));
     return this.byWording.get(OTHER_WORDINGS)!;
   }
 }
 
-export function asOtherWordings(buckets: readonly number[]): Sighting {
-  return { wording: OTHER_WORDINGS, name: '', question: null, buckets: buckets.map(() => 0), answerers: [] };
+type Counted = Omit<Sighting, 'wording' | 'name' | 'question'>;
+
+function unanswered(now: Date): Counted {
+  return { buckets: [], answerers: [], firstSeenAt: now, lastSeenAt: now };
+}
+
+export function asOtherWordings({ buckets, firstSeenAt, lastSeenAt }: Counted): Sighting {
+  const counted: Counted = { buckets: buckets.map(() => 0), answerers: [], firstSeenAt, lastSeenAt };
+  return { wording: OTHER_WORDINGS, name: '', question: null, ...counted };
 }
 
 export function hasRoomFor({ name }: Sighting, stored: readonly Pick<Sighting, 'wording' | 'name'>[]): boolean {

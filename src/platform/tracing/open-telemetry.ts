@@ -20,11 +20,15 @@ import { PACKAGE } from '../package-info.js';
 import type { Settings } from '../settings/settings.js';
 import type { EndedSpan } from './tracing.js';
 
-const OTLP_EXPORTERS: ReadonlyMap<string, () => Promise<{ OTLPTraceExporter: new () => SpanExporter }>> = new Map([
-  ['http/protobuf', () => import('@opentelemetry/exporter-trace-otlp-proto')],
-  ['http/json', () => import('@opentelemetry/exporter-trace-otlp-http')],
-  ['grpc', () => import('@opentelemetry/exporter-trace-otlp-grpc')],
-] as const);
+type LoadExporter = () => Promise<{ OTLPTraceExporter: new () => SpanExporter }>;
+
+const OTLP_EXPORTERS: ReadonlyMap<string, LoadExporter> = new Map(
+  Object.entries<LoadExporter>({
+    'http/protobuf': () => import('@opentelemetry/exporter-trace-otlp-proto'),
+    'http/json': () => import('@opentelemetry/exporter-trace-otlp-http'),
+    grpc: () => import('@opentelemetry/exporter-trace-otlp-grpc'),
+  }),
+);
 
 const logger: Logger = new Logger('tracing');
 

@@ -92,6 +92,14 @@ export function TextList({
   ]);
 }
 
+export function Day(options: FieldOptions = {}): PropertyDecorator {
+  const message: string = 'must be a day, written as 2026-01-31';
+  return field(options, { type: String }, [
+    rules.Matches(/^\d{4}-\d\d-\d\d$/, { message }),
+    rules.IsISO8601({ strict: true }, { message }),
+  ]);
+}
+
 /** A day, which means its start in UTC, or a time with its zone. `Date.parse` reads both. */
 export function Moment(options: FieldOptions = {}): PropertyDecorator {
   const message: string = 'must be a day or a time with its zone, such as 2027-01-31 or 2027-01-31T09:00:00Z';

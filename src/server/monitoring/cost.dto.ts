@@ -1,14 +1,14 @@
 import { ApiProperty } from '@nestjs/swagger';
-import { Day } from '../../gateway/billing/usage.dto.js';
 import type { ExportQuery } from '../../lab/transfers.js';
-import { OneOf, Text, Whole } from '../../platform/validation/fields.js';
+import { Day, OneOf, Text, Whole } from '../../platform/validation/fields.js';
 
 export const COST_DIMENSIONS = ['team', 'app', 'model'] as const;
 export type CostDimension = (typeof COST_DIMENSIONS)[number];
 
 export class CostQuery {
-  @Day('By default, the first of this month') from: string = `${new Date().toISOString().slice(0, 7)}-01`;
-  @Day() to: string = '9999-12-31';
+  @Day({ optional: true, description: 'By default, the first of this month' })
+  from: string = `${new Date().toISOString().slice(0, 7)}-01`;
+  @Day({ optional: true }) to: string = '9999-12-31';
   @Text({
     max: 30,
     optional: true,
@@ -33,7 +33,11 @@ export class CostExportQuery extends CostQuery {
 export class CostDto {
   @ApiProperty({ required: false, description: 'The team that the calls were made for' }) team?: string;
   @ApiProperty({ required: false, description: 'Or the user, for calls in their own namespace' }) user?: string;
-  @ApiProperty({ required: false, description: 'Left out for calls through no App' }) app?: string;
+  @ApiProperty({
+    required: false,
+    description: "Left out for calls through no App. Another namespace's is given as `team/name`",
+  })
+  app?: string;
   @ApiProperty({ required: false }) model?: string;
   @ApiProperty({ required: false }) catalogId?: string;
   @ApiProperty({ description: 'Failed ones included' }) calls!: number;

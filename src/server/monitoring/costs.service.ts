@@ -5,6 +5,7 @@ import { dollarText, toDollars } from '../../gateway/billing/price.js';
 import { type DailyUsage, UsageTotalEntity } from '../../gateway/billing/usage-total.entity.js';
 import { USAGE_SUMS } from '../../gateway/billing/usage-totals-store.js';
 import { UsageTotalsService } from '../../gateway/billing/usage-totals.service.js';
+import { daysOf } from '../../gateway/billing/usage.dto.js';
 import { TeamEntity } from '../../identity/teams/team.entity.js';
 import { UserEntity } from '../../identity/teams/user.entity.js';
 import { inPages, mapPages } from '../../lab/pages.js';
@@ -83,7 +84,7 @@ export class CostsService {
       .leftJoin(TeamEntity, 't', 't.id = d.namespaceId')
       .leftJoin(UserEntity, 'u', 'u.namespaceId = d.namespaceId')
       .select([...groupings.map(({ columns }) => columns), USAGE_SUMS])
-      .where({ day: Between(query.from, query.to) })
+      .where({ day: Between(...daysOf(query)) })
       .groupBy(keys)
       .orderBy('costNanos', 'DESC')
       .addOrderBy('executions', 'DESC')

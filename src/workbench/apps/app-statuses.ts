@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { type App, type Budget, type BudgetPeriod, hasExpired } from '../../gateway/apps/app.js';
-import { budgetRefusal, endOf, type SpendingEntity } from '../../gateway/billing/budget.js';
+import { budgetRefusal, endOf, nothingSpent, type SpendingEntity } from '../../gateway/billing/budget.js';
 import { highestCost, type Price, priceOf, type RequestSize, toDollars } from '../../gateway/billing/price.js';
 import { SpendingStore } from '../../gateway/billing/spending-store.js';
 import { type CheckedGrant, GrantedModels } from '../../gateway/catalog/granted-models.js';
@@ -45,7 +45,7 @@ export class AppStatuses {
     const oldUntil: number =
       (await this.database.read.maximum(RetiredTokenEntity, 'expiresAt', { resourceId: app.id })) ?? 0;
     return {
-      state: stateOf(app, problems, isSpent(app.spec.budget, spending, pricesOf(listed))),
+      state: stateOf(app, problems, spending, pricesOf(listed)),
       problems,
       models: listed.grants.map(toGrantDto),
       spent: {
@@ -84,10 +84,16 @@ export class AppStatuses {
   }
 }
 
-function stateOf(app: App, problems: readonly string[], isBudgetSpent: boolean): AppStatusDto['state'] {
+function stateOf(
+  app: App,
+  problems: readonly string[],
+  spending: SpendingEntity,
+  prices: readonly Price[],
+): AppStatusDto['state'] {
   if (hasExpired(app)) return 'expired';
   if (problems.length > 0) return 'access_revoked';
-  return isBudgetSpent ? 'budget_spent' : 'ready';
+  if (isSpent(app.spec.budget, nothingSpent(app.id), prices)) return 'budget_too_small';
+  return isSpent(app.spec.budget, spending, prices) ? 'budget_spent' : 'ready';
 }
 
 /** Whether even the cheapest priced call would be refused, once those under way have ended. */

@@ -69,14 +69,14 @@ export class GrantDto extends ModelReferenceDto {
   @ApiProperty({ required: false, description: 'Why the App cannot call it now' }) problem?: string;
 }
 
-export class SpentDto {
+class SpentDto {
   @ApiProperty({ enum: BUDGET_PERIODS, description: "The budget's, or a month" }) period!: BudgetPeriod;
   @ApiProperty() calls!: number;
   @ApiProperty() dollars!: number;
   @ApiProperty({ description: 'When the next period starts' }) resetsAt!: Date;
 }
 
-const APP_STATES = ['ready', 'expired', 'access_revoked', 'budget_spent'] as const;
+const APP_STATES = ['ready', 'expired', 'access_revoked', 'budget_spent', 'budget_too_small'] as const;
 
 export class AppStatusDto extends StatusDto {
   @ApiProperty({ enum: APP_STATES }) state!: (typeof APP_STATES)[number];

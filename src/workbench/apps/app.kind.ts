@@ -7,10 +7,11 @@ import { canBeCalled } from '../../gateway/catalog/access-policy.js';
 import { GrantedModels } from '../../gateway/catalog/granted-models.js';
 import { nameKeyOf } from '../../gateway/catalog/model.entity.js';
 import { APP_TOKEN_PREFIX } from '../../identity/auth/opaque-token.js';
+import { forbidden } from '../../platform/errors/api-error.js';
 import { InvalidInput } from '../../platform/errors/invalid-input.js';
-import type { Accepted, Presented, ResourceKind, Saving } from '../../resources/resource-kind.js';
+import type { Accepted, Member, Presented, ResourceKind, Saving } from '../../resources/resource-kind.js';
 import { ResourceStore } from '../../resources/resource-store.js';
-import { DECISIONS } from '../library/decision.js';
+import { type Decision, DECISIONS } from '../library/decision.js';
 import { ModelChoice } from '../library/model-choice.js';
 import { AppStatuses } from './app-statuses.js';
 import { parseAppSpec } from './app.dto.js';
@@ -65,6 +66,13 @@ export class AppKind implements ResourceKind<App> {
         userId,
       })),
     );
+  }
+
+  /** Its token asks its decisions, so it goes only to someone who may see them. */
+  async beforeRenewal({ namespaceId, spec }: App, member: Member): Promise<void> {
+    const listed: Map<string, Decision> = await this.store.findMany(DECISIONS, namespaceId, spec.decisions ?? []);
+    if ([...listed.values()].some((decision) => !DECISIONS.isVisibleTo!(decision, member)))
+      throw forbidden('This App lists a decision that you may not see. Ask an Owner to renew its token');
   }
 
   async present(app: App): Promise<Presented> {

@@ -44,7 +44,10 @@ export class ModelUses {
       .getMany();
     return [
       ...new Map(
-        [...decisions, ...apps, ...throughThem].map(({ kind, name }) => [`${kind} ${name}`, { kind, name }]),
+        [...decisions, ...apps, ...throughThem].map((use) => [
+          `${use.kind} ${use.name}`,
+          { kind: use.kind, name: use.name },
+        ]),
       ).values(),
     ];
   }

@@ -123,7 +123,7 @@ it('lets unpriced models through a spent budget in dollars, which also counts a 
     body: { code: 'budget_exceeded', opensAt: expect.any(String) },
   });
   await succeeded(app.save({ budget: { dollars: 0.001 } }));
-  expect(await app.status()).toMatchObject({ state: 'budget_spent', spent: { calls: 2, dollars: 0.001 } });
+  expect(await app.status()).toMatchObject({ state: 'budget_too_small', spent: { calls: 2, dollars: 0.001 } });
   expect((await team.read('balance')).balance).toBe(10);
 });
 

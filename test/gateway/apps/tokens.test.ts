@@ -244,4 +244,25 @@ it("records a member's own calls under an App that they name, and charges them",
   expect(await app.calls()).toMatchObject([{ user: member.name, cost: 0.001 }]);
   expect((await team.read('balance')).balance).toBe(10);
   expect((await succeeded(member.get('/api/v1/namespaces/default/balance'))).balance).toBe(0.999);
+  expect((await succeeded(verdict.admin.get('/api/admin/costs?limit=1000'))).items).toContainEqual(
+    expect.objectContaining({ user: member.name, app: `${team.namespace}/${app.name}`, cost: 0.001 }),
+  );
+});
+
+it.each([{ dollars: 0.000_001 }, { calls: 0 }])(
+  'names no time at which a budget of %j would cover a call',
+  async (budget) => {
+    const team = await teamWithApps(verdict);
+    const app = await team.app({ budget });
+    const { status, text, headers } = await app.ask(team.priced.name);
+    expect([status, headers.get('retry-after')]).toEqual([402, null]);
+    expect(text).toContain('Raise the budget');
+    expect(text).not.toContain('opens');
+    expect((await app.status()).state).toBe('budget_too_small');
+  },
+);
+
+it.each(['from=2026-13-01', 'to=2026-02-30', 'from=2026-02-02&to=2026-02-01'])('refuses to sum %s', async (days) => {
+  for (const path of ['/api/admin/costs', '/api/v1/namespaces/default/usage'])
+    expect((await verdict.admin.get(`${path}?${days}`)).status, path).toBe(422);
 });

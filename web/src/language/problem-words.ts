@@ -97,6 +97,7 @@ export const PROBLEMS: Readonly<Record<string, string>> = {
     '白名单中有不对应任何用户的名称：{}。用户名区分大小写',
   'must be a day or a time with its zone, such as 2027-01-31 or 2027-01-31T09:00:00Z':
     '必须是日期或带时区的时间，例如 2027-01-31 或 2027-01-31T09:00:00Z',
+  'must be given, since a decision cannot use {}, which answered last': '必须选择，因为决策无法使用最近作答的 {}',
   'must be in the future': '必须是将来的时间',
   'would limit nothing, since no listed model has a price. Limit calls instead':
     '不起作用，因为所列模型都没有价格。请改为限制调用次数',

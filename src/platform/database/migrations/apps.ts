@@ -1,6 +1,7 @@
 import type { MigrationInterface, QueryRunner } from 'typeorm';
 import { Schema } from './schema.js';
 
+const USAGE_KEY: string[] = ['namespace_id', 'day', 'user_id', 'catalog_id'];
 const USAGE_COLUMNS: string =
   'namespace_id, day, user_id, catalog_id, model_name, executions, failures, input_tokens, output_tokens, charged_nanos';
 
@@ -14,9 +15,20 @@ export class Apps1798000000032 implements MigrationInterface {
     await addAppToUsage(schema, runner);
   }
 
-  /** Usage that was summed by App cannot be put back. */
-  down(): Promise<void> {
-    return Promise.reject(new Error('This migration cannot be undone. Restore a backup'));
+  async down(runner: QueryRunner): Promise<void> {
+    const schema: Schema = new Schema(runner);
+    await schema.createTable('usage_totals', usageColumns(schema), { primary: USAGE_KEY, indexes: [['day']] });
+    await runner.query(
+      `INSERT INTO usage_totals (${USAGE_COLUMNS})
+       SELECT ${USAGE_KEY.join()}, MAX(model_name), SUM(executions), SUM(failures), SUM(input_tokens), SUM(output_tokens),
+         SUM(charged_nanos)
+       FROM daily_usage GROUP BY ${USAGE_KEY.join()}`,
+    );
+    await schema.dropTables('daily_usage', 'question_hours', 'found_questions', 'call_feedback', 'call_texts', 'calls');
+    await schema.dropTables('app_spending', 'app_models', 'retired_tokens');
+    for (const name of ['is_charged', 'app_call']) await schema.dropColumn('reservations', name);
+    for (const name of ['scope', 'expires_at', 'last_used_at']) await schema.dropColumn('api_keys', name);
+    await schema.dropColumn('resources', 'last_used_at');
   }
 }
 
@@ -155,25 +167,28 @@ async function addFoundQuestions(schema: Schema): Promise<void> {
   );
 }
 
+function usageColumns(schema: Schema): Parameters<Schema['createTable']>[1] {
+  return {
+    namespace_id: schema.reference('namespaces'),
+    day: schema.text(10),
+    user_id: schema.reference('users'),
+    catalog_id: schema.text(64),
+
+    model_name: schema.text(100),
+    executions: schema.whole(),
+    failures: schema.whole(),
+    input_tokens: schema.whole(),
+    output_tokens: schema.whole(),
+    charged_nanos: schema.whole(),
+  };
+}
+
 /** The App is part of the key, which neither database can change in place. */
 async function addAppToUsage(schema: Schema, runner: QueryRunner): Promise<void> {
   await schema.createTable(
     'daily_usage',
-    {
-      namespace_id: schema.reference('namespaces'),
-      day: schema.text(10),
-      user_id: schema.reference('users'),
-      catalog_id: schema.text(64),
-      app: schema.text(120),
-      model_name: schema.text(100),
-      executions: schema.whole(),
-      failures: schema.whole(),
-      input_tokens: schema.whole(),
-      output_tokens: schema.whole(),
-      charged_nanos: schema.whole(),
-      cost_nanos: schema.whole(),
-    },
-    { primary: ['namespace_id', 'day', 'user_id', 'catalog_id', 'app'], indexes: [['day']] },
+    { ...usageColumns(schema), app: schema.text(240), cost_nanos: schema.whole() },
+    { primary: [...USAGE_KEY, 'app'], indexes: [['day']] },
   );
   if (!(await runner.hasTable('usage_totals'))) return;
   await runner.query('DELETE FROM daily_usage');

@@ -24,6 +24,7 @@ const COLOURS: Readonly<Record<App['status']['state'], string>> = {
   expired: 'gray',
   access_revoked: 'red',
   budget_spent: 'yellow',
+  budget_too_small: 'red',
 };
 
 export function AppsPage(): ReactNode {
@@ -65,10 +66,13 @@ function NameAndState({ app: { metadata, spec, status } }: { app: App }): ReactN
   const t: Words = useWords();
   const { time } = useFormats();
   const { state, models, problems, spent, oldTokenExpiresAt, warnings = [] } = status;
-  const lost: string[] = models.filter(({ problem }) => problem).map(({ name }) => name);
+  const gone: string[] = models.filter(({ id }) => id === undefined).map(({ name }) => name);
+  const closed: string[] = models.filter(({ id, problem }) => id && problem).map(({ name }) => name);
   const notes: (string | false | undefined)[] = [
-    lost.length > 0 && t.cannotCall(lost.join(', ')),
-    problems.length > lost.length && t.cannotAsk,
+    gone.length > 0 && t.modelsGone(gone.join(', ')),
+    closed.length > 0 && t.cannotCall(closed.join(', ')),
+    problems.length > gone.length + closed.length && t.cannotAsk,
+    state === 'budget_too_small' && t.tooSmall,
     state === 'budget_spent' && t.opensAt(time(spent.resetsAt)),
     oldTokenExpiresAt && t.oldTokenUntil(time(oldTokenExpiresAt)),
     ...warnings.map(t.failures.problem),

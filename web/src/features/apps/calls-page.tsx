@@ -82,7 +82,7 @@ export function CallsPage(): ReactNode {
               cell: ({ latencyMs }) => latencyMs !== null && `${latencyMs}\u00A0ms`,
             },
             { title: t.cost, right: true, wide: true, cell: ({ cost }) => cost !== null && dollars(cost) },
-            { title: t.time, right: true, wide: true, cell: ({ createdAt }) => <Time at={createdAt} /> },
+            { title: t.time, right: true, cell: ({ createdAt }) => <Time at={createdAt} /> },
           ]}
         />
       </Paper>

@@ -12,6 +12,7 @@ import { addressOf, LinkTo } from '../../resources/links';
 import { useSession } from '../../session/session';
 import { notify } from '../../ui/action';
 import { Columns } from '../../ui/columns';
+import { ModelSelect } from '../../catalog/model-select';
 import { CodeBlock } from '../../ui/copy';
 import { closeDialog, DeleteButton, openDialog } from '../../ui/dialogs';
 import { Facts } from '../../ui/figures';
@@ -136,19 +137,27 @@ function Actions({ found }: { found: Found }): ReactNode {
   );
 }
 
+interface SaveValues {
+  name: string;
+  model: string | null;
+}
+
 function SaveQuestionForm({ id, name }: Pick<Found, 'id' | 'name'>): ReactNode {
   const t: Words = useWords();
   const { number } = useFormats();
   const { namespace } = useSession();
   const navigate: NavigateFunction = useNavigate();
-  const form: UseFormReturnType<{ name: string }> = useForm({ initialValues: { name } });
+  const form: UseFormReturnType<SaveValues> = useForm<SaveValues>({ initialValues: { name, model: null } });
   return (
     <Form
       form={form}
       conflictAt="name"
-      send={(body) =>
+      send={(values) =>
         dataOf(
-          api.POST('/api/v1/namespaces/{namespace}/questions/{id}/save', { params: { path: { namespace, id } }, body }),
+          api.POST('/api/v1/namespaces/{namespace}/questions/{id}/save', {
+            params: { path: { namespace, id } },
+            body: { name: values.name, model: values.model ?? undefined },
+          }),
         )
       }
       onDone={({ dataset, rows }) => {
@@ -160,6 +169,7 @@ function SaveQuestionForm({ id, name }: Pick<Found, 'id' | 'name'>): ReactNode {
     >
       <Text>{t.saveHint}</Text>
       <TextInput label={t.name} data-autofocus {...form.getInputProps('name')} />
+      <ModelSelect placeholder={t.lastModel} {...form.getInputProps('model')} />
     </Form>
   );
 }
