@@ -207,7 +207,7 @@ it("sums an admin's costs by team, App and model, and exports them as text that 
     [app.name, team.model.name, 1, 0],
   ]);
   expect(await costs('by=team')).toMatchObject([{ calls: 4, cost: 0.003, charged: 0.003 }]);
-  expect(await costs('from=2019-01-01&to=2000-01-01')).toEqual([]);
+  expect(await costs('from=1999-01-01&to=2000-01-01')).toEqual([]);
   expect((await team.read('usage')).items.map(({ executions }) => executions).toSorted((a, b) => a - b)).toEqual([
     1, 3,
   ]);

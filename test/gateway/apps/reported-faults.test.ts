@@ -122,8 +122,8 @@ it('lets unpriced models through a spent budget in dollars, which also counts a 
     status: 402,
     body: { code: 'budget_exceeded', opensAt: expect.any(String) },
   });
-  await succeeded(app.save({ budget: { dollars: 0.001 } }));
-  expect(await app.status()).toMatchObject({ state: 'budget_too_small', spent: { calls: 2, dollars: 0.001 } });
+  await succeeded(app.save({ budget: { calls: 2 } }));
+  expect(await app.status()).toMatchObject({ state: 'budget_spent', spent: { calls: 2, dollars: 0.001 } });
   expect((await team.read('balance')).balance).toBe(10);
 });
 
