@@ -13,7 +13,7 @@ const SETS = [
     set: 'jev-sms-spam',
     columns: { probabilityColumn: 'jev_p_yes' },
     flags: ['--probability-column', 'jev_p_yes'],
-    digest: '3bbc35601518e703861657892fe7baea8d1d496bfd0eb2112ca9ed50d6f9b5ed',
+    digest: 'd2cf28faea67c703797aa3f89546b381a32728813afd1ac345d5f7e3715fabfc',
   },
   {
     set: 'jev-banking77',

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import sklearn
-from scipy.stats import binomtest
+from scipy.stats import beta
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
@@ -18,9 +18,11 @@ def rows_of(name):
     return [json.loads(line) for line in (folder / f"{name}.jsonl").read_text("utf-8").splitlines()]
 
 
-def figures_of(labels, given, answers, came_true, probabilities):
-    right = int(metrics.accuracy_score(labels, given, normalize=False))
-    interval = binomtest(right, len(labels)).proportion_ci(0.95, "exact")
+def figures_of(rows, labels, given, answers, came_true, probabilities):
+    # Clopper and Pearson's interval around the accuracy, with as many trials as there are distinct texts.
+    trials = len({row["text"] for row in rows})
+    right = metrics.accuracy_score(labels, given) * trials
+    low, high = beta.ppf([0.025, 0.975], [right, right + 1], [trials - right + 1, trials - right])
     precision, recall, _, _ = metrics.precision_recall_fscore_support(
         labels, given, labels=answers, zero_division=np.nan
     )
@@ -29,7 +31,7 @@ def figures_of(labels, given, answers, came_true, probabilities):
     sizes = np.bincount(np.searchsorted(np.linspace(0, 1, 11)[1:-1], probabilities))
     sizes = sizes[sizes > 0]
     return {
-        "accuracy": [metrics.accuracy_score(labels, given), interval.low, interval.high],
+        "accuracy": [metrics.accuracy_score(labels, given), low, high],
         "precisionAndRecall": [*precision, *recall],
         "confusion": metrics.confusion_matrix(labels, given, labels=answers).ravel(),
         "brier": [metrics.brier_score_loss(came_true, probabilities)],
@@ -40,7 +42,7 @@ def figures_of(labels, given, answers, came_true, probabilities):
 def spam():
     rows = rows_of("jev-sms-spam")
     labels, yes = [row["label"] for row in rows], [row["jev_p_yes"] for row in rows]
-    return figures_of(labels, [p >= 0.5 for p in yes], [True, False], labels, yes)
+    return figures_of(rows, labels, [p >= 0.5 for p in yes], [True, False], labels, yes)
 
 
 def banking():
@@ -48,7 +50,7 @@ def banking():
     labels, given = [row["label"] for row in rows], [row["jev_choice"] for row in rows]
     options = list(json.loads((folder / "questions.json").read_text("utf-8"))["jev-banking77"]["options"])
     came_true = [label == choice for label, choice in zip(labels, given)]
-    return figures_of(labels, given, options, came_true, [row["jev_p_choice"] for row in rows])
+    return figures_of(rows, labels, given, options, came_true, [row["jev_p_choice"] for row in rows])
 
 
 print("scikit-learn", sklearn.__version__)
