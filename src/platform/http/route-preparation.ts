@@ -1,6 +1,7 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { endOfTurn } from '../end-of-turn.js';
 import { type ApiError, badRequest } from '../errors/api-error.js';
 import { detailBody } from '../errors/detail-error.filter.js';
 import { codeHeaderOf } from '../errors/error.filter.js';
@@ -37,7 +38,7 @@ export class RoutePreparation implements OnModuleInit {
       if (verdict && !takesDryRun && asksForDryRun(request)) {
         const refusal: ApiError = badRequest('This route has no dryRun, so nothing was done');
         void reply.status(refusal.status).headers(codeHeaderOf(refusal)).send(detailBody(refusal));
-      } else done();
+      } else void endOfTurn().then(() => done());
     });
   }
 }

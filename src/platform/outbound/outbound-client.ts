@@ -2,6 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { Readable } from 'node:stream';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Axios, AxiosHeaders, type AxiosRequestConfig, type AxiosResponse } from 'axios';
+import { endOfTurn } from '../end-of-turn.js';
 import { PayloadError } from '../http/payload.js';
 import { PACKAGE } from '../package-info.js';
 import { Settings } from '../settings/settings.js';
@@ -70,6 +71,7 @@ export class OutboundClient implements OnApplicationShutdown {
         maxContentLength,
         onUploadProgress: onSent,
       });
+      await endOfTurn();
       return { status: response.status, headers: { ...response.headers } as IncomingHttpHeaders, body: response.data };
     } catch (error: unknown) {
       throw failure(error, signal);
