@@ -32,13 +32,11 @@ export class RoutePreparation implements OnModuleInit {
     if (!httpAdapter) return;
     if (httpAdapter.getType() !== 'fastify') throw new StartupError('Verdict needs a Nest app on the FastifyAdapter');
 
-    httpAdapter.getInstance<FastifyInstance>().addHook('onRequest', (request, reply, done) => {
+    httpAdapter.getInstance<FastifyInstance>().addHook('onRequest', async (request, reply) => {
       const { verdict, takesDryRun } = request.routeOptions.config as VerdictRouteConfig;
-      if (verdict) prepare(request, reply);
-      if (verdict && !takesDryRun && asksForDryRun(request)) {
-        const refusal: ApiError = badRequest('This route has no dryRun, so nothing was done');
-        void reply.status(refusal.status).headers(codeHeaderOf(refusal)).send(detailBody(refusal));
-      } else void endOfTurn().then(() => done());
+      if (!verdict) return;
+      prepare(request, reply);
+      await (!takesDryRun && asksForDryRun(request) ? refuseDryRun(reply) : endOfTurn());
     });
   }
 }
@@ -47,6 +45,11 @@ export class RoutePreparation implements OnModuleInit {
 function asksForDryRun({ method, query }: FastifyRequest): boolean {
   const { dryRun } = query as { readonly dryRun?: string };
   return dryRun !== undefined && method !== 'GET' && !/^(false|0|)$/i.test(dryRun);
+}
+
+function refuseDryRun(reply: FastifyReply): FastifyReply {
+  const refusal: ApiError = badRequest('This route has no dryRun, so nothing was done');
+  return reply.status(refusal.status).headers(codeHeaderOf(refusal)).send(detailBody(refusal));
 }
 
 function prepare(request: FastifyRequest, reply: FastifyReply): void {
