@@ -40,7 +40,7 @@ it('goes from a new App, over its calls and a found question, to a checked thres
   await page.getByRole('main').getByRole('link', { name: 'Calls' }).click();
   await page.getByRole('tab', { name: 'Questions' }).click();
   await page.getByRole('link', { name: 'risk' }).click();
-  await page.getByText('1, of which 1 say wrong').waitFor();
+  await page.getByText('1 (reported as wrong: 1)').waitFor();
   await press(page, 'Save as a decision');
   await dialog.getByRole('button', { name: 'Save', exact: true }).dblclick();
   await page.getByText('Saved. Rows to label: 2').waitFor();

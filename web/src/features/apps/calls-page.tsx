@@ -30,7 +30,7 @@ const FILTERS: Readonly<Record<CallKind, object>> = {
 
 export function CallsPage(): ReactNode {
   const t: Words = useWords();
-  const { dollars } = useFormats();
+  const { dollars, time } = useFormats();
   const { namespace } = useSession();
   const navigate: NavigateFunction = useNavigate();
   const [app] = useFilter('app');
@@ -71,7 +71,12 @@ export function CallsPage(): ReactNode {
             {
               title: t.app,
               cell: (call) => (
-                <Named name={call.app ?? t.deletedApp} to={addressOf.call(call.requestId)} detail={call.model} />
+                <>
+                  <Named name={call.app ?? t.deletedApp} to={addressOf.call(call.requestId)} detail={call.model} />
+                  <Text size="xs" c="dimmed" hiddenFrom="sm">
+                    {time(call.createdAt)}
+                  </Text>
+                </>
               ),
             },
             { title: t.answers, wraps: true, cell: (call) => <Answers call={call} /> },
@@ -82,7 +87,7 @@ export function CallsPage(): ReactNode {
               cell: ({ latencyMs }) => latencyMs !== null && `${latencyMs}\u00A0ms`,
             },
             { title: t.cost, right: true, wide: true, cell: ({ cost }) => cost !== null && dollars(cost) },
-            { title: t.time, right: true, cell: ({ createdAt }) => <Time at={createdAt} /> },
+            { title: t.time, right: true, wide: true, cell: ({ createdAt }) => <Time at={createdAt} /> },
           ]}
         />
       </Paper>
