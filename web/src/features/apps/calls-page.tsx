@@ -73,7 +73,7 @@ export function CallsPage(): ReactNode {
               cell: (call) => (
                 <>
                   <Named name={call.app ?? t.deletedApp} to={addressOf.call(call.requestId)} detail={call.model} />
-                  <Text size="xs" c="dimmed" hiddenFrom="sm">
+                  <Text size="xs" c="dimmed" hiddenFrom="md">
                     {time(call.createdAt)}
                   </Text>
                 </>
