@@ -30,7 +30,7 @@ const ALL_WELL = {
 
 const attentionOf = (team, client = team.owner) => succeeded(client.get(`${team.base}/overview/attention`));
 const totalsOf = (team, query = '') => succeeded(team.owner.get(`${team.base}/overview/totals?${query}`));
-const tally = (at = Date.now() + HOUR) => verdict.app.get(Tallier).tally(new Date(at));
+const tally = (at = Date.now() + HOUR) => verdict.app.get(Tallier).run(new Date(at));
 const write = (work) => verdict.app.get(Database).write(work);
 const dismissAll = (team) => succeeded(team.owner.post(`${team.base}/holds/dismiss`, { all: true }));
 
@@ -144,7 +144,7 @@ describe('totals', () => {
     await tally();
     await write((transaction) => transaction.query('DELETE FROM evaluations'));
     expect((await totalsOf(team)).whole.outcomes.matched).toBe(2);
-    await verdict.app.get(Retention).prune(new Date(Date.now() + 365 * DAY));
+    await verdict.app.get(Retention).run(new Date(Date.now() + 365 * DAY));
     expect((await totalsOf(team)).whole.evaluations).toBe(0);
   });
 

@@ -36,7 +36,7 @@ async function leaveWorkUnfinished(world) {
 // With KEEP_FIXTURE, it is kept for test/releases/upgrade.test.ts.
 it('can write a database with rows in every table', async () => {
   const world = await everything(verdict, receiver);
-  await verdict.app.get(Tallier).tally(new Date(Date.now() + 3_600_000));
+  await verdict.app.get(Tallier).run(new Date(Date.now() + 3_600_000));
   await leaveWorkUnfinished(world);
   const writtenAt = new Date();
   const backup = join(scratchFolder(), 'backup');

@@ -136,7 +136,7 @@ describe('a dead letter', () => {
     const team = await gated({ trigger: 'all' });
     team.desk.answer(410);
     for (const text of ['One', 'Two', 'Three']) await team.say(text, { threadId: 'root' });
-    await verdict.app.get(Retention).prune(new Date('2999-01-01'));
+    await verdict.app.get(Retention).run(new Date('2999-01-01'));
     const [last] = await team.list('deliveries?status=dead');
     const act = (what, body) => team.owner.post(`${team.base}/deliveries/${what}`, body);
 
@@ -152,7 +152,7 @@ describe('a dead letter', () => {
       'delivered',
     ]);
 
-    await verdict.app.get(Retention).prune(new Date('2999-01-01'));
+    await verdict.app.get(Retention).run(new Date('2999-01-01'));
     expect([await team.list('deliveries'), await team.list('events')]).toEqual([[], []]);
   });
 
@@ -237,7 +237,7 @@ describe('what is kept', () => {
     await team.send('Unjudged');
     await asked;
 
-    await verdict.app.get(Retention).prune(new Date('2999-01-01'));
+    await verdict.app.get(Retention).run(new Date('2999-01-01'));
     expect(await team.list('events')).toMatchObject([{ status: 'pending' }, { message: { text: 'Undelivered' } }]);
     const [pending, ...others] = await team.list('deliveries');
     expect([pending.status, others]).toEqual(['pending', []]);

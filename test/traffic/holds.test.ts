@@ -11,7 +11,7 @@ const receiver = useReceiver();
 beforeEach(() => verdict.provider.handle(readTheMessage));
 
 const DAY = 24 * 3_600_000;
-const prune = (days = 365) => verdict.app.get(Retention).prune(new Date(Date.now() + days * DAY));
+const prune = (days = 365) => verdict.app.get(Retention).run(new Date(Date.now() + days * DAY));
 const sql = (statement) => verdict.app.get(Database).write((transaction) => transaction.query(statement));
 
 function withHolds(team) {

@@ -126,7 +126,7 @@ describe('while it cannot run', () => {
     const titles = Array.from({ length: 8 }, (_, index) => `billing ${index}`);
     for (const title of titles) await team.open(title);
     await team.settled();
-    await verdict.app.get(Retention).prune(new Date('2999-01-01'));
+    await verdict.app.get(Retention).run(new Date('2999-01-01'));
     expect(await statusOf(team, team.triage)).toMatchObject({ state: 'needs_review', heldEvents: 8 });
     expect((await team.list('events'))[0]).toMatchObject({
       status: 'held',

@@ -33,7 +33,7 @@ it('stores each message once, and shows the exact state after those messages are
   const sent = verdict.provider.lastCall.text;
   expect(await database.query('SELECT id FROM sent_entries')).toHaveLength(4);
 
-  await verdict.app.get(Retention).prune(new Date(Date.now() + 29 * DAY));
+  await verdict.app.get(Retention).run(new Date(Date.now() + 29 * DAY));
   expect(await team.list('events')).toHaveLength(1);
   const { text, body } = await team.owner.get(`${team.base}/evaluations/${id}`);
   expect(body.input.history).toHaveLength(3);
@@ -42,6 +42,6 @@ it('stores each message once, and shows the exact state after those messages are
   const dataset = await team.create('Dataset', 'replies', { decision: 'needs-reply' });
   expect((await team.owner.get(`${dataset.path}/unlabelled`)).body.items).toMatchObject([{ text: 'Last' }]);
 
-  await verdict.app.get(Retention).prune(new Date(Date.now() + 31 * DAY));
+  await verdict.app.get(Retention).run(new Date(Date.now() + 31 * DAY));
   expect(await database.query('SELECT id FROM sent_entries')).toEqual([]);
 });

@@ -90,7 +90,7 @@ it("prunes by the namespace's retention, else the server's", async () => {
   await succeeded(brief.owner.put(`${brief.base}/history-settings`, { retentionDays: 2 }));
   for (const team of [brief, usual]) await evaluate(await team.decision('crew'));
   const leftAfter = async (days) => {
-    await verdict.app.get(Retention).prune(inDays(days));
+    await verdict.app.get(Retention).run(inDays(days));
     return [(await listed(brief)).items.length, (await listed(usual)).items.length];
   };
 

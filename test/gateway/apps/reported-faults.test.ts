@@ -122,7 +122,7 @@ it('lets unpriced models through a spent budget in dollars, which also counts a 
     status: 402,
     body: { code: 'budget_exceeded', opensAt: expect.any(String) },
   });
-  await succeeded(app.save({ budget: { calls: 2 } }));
+  await succeeded(app.save({ budget: { dollars: 0.006 } }));
   expect(await app.status()).toMatchObject({ state: 'budget_spent', spent: { calls: 2, dollars: 0.001 } });
   expect((await team.read('balance')).balance).toBe(10);
 });
@@ -162,7 +162,7 @@ it('prunes records, texts, feedback and questions by default, and sooner where a
     for (let round = 0; round < 4; round++)
       await transaction.query(`INSERT INTO calls (${columns}) SELECT ${columns} FROM calls`);
   });
-  const prune = (days) => verdict.app.get(Retention).prune(new Date(Date.now() + days * DAY));
+  const prune = (days) => verdict.app.get(Retention).run(new Date(Date.now() + days * DAY));
   const lengthsOf = async (each) => [(await each.read('calls')).items.length, (await each.read('questions')).total];
 
   await prune(3);

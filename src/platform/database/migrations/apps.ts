@@ -173,7 +173,6 @@ function usageColumns(schema: Schema): Parameters<Schema['createTable']>[1] {
     day: schema.text(10),
     user_id: schema.reference('users'),
     catalog_id: schema.text(64),
-
     model_name: schema.text(100),
     executions: schema.whole(),
     failures: schema.whole(),

@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
-import { type BeforeApplicationShutdown, Injectable, Logger, type OnApplicationBootstrap } from '@nestjs/common';
+import { Injectable, Logger } from '@nestjs/common';
 import { In, LessThan } from 'typeorm';
+import { Chore } from '../../../platform/database/chore.js';
 import { Database, type EntityClass, type Transaction } from '../../../platform/database/database.js';
 import { describeFault } from '../../../platform/errors/describe-fault.js';
 import { ExtensionPoint, Extensions } from '../../../platform/extensions.js';
@@ -8,7 +9,6 @@ import { Settings } from '../../../platform/settings/settings.js';
 import { HistorySettingsService } from './history-settings.service.js';
 
 const DAY_MS: number = 24 * 60 * 60 * 1000;
-const EVERY_MS: number = 60 * 60 * 1000;
 const BATCH: number = 500;
 
 /** What is older than `before`, in one namespace or in all. */
@@ -30,38 +30,25 @@ export const PRUNERS: ExtensionPoint<Pruner> = new ExtensionPoint();
 
 /** Prunes history each hour, in batches small enough that live writes get their turn between them. */
 @Injectable()
-export class Retention implements OnApplicationBootstrap, BeforeApplicationShutdown {
+export class Retention extends Chore {
+  protected readonly name: string = 'pruning';
+  protected readonly everyMs: number = 60 * 60 * 1000;
   private readonly logger: Logger = new Logger('retention');
-  private timer: NodeJS.Timeout | undefined;
-  private running: Promise<void> | undefined;
-  private isStopping: boolean = false;
 
   constructor(
-    private readonly database: Database,
+    database: Database,
     private readonly historySettings: HistorySettingsService,
-    private readonly settings: Settings,
+    settings: Settings,
     private readonly extensions: Extensions,
-  ) {}
-
-  onApplicationBootstrap(): void {
-    if (this.settings.VERDICT_ROLE === 'api') return;
-    const run = (): void => {
-      this.running ??= this.database
-        .unlessRunningElsewhere('pruning', () => this.prune(new Date()))
-        .catch((error: unknown) => this.logger.warn({ msg: 'history was not pruned', fault: describeFault(error) }))
-        .finally(() => (this.running = undefined));
-    };
-    this.timer = setInterval(run, EVERY_MS).unref();
-    run();
+  ) {
+    super(database, settings);
   }
 
-  async beforeApplicationShutdown(): Promise<void> {
-    this.isStopping = true;
-    clearInterval(this.timer);
-    await this.running;
+  protected onFailure(error: unknown): void {
+    this.logger.warn({ msg: 'history was not pruned', fault: describeFault(error) });
   }
 
-  async prune(now: Date): Promise<void> {
+  async run(now: Date): Promise<void> {
     const daysAgo = (days: number): Date => new Date(now.getTime() - days * DAY_MS);
     await this.pruneAll({ before: daysAgo(this.settings.VERDICT_RETENTION_DAYS), limit: BATCH });
     for (const { namespaceId, retentionDays } of await this.historySettings.withOwnRetention()) {
